@@ -1,0 +1,59 @@
+#include "base/buffer.h"
+
+#include "base/vec.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void buffer_add(struct buffer *buffer, const void *bytes, size_t size)
+{
+    if (buffer->failed || !VEC_RESERVE(buffer, buffer->count + size + 1)) {
+        buffer->failed = true;
+        return;
+    }
+    if (size)
+        memcpy(buffer->items + buffer->count, bytes, size);
+    buffer->count += size;
+    buffer->items[buffer->count] = '\0';
+}
+
+void buffer_add_text(struct buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text));
+}
+
+void buffer_add_item(struct buffer *buffer, const char *separator, const char *text)
+{
+    if (buffer->count)
+        buffer_add_text(buffer, separator);
+    buffer_add_text(buffer, text);
+}
+
+void buffer_format(struct buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
+        buffer->failed = true;
+        return;
+    }
+    buffer_add(buffer, text, (size_t)length);
+    free(text);
+}
+
+char *buffer_finish(struct buffer *buffer, zti_error *error)
+{
+    buffer_add(buffer, "", 0);
+    char *contents = buffer->items;
+    if (buffer->failed) {
+        free(contents);
+        contents = NULL;
+        (void)no_memory(error);
+    }
+    *buffer = (struct buffer){0};
+    return contents;
+}

@@ -1,0 +1,12 @@
+#include <stdlib.h>
+#include <zti/zti.h>
+
+const char *zti_version(void)
+{
+    return ZTI_VERSION;
+}
+
+void zti_free(void *memory)
+{
+    free(memory);
+}

@@ -1,0 +1,108 @@
+#include "base/source.h"
+
+#include "base/str.h"
+#include "base/vec.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    SMALLEST_MAPPING = 32 << 10, /* below this, a copy is cheaper than the page faults */
+    STREAM_CHUNK = 64 << 10,
+    STREAM_LIMIT_MIB = 512,
+    FILE_LIMIT_GIB = 16,
+};
+
+static bool read_all(struct source *source, int fd, size_t expected, const char *name,
+                     zti_error *error)
+{
+    const size_t limit = expected + ((size_t)STREAM_LIMIT_MIB << 20);
+    VEC(char) bytes = {0};
+    for (size_t room = expected + 1;; room = bytes.count < bytes.capacity ? 1 : STREAM_CHUNK) {
+        if (!VEC_RESERVE(&bytes, bytes.count + room))
+            return no_memory(error) || fail_in(error, name);
+        source->memory = bytes.items;
+        const size_t end = bytes.capacity <= limit ? bytes.capacity : limit + 1;
+        const ssize_t got = read(fd, bytes.items + bytes.count, end - bytes.count);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return fail_errno(error, ZTI_BAD_INPUT, name);
+        bytes.count += got < 0 ? 0 : (size_t)got;
+        if (bytes.count > limit)
+            return bad_input(error, "%s: more than %d MiB, the limit for a stream; pass a file",
+                             name, STREAM_LIMIT_MIB);
+    }
+    source->bytes = (struct span){bytes.items, bytes.count};
+    return true;
+}
+
+bool source_drain(struct source *source, int fd, const char *name, zti_error *error)
+{
+    *source = (struct source){0};
+    if (read_all(source, fd, 0, name, error))
+        return true;
+    source_close(source);
+    return false;
+}
+
+static bool load(struct source *source, int fd, const char *path, unsigned flags, zti_error *error)
+{
+    if (fstat(fd, &source->status) != 0)
+        return fail_errno(error, ZTI_BAD_INPUT, path);
+    if (S_ISDIR(source->status.st_mode))
+        return bad_input(error, "%s: is a directory; name the files in it", path);
+    if (!S_ISREG(source->status.st_mode))
+        return flags & SOURCE_REGULAR ? bad_input(error, "%s: not a regular file", path)
+                                      : read_all(source, fd, 0, path, error);
+    const uint64_t size = (uint64_t)source->status.st_size;
+    if (size > (uint64_t)FILE_LIMIT_GIB << 30 || size > SIZE_MAX / 2)
+        return bad_input(error, "%s: too large; the limit is %d GiB", path, FILE_LIMIT_GIB);
+    if (!(flags & SOURCE_MAP) || size < SMALLEST_MAPPING)
+        return read_all(source, fd, (size_t)size, path, error);
+    void *mapping = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (mapping == MAP_FAILED)
+        return fail_errno(error, ZTI_BAD_INPUT, path);
+    source->memory = mapping;
+    source->mapped = true;
+    source->bytes = (struct span){mapping, (size_t)size};
+    return true;
+}
+
+bool source_open(struct source *source, const char *path, unsigned flags, zti_error *error)
+{
+    if (equal(path, "-") && !(flags & SOURCE_REGULAR))
+        return source_drain(source, STDIN_FILENO, "standard input", error);
+    *source = (struct source){0};
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | (flags & SOURCE_REGULAR ? O_NONBLOCK : 0));
+    if (fd < 0)
+        return fail_errno(error, ZTI_BAD_INPUT, path);
+    const bool loaded = load(source, fd, path, flags, error);
+    close(fd);
+    if (!loaded)
+        source_close(source);
+    return loaded;
+}
+
+bool source_check_unchanged(const struct source *source, const char *path, zti_error *error)
+{
+    const struct stat *before = &source->status;
+    struct stat now;
+    if (!S_ISREG(before->st_mode) || stat(path, &now) != 0 || !same_file(before, &now))
+        return true;
+    if (now.st_size == before->st_size && now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
+        now.st_mtim.tv_nsec == before->st_mtim.tv_nsec)
+        return true;
+    return bad_input(error, "%s: changed while it was being read", path);
+}
+
+void source_close(struct source *source)
+{
+    if (source->mapped)
+        munmap(source->memory, source->bytes.size);
+    else
+        free(source->memory);
+    *source = (struct source){0};
+}

@@ -1,0 +1,92 @@
+#include "base/str.h"
+
+#include <fnmatch.h>
+
+bool ends_with(const char *text, const char *suffix)
+{
+    const size_t length = strlen(text);
+    const size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && equal(text + length - suffix_length, suffix);
+}
+
+bool has_word(const char *words, const char *word)
+{
+    const size_t length = strlen(word);
+    for (const char *at = words; at && length && (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+bool matches_any(const char *patterns, const char *word)
+{
+    struct span rest = span_of(patterns);
+    char pattern[64];
+    for (struct span field; next_field(&rest, " ", &field);)
+        if (copy_text(pattern, sizeof pattern, field) && fnmatch(pattern, word, 0) == 0)
+            return true;
+    return false;
+}
+
+struct span trim(struct span text)
+{
+    while (text.size && is_space(text.data[text.size - 1]))
+        text.size--;
+    while (text.size && is_space(text.data[0]))
+        text = span_from(text, 1);
+    return text;
+}
+
+bool next_field(struct span *rest, const char *separators, struct span *field)
+{
+    if (!rest->size)
+        return false;
+    uint64_t is_separator[4] = {0};
+    for (const unsigned char *c = (const unsigned char *)separators; *c; c++)
+        is_separator[*c / 64] |= UINT64_C(1) << *c % 64;
+    const unsigned char *text = (const unsigned char *)rest->data;
+    size_t length = 0;
+    while (length < rest->size && !(is_separator[text[length] / 64] >> text[length] % 64 & 1))
+        length++;
+    *field = span_upto(*rest, length);
+    *rest = span_from(*rest, length + 1);
+    return true;
+}
+
+bool next_list_item(struct span *rest, struct span *item)
+{
+    if (!rest->size)
+        return false;
+    size_t length = 0;
+    for (size_t depth = 0; length < rest->size; length++) {
+        const char c = rest->data[length];
+        if (c == '<' || c == '(')
+            depth++;
+        else if ((c == '>' || c == ')') && depth)
+            depth--;
+        else if (c == ',' && !depth)
+            break;
+    }
+    *item = trim(span_upto(*rest, length));
+    *rest = span_from(*rest, length + 1);
+    return true;
+}
+
+bool copy_text(char *destination, size_t size, struct span text)
+{
+    if (text.size >= size)
+        return false;
+    memcpy(destination, text.data, text.size);
+    destination[text.size] = '\0';
+    return true;
+}
+
+bool take_number(struct span *text, uint64_t *number)
+{
+    enum { MOST_DIGITS = 18 };
+    size_t digits = 0;
+    for (*number = 0; digits < text->size && is_digit(text->data[digits]); digits++)
+        *number = *number * 10 + (uint64_t)(text->data[digits] - '0');
+    *text = span_from(*text, digits);
+    return digits > 0 && digits <= MOST_DIGITS;
+}
