@@ -1,0 +1,56 @@
+#include "abi/spell.h"
+
+#include "base/str.h"
+
+const char *spell_row(const zti_target *target, const struct type_row *type)
+{
+    if (target && equal(type->code, target->long_double.code))
+        return "long double";
+    return target && equal(type->code, "g") && target_is_powerpc(target) ? "__ibm128"
+                                                                         : type->spelling;
+}
+
+static void spell_code(struct buffer *out, const zti_target *target, const char *code)
+{
+    const char *domain = code[0] == 'C' ? " _Complex" : code[0] == 'G' ? " _Imaginary" : "";
+    code += domain[0] != '\0';
+    const struct type_row *type = type_row_by_code(code);
+    const int digits = (int)strlen(code) - (int)strlen("DB_");
+    if (type)
+        buffer_add_text(out, spell_row(target, type));
+    else if (code[0] == 'u')
+        buffer_add_text(out, code + 1 + strspn(code + 1, "0123456789"));
+    else if (code[1] == 'F')
+        buffer_format(out, "_Float%.*s", digits, code + 2);
+    else
+        buffer_format(out, "%s_BitInt(%.*s)", code[1] == 'U' ? "unsigned " : "", digits, code + 2);
+    buffer_add_text(out, domain);
+}
+
+bool spell_fundamental(struct buffer *out, const zti_target *target, const char *name)
+{
+    size_t prefix = strspn(name, "PrVK");
+    if (!is_type_code(name + prefix))
+        return false;
+    spell_code(out, target, name + prefix);
+    while (prefix--) {
+        const char c = name[prefix];
+        buffer_add_text(out, c == 'P'   ? "*"
+                             : c == 'K' ? " const"
+                             : c == 'V' ? " volatile"
+                                        : " restrict");
+    }
+    return true;
+}
+
+const char *spell_type(struct arena *arena, const zti_target *target, const char *name)
+{
+    const char *bare = name + (starts_with(name, "_ZTI") ? strlen("_ZTI") : 0);
+    struct buffer out = {0};
+    if (spell_fundamental(&out, target, bare))
+        return arena_adopt(arena, buffer_finish(&out, NULL));
+    zti_error error;
+    char *spelling = zti_demangle(name, ZTI_DEMANGLE_TYPE, &error);
+    return spelling || error.status == ZTI_NO_MEMORY ? arena_adopt(arena, spelling)
+                                                     : arena_copy(arena, name);
+}
