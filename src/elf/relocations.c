@@ -1,0 +1,188 @@
+#include "elf/relocations.h"
+
+#include "elf/dynamic.h"
+#include "elf/packed.h"
+#include "elf/tables.h"
+
+enum { MILESTONE = 16, SECTION_CREL = 0x40000014 };
+
+enum encoding { REL, RELA, ANDROID_REL, ANDROID_RELA, CREL };
+
+static bool build_index(struct relocation_table *table, zti_error *error)
+{
+    const struct relocation_table view = *table; /* a copy that the loop can keep in registers */
+    if (!VEC_RESERVE(&table->milestones, view.count / MILESTONE + 1))
+        return no_memory(error);
+    size_t sorted = 0;
+    size_t relative = 0;
+    for (uint64_t lowest = 0; sorted < view.count; sorted++) {
+        const struct relocation relocation = relocation_at(&view, sorted);
+        if (relocation.place < lowest || !relocation.type)
+            break;
+        lowest = relocation.place + 1;
+        relative += relative == sorted && !relocation.symbol;
+        if (sorted % MILESTONE == 0)
+            table->milestones.items[sorted / MILESTONE] = relocation.place;
+    }
+    table->sorted = sorted;
+    table->first_symbolic = relative;
+    table->milestones.count = (sorted + MILESTONE - 1) / MILESTONE;
+    if (!index_reserve(&table->rest, view.count - sorted))
+        return no_memory(error);
+    for (size_t i = sorted; i < view.count; i++) {
+        const struct relocation relocation = relocation_at(&view, i);
+        const uint32_t hash = hash_number(relocation.place);
+        struct probe probe = index_probe(hash);
+        bool skip = !relocation.type;
+        for (uint32_t other = 0; !skip && index_next(&table->rest, &probe, &other);)
+            skip = relocation_place(&view, other) == relocation.place;
+        if (!skip && !index_add(&table->rest, hash, i))
+            return no_memory(error);
+    }
+    return true;
+}
+
+/* `section` is 0 for a table of the dynamic section. */
+static bool read_entries(const struct image *image, struct relocation_table *table,
+                         enum encoding encoding, struct span bytes, size_t section,
+                         zti_error *error)
+{
+    if (encoding == CREL)
+        return unpack_crel(table, bytes, error);
+    if (encoding == ANDROID_REL || encoding == ANDROID_RELA)
+        return unpack_android(image, table, bytes, encoding == ANDROID_RELA, error);
+    const Elf_Type type = encoding == RELA ? ELF_T_RELA : ELF_T_REL;
+    struct table entries;
+    if (!(section ? section_table(image, section, type, &entries, error)
+                  : span_table(image, bytes, type, &entries, error)))
+        return false;
+    table->entries = entries.entries;
+    table->count = entries.count;
+    table->has_addends = encoding == RELA;
+    table->words = encoding == RELA ? 3 : 2;
+    table->format = info_format_of(image->identity);
+    return true;
+}
+
+static bool add_table(struct image *image, enum encoding encoding, struct span bytes,
+                      size_t section, zti_error *error)
+{
+    const struct relocation_table empty = {
+        .base = section ? (uint64_t)image->sections.items[section].info << SECTION_SHIFT : 0,
+        .mask = section ? UINT32_MAX : image->address_mask,
+    };
+    if (!VEC_PUSH(&image->tables, empty))
+        return no_memory(error);
+    struct relocation_table *table = &image->tables.items[image->tables.count - 1];
+    return read_entries(image, table, encoding, bytes, section, error) && build_index(table, error);
+}
+
+static bool load_from_sections(struct image *image, zti_error *error)
+{
+    uint64_t total = 0;
+    for (size_t i = 1; i < image->sections.count; i++) {
+        const struct region *section = &image->sections.items[i];
+        if (section->type != SHT_REL && section->type != SHT_RELA && section->type != SECTION_CREL)
+            continue;
+        total += section->size;
+        if (section->info >= image->sections.count || total > image->bytes.size)
+            return damaged(error, "its relocation sections are inconsistent");
+        struct region *relocated = &image->sections.items[section->info];
+        if (!(relocated->flags & SHF_ALLOC) || (relocated->flags & SHF_EXECINSTR))
+            continue;
+        if (relocated->relocations)
+            return bad_input(error,
+                             "a section has two tables of relocations, which zti cannot read");
+        const enum encoding encoding = section->type == SHT_REL    ? REL
+                                       : section->type == SHT_RELA ? RELA
+                                                                   : CREL;
+        if (!add_table(image, encoding, section->bytes, i, error))
+            return false;
+        relocated->relocations = (uint32_t)image->tables.count;
+    }
+    return true;
+}
+
+static bool load_from_dynamic(struct image *image, zti_error *error)
+{
+    static const struct {
+        enum encoding encoding;
+        int64_t address_tag, size_tag;
+    } kinds[] = {
+        {RELA, DT_RELA, DT_RELASZ},
+        {REL, DT_REL, DT_RELSZ},
+        {ANDROID_REL, 0x6000000f, 0x60000010},
+        {ANDROID_RELA, 0x60000011, 0x60000012},
+        {CREL, 0x40000026, DT_NULL}, /* it states its own length */
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        uint64_t address = 0;
+        uint64_t size = 0;
+        if (!dynamic_find(image, kinds[i].address_tag, &address))
+            continue;
+        const struct span bytes = image_bytes(image, address & image->address_mask);
+        if (!dynamic_find(image, kinds[i].size_tag, &size))
+            size = kinds[i].encoding == CREL ? bytes.size : UINT64_MAX;
+        if (size > bytes.size)
+            return damaged(error, "its relocations run past their segment");
+        if (size && !add_table(image, kinds[i].encoding, span_upto(bytes, size), 0, error))
+            return false;
+    }
+    return true;
+}
+
+bool relocations_load(struct image *image, zti_error *error)
+{
+    return image_is_object(image) ? load_from_sections(image, error)
+                                  : load_from_dynamic(image, error);
+}
+
+void relocations_free(struct image *image)
+{
+    for (size_t i = 0; i < image->tables.count; i++) {
+        free(image->tables.items[i].unpacked);
+        free(image->tables.items[i].milestones.items);
+        free(image->tables.items[i].rest.slots);
+    }
+    free(image->tables.items);
+}
+
+static size_t find_sorted(const struct relocation_table *table, uint64_t place)
+{
+    const uint64_t *milestones = table->milestones.items;
+    size_t last_below = 0;
+    for (size_t left = table->milestones.count; left > 1; left -= left / 2)
+        last_below += milestones[last_below + left / 2] <= place ? left / 2 : 0;
+    const size_t start = last_below * MILESTONE;
+    for (size_t i = start; i < table->sorted && i < start + MILESTONE; i++)
+        if (relocation_place(table, i) >= place)
+            return relocation_place(table, i) == place ? i : SIZE_MAX;
+    return SIZE_MAX;
+}
+
+static bool find_in(const struct relocation_table *table, uint64_t place, struct relocation *found)
+{
+    size_t index = SIZE_MAX;
+    struct probe probe = index_probe(hash_number(place));
+    for (uint32_t i = 0; index == SIZE_MAX && index_next(&table->rest, &probe, &i);)
+        if (relocation_place(table, i) == place)
+            index = i;
+    if (index == SIZE_MAX)
+        index = find_sorted(table, place);
+    if (index != SIZE_MAX)
+        *found = relocation_at(table, index);
+    return index != SIZE_MAX;
+}
+
+bool relocation_find(const struct image *image, uint64_t place, struct relocation *found)
+{
+    if (image_is_object(image)) {
+        const struct region *section = image_region(image, place);
+        return section && section->relocations &&
+               find_in(&image->tables.items[section->relocations - 1], place, found);
+    }
+    for (size_t i = 0; i < image->tables.count; i++)
+        if (find_in(&image->tables.items[i], place, found))
+            return true;
+    return false;
+}
