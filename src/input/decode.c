@@ -1,0 +1,295 @@
+#include "base/str.h"
+#include "elf/symbols.h"
+#include "input/decoder.h"
+
+enum { BUDGET_PER_BYTE = 32, LEAST_BUDGET = 1 << 20, MOST_VERSIONS_OF_A_NAME = 16 };
+
+bool spend(struct decoder *decoder, uint64_t bytes)
+{
+    if (bytes > decoder->budget)
+        return bad_input(decoder->error,
+                         "damaged ELF file: its type_info names and bases overlap, "
+                         "to more than %d times its size",
+                         BUDGET_PER_BYTE);
+    decoder->budget -= bytes;
+    return true;
+}
+
+size_t record_at(const struct decoder *decoder, uint64_t place)
+{
+    struct probe probe = index_probe(hash_number(place));
+    for (uint32_t i = 0; index_next(&decoder->by_place, &probe, &i);)
+        if (decoder->places.items[i] == place)
+            return i;
+    return NO_RECORD;
+}
+
+bool add_record(struct decoder *decoder, const zti_typeinfo *record, uint64_t place)
+{
+    const size_t index = decoder->module->records.count;
+    const bool is_new_place =
+        (record->traits & ZTI_DEFINED) && record_at(decoder, place) == NO_RECORD;
+    return (VEC_PUSH(&decoder->module->records, *record) && VEC_PUSH(&decoder->places, place) &&
+            (!is_new_place || index_add(&decoder->by_place, hash_number(place), index))) ||
+           no_memory(decoder->error);
+}
+
+static bool is_visible(const struct symbol *symbol)
+{
+    return symbol->binding != STB_LOCAL &&
+           (symbol->visibility == STV_DEFAULT || symbol->visibility == STV_PROTECTED);
+}
+
+static uint16_t traits_of(const struct image *image, const struct symbol *symbol, bool dynamic)
+{
+    const bool exported =
+        symbol->defined && is_visible(symbol) && (dynamic || image_is_object(image));
+    return (uint16_t)((symbol->defined ? ZTI_DEFINED : 0) |
+                      (symbol->binding != STB_LOCAL ? ZTI_GLOBAL : 0) |
+                      (symbol->binding == STB_WEAK ? ZTI_WEAK : 0) | (exported ? ZTI_EXPORTED : 0) |
+                      (dynamic ? ZTI_DYNAMIC : 0));
+}
+
+/* One pass over one table. */
+struct scan {
+    struct decoder *decoder;
+    const struct symbol_table *table;
+    struct index *dynamic_names; /* where the dynamic symbols will be met again, in .symtab */
+    const char *version_source, *version; /* the last version that was copied */
+};
+
+/* The record that the dynamic symbol table already gave for this one. Also counts namesakes. */
+static zti_typeinfo *find_twin(const struct scan *scan, const zti_typeinfo *record,
+                               size_t *namesakes)
+{
+    struct probe probe = index_probe(hash_text(record->symbol));
+    for (uint32_t i = 0; index_next(scan->dynamic_names, &probe, &i); ++*namesakes) {
+        zti_typeinfo *twin = &scan->decoder->module->records.items[i];
+        if (twin->address == record->address && equal(twin->symbol, record->symbol) &&
+            !((twin->traits ^ record->traits) & ZTI_DEFINED) &&
+            (!record->version || same(record->version, twin->version)))
+            return twin;
+    }
+    return NULL;
+}
+
+static bool keep_record(struct scan *scan, const zti_typeinfo *record, uint64_t place)
+{
+    struct decoder *decoder = scan->decoder;
+    size_t namesakes = 0;
+    zti_typeinfo *twin = scan->dynamic_names ? find_twin(scan, record, &namesakes) : NULL;
+    if (twin && !(record->traits & ZTI_DYNAMIC)) {
+        twin->traits |= record->version ? 0 : ZTI_PLAIN_IN_SYMTAB;
+        return true;
+    }
+    if (scan->dynamic_names && (record->traits & ZTI_DYNAMIC) &&
+        namesakes < MOST_VERSIONS_OF_A_NAME &&
+        !index_add(scan->dynamic_names, hash_text(record->symbol), decoder->module->records.count))
+        return no_memory(decoder->error);
+    return add_record(decoder, record, place);
+}
+
+static bool take_typeinfo(struct scan *scan, size_t index, const struct symbol *symbol)
+{
+    struct decoder *decoder = scan->decoder;
+    const struct image *image = decoder->image;
+    size_t length = 0;
+    const struct symbol_version version =
+        symbol_version(image, scan->table, index, symbol->name, &length);
+    const bool is_new_version = version.name != scan->version_source;
+    if (!spend(decoder, length + (is_new_version && version.name ? strlen(version.name) : 0)))
+        return false;
+    if (length <= PREFIX_LENGTH)
+        return true;
+    char name[PREFIX_LENGTH + sizeof "PK" + CODE_SIZE];
+    if ((decoder->flags & READ_FUNDAMENTAL) &&
+        !(copy_text(name, sizeof name, (struct span){symbol->name, length}) &&
+          fundamental_code(name_in(name), NULL)))
+        return true;
+    if (is_new_version) {
+        scan->version_source = version.name;
+        scan->version = version.name ? arena_copy(decoder->arena, version.name) : NULL;
+    }
+    zti_typeinfo record = {
+        .symbol = arena_copy_n(decoder->arena, symbol->name, length),
+        .version = scan->version,
+        .address = symbol->value,
+        .size = symbol->size,
+        .traits = traits_of(image, symbol, scan->table == &image->dynsym),
+        .letter = symbol_letter(image, symbol),
+    };
+    if (!arena_ok(decoder->arena, decoder->error))
+        return false;
+    /* Relative vtables reach a type_info through one of these. */
+    if (symbol->name[length - 1] == 'y' && ends_with(record.symbol, ".rtti_proxy"))
+        return decoder->module->target.relative_vtables = true;
+    record.kind = kind_of_name(name_in(record.symbol));
+    if (symbol->defined && !version.is_default)
+        record.traits |= ZTI_OLD_VERSION;
+    if (scan->table == bound_symbols(image))
+        decoder->marks[index] = (uint32_t)decoder->module->records.count + 1;
+    return keep_record(scan, &record, symbol_place(image, symbol));
+}
+
+static void take_vtable(struct scan *scan, size_t index, const struct symbol *symbol)
+{
+    enum { LONGEST_VTABLE_NAME = 64 };
+    struct decoder *decoder = scan->decoder;
+    const struct span name = {symbol->name, strnlen(symbol->name, LONGEST_VTABLE_NAME)};
+    const char *bare =
+        arena_copy_n(decoder->arena, name.data, name.size - span_find(name, "@").size);
+    if (!ends_with(bare, "_type_infoE") && kind_of_vtable(bare) == ZTI_KIND_UNKNOWN)
+        return;
+    const bool is_bound = scan->table == bound_symbols(decoder->image);
+    if (is_bound)
+        decoder->marks[index] = VTABLE_MARK;
+    if (symbol->defined)
+        add_vtable(decoder,
+                   (struct vtable){bare, symbol_place(decoder->image, symbol), symbol->size});
+    else if (kind_of_vtable(bare) != ZTI_KIND_UNKNOWN)
+        decoder->module->imported_vtable = bare;
+    decoder->module->exports_runtime |= symbol->defined && is_bound && symbol->binding != STB_LOCAL;
+}
+
+static bool take_name_string(struct decoder *decoder, const struct symbol *symbol)
+{
+    if (!symbol->defined || symbol->binding == STB_LOCAL ||
+        strnlen(symbol->name, CODE_SIZE) == CODE_SIZE ||
+        !fundamental_code(name_in(symbol->name), NULL))
+        return true;
+    const struct pointer pointer = {POINTER_ADDRESS, true,
+                                    .place = symbol_place(decoder->image, symbol)};
+    const struct span text = span_upto(string_behind(decoder, &pointer), CODE_SIZE);
+    const struct name_string string = {
+        arena_copy(decoder->arena, symbol->name),
+        text.data ? arena_copy_n(decoder->arena, text.data, text.size) : NULL};
+    return VEC_PUSH(&decoder->module->name_strings, string) || no_memory(decoder->error);
+}
+
+static bool take_symbol(struct scan *scan, size_t index, const struct symbol *symbol)
+{
+    struct decoder *decoder = scan->decoder;
+    const char *name = symbol->name;
+    if (!name)
+        return bad_input(decoder->error, "damaged ELF file: a symbol's name is out of range");
+    if (name[0] != '_')
+        return true;
+    if (name[1] == '_' && equal(name, "__gnu_lto_slim"))
+        return bad_input(decoder->error,
+                         "a slim LTO object, which holds no data yet; build it with "
+                         "-ffat-lto-objects or without -flto, or use the linked file");
+    if (name[1] != 'Z' || name[2] != 'T')
+        return true;
+    if (name[3] == 'I')
+        return take_typeinfo(scan, index, symbol);
+    if (name[3] == 'S' && (decoder->flags & READ_FUNDAMENTAL) && image_is_object(decoder->image))
+        return take_name_string(decoder, symbol);
+    if (name[3] == 'V' &&
+        (starts_with(name_in(name), ABI_NAMESPACE) || starts_with(name_in(name), "St19__iosfail")))
+        take_vtable(scan, index, symbol);
+    return true;
+}
+
+static bool scan_table(struct scan scan)
+{
+    const struct image *image = scan.decoder->image;
+    for (size_t i = 1; i < scan.table->count; i++) {
+        const struct symbol symbol = symbol_at(image, scan.table, i);
+        /* Passing over functions by type leaves most of the string table untouched. */
+        if ((symbol.type == STT_OBJECT || symbol.type == STT_NOTYPE) &&
+            !take_symbol(&scan, i, &symbol))
+            return false;
+    }
+    return true;
+}
+
+static bool take_symbols(struct decoder *decoder)
+{
+    const struct image *image = decoder->image;
+    decoder->marks = calloc(bound_symbols(image)->count + 1, sizeof *decoder->marks);
+    if (!decoder->marks)
+        return no_memory(decoder->error);
+    struct index dynamic_names = {0};
+    struct scan scan = {.decoder = decoder, .table = &image->dynsym};
+    if (image->dynsym.count && image->symtab.count)
+        scan.dynamic_names = &dynamic_names;
+    bool ok = scan_table(scan);
+    scan.table = &image->symtab;
+    ok = ok && scan_table(scan);
+    free(dynamic_names.slots);
+    return ok;
+}
+
+static bool holds_any(const struct module *module)
+{
+    for (size_t i = 0; i < module->records.count; i++)
+        if (module->records.items[i].traits & ZTI_DEFINED)
+            return true;
+    return false;
+}
+
+static void mark_copies(struct decoder *decoder)
+{
+    record_vec *records = &decoder->module->records;
+    for (size_t i = 0; decoder->image->kind == ZTI_MODULE_PROGRAM && i < records->count; i++)
+        if ((records->items[i].traits & ZTI_DEFINED) &&
+            pointer_at(decoder->image, decoder->places.items[i]).kind == POINTER_COPY)
+            records->items[i].traits = (records->items[i].traits | ZTI_COPIED) &
+                                       (uint16_t)~(ZTI_EXPORTED | ZTI_OLD_VERSION);
+}
+
+static bool needs_only_symbols(const struct decoder *decoder)
+{
+    const struct module *module = decoder->module;
+    if (decoder->flags & READ_FUNDAMENTAL)
+        return !holds_any(module) && !decoder->vtable_count;
+    if (decoder->vtable_count || decoder->image->kind == ZTI_MODULE_PROGRAM)
+        return false;
+    if (decoder->flags & READ_LINKAGE)
+        return module->imported_vtable || image_is_object(decoder->image);
+    return image_is_object(decoder->image) && !module->imported_vtable && !holds_any(module);
+}
+
+static bool run(struct decoder *decoder)
+{
+    if (!take_symbols(decoder))
+        return false;
+    if (needs_only_symbols(decoder))
+        return true;
+    if (!pointers_prepare(decoder->image, decoder->error))
+        return false;
+    mark_copies(decoder);
+    inspect_vtables(decoder);
+    if (!(decoder->flags & READ_FUNDAMENTAL) && !discover(decoder))
+        return false;
+    const record_vec *records = &decoder->module->records;
+    const bool shallow = decoder->flags & (ZTI_READ_SHALLOW | READ_LINKAGE);
+    for (size_t i = 0; i < records->count; i++) {
+        const zti_typeinfo *record = &records->items[i];
+        /* An object without a symbol is listed with its size, which for some needs the contents. */
+        const bool wanted =
+            !shallow || ((record->traits & ZTI_UNNAMED) && record->kind == ZTI_KIND_VMI_CLASS);
+        if (wanted && is_own(record) && !read_contents(decoder, i))
+            return false;
+    }
+    return true;
+}
+
+bool decode(struct module *module, struct arena *arena, struct image *image, unsigned flags,
+            zti_error *error)
+{
+    struct decoder decoder = {
+        .module = module,
+        .arena = arena,
+        .image = image,
+        .flags = flags,
+        .error = error,
+        .layout = layout_of(image->architecture),
+        .budget = LEAST_BUDGET + (uint64_t)BUDGET_PER_BYTE * image->bytes.size,
+    };
+    const bool ok = run(&decoder);
+    free(decoder.places.items);
+    free(decoder.by_place.slots);
+    free(decoder.marks);
+    return ok;
+}

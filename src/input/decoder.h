@@ -1,0 +1,71 @@
+/*
+ * From an ELF image to records, in three steps: decode.c takes the symbols, discover.c finds the
+ * objects that have none, and contents.c reads the fields. vtables.c serves the last two.
+ */
+#ifndef ZTI_INPUT_DECODER_H
+#define ZTI_INPUT_DECODER_H
+
+#include "abi/layout.h"
+#include "elf/pointers.h"
+#include "input/module.h"
+
+#define VTABLE_MARK UINT32_MAX
+#define NO_RECORD SIZE_MAX
+
+enum { MOST_VTABLES = 64 };
+
+/* A vtable of one of the runtime's type_info classes. */
+struct vtable {
+    const char *symbol;
+    uint64_t place, size;
+};
+
+struct decoder {
+    struct module *module;
+    struct arena *arena;
+    struct image *image;
+    unsigned flags;
+    zti_error *error;
+    struct layout layout;
+    VEC(uint64_t) places;  /* of each record */
+    struct index by_place; /* the first record at each place */
+    uint32_t *marks;       /* for each bound symbol: its record plus one, VTABLE_MARK or 0 */
+    struct vtable vtables[MOST_VTABLES];
+    size_t vtable_count;
+    bool checked_padding;
+    /* Bytes left to read. Overlapping names or bases could otherwise cost the file's size squared.
+     */
+    uint64_t budget;
+};
+
+bool decode(struct module *module, struct arena *arena, struct image *image, unsigned flags,
+            zti_error *error);
+
+/* decode.c */
+bool add_record(struct decoder *decoder, const zti_typeinfo *record, uint64_t place);
+size_t record_at(const struct decoder *decoder, uint64_t place);
+bool spend(struct decoder *decoder, uint64_t bytes);
+
+/* vtables.c */
+void add_vtable(struct decoder *decoder, struct vtable vtable);
+const struct vtable *vtable_at(const struct decoder *decoder, uint64_t place);
+void inspect_vtables(struct decoder *decoder);
+bool find_unnamed_vtables(struct decoder *decoder);
+bool resolve_vptr(struct decoder *decoder, const struct pointer *vptr, zti_ref *ref);
+
+/* discover.c */
+bool discover(struct decoder *decoder);
+
+/* contents.c */
+bool read_contents(struct decoder *decoder, size_t index);
+
+/* The string that `pointer` leads to; empty, with NULL data, if there is none. */
+struct span string_behind(const struct decoder *decoder, const struct pointer *pointer);
+
+/* The name string of the type_info at `place`, without GCC's `*`. */
+struct span name_of_object(const struct decoder *decoder, uint64_t place);
+
+/* A bound symbol's name, without any version. */
+struct span bound_name(const struct decoder *decoder, uint32_t symbol);
+
+#endif

@@ -1,0 +1,284 @@
+#include "input/file.h"
+
+#include "base/index.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "elf/archive.h"
+#include "text/script.h"
+
+#include <elf.h>
+
+enum { MOST_NESTING = 32, MOST_FILES = 1 << 16 };
+
+struct reader {
+    zti_file *file;
+    unsigned flags;
+    const struct search *search;
+    zti_error *error;
+    VEC(struct stat) seen; /* so that a file named twice is read once */
+    struct index seen_index;
+    struct stat open[MOST_NESTING]; /* the scripts and thin archives being followed */
+    size_t depth;
+};
+
+/* What the module will be called. */
+struct origin {
+    const char *path, *member;
+    const char *real; /* the file on disk, which for a thin archive's member is neither */
+};
+
+static bool read_path(struct reader *reader, struct origin origin);
+static bool read_bytes(struct reader *reader, struct origin origin, struct span bytes);
+
+/* Formats that may well hold RTTI, and that zti cannot read. NULL for anything else. */
+static const char *unreadable_format(struct span bytes)
+{
+#define BITCODE                                                                                    \
+    "LLVM bitcode, which holds no data yet; build it without -flto, or use the linked file"
+#define BY_NAME "; zti reads only ELF, but can judge the output of nm by name"
+#define MAGIC(text) {text, sizeof(text) - 1}
+    static const struct {
+        struct span magic;
+        const char *what;
+    } formats[] = {
+        {MAGIC("BC\xc0\xde"), BITCODE},
+        {MAGIC("\xde\xc0\x17\x0b"), BITCODE},
+        {MAGIC("\xcf\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
+        {MAGIC("\xce\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
+        {MAGIC("\xfe\xed\xfa"), "a Mach-O file" BY_NAME},
+        {MAGIC("\xca\xfe\xba"), "a universal Mach-O file" BY_NAME},
+        {MAGIC("MZ"), "a PE file" BY_NAME},
+        {MAGIC("\x64\x86"), "a PE/COFF object" BY_NAME},
+        {MAGIC("\x4c\x01"), "a PE/COFF object" BY_NAME},
+        {MAGIC("\x64\xaa"), "a PE/COFF object" BY_NAME},
+        {MAGIC("\0\0\xff\xff"), "a PE/COFF object" BY_NAME},
+        {MAGIC("\0asm"), "a WebAssembly module" BY_NAME},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (bytes.size >= formats[i].magic.size &&
+            memcmp(bytes.data, formats[i].magic.data, formats[i].magic.size) == 0)
+            return formats[i].what;
+    return NULL;
+}
+
+static bool add_module(struct reader *reader, struct origin origin, struct span bytes)
+{
+    zti_file *file = reader->file;
+    const struct module empty = {.info = {.path = origin.path, .member = origin.member}};
+    if (!VEC_PUSH(&file->modules, empty))
+        return no_memory(reader->error);
+    /* Only a file that the user named can be a log. */
+    const unsigned flags = reader->depth > 1 && !span_starts(bytes, ELFMAG)
+                               ? reader->flags & ~(unsigned)READ_LOGS
+                               : reader->flags;
+    return module_read(&file->modules.items[file->modules.count - 1], &file->arena, bytes, flags,
+                       reader->error);
+}
+
+static bool read_archive(struct reader *reader, struct origin origin, struct span bytes)
+{
+    struct arena *arena = &reader->file->arena;
+    struct archive archive = archive_open(bytes);
+    for (;;) {
+        struct member member;
+        bool found = false;
+        if (!archive_next(&archive, &member, &found, reader->error))
+            return false;
+        if (!found)
+            return true;
+        struct origin inner = {origin.path, arena_copy_n(arena, member.name.data, member.name.size),
+                               NULL};
+        if (archive.thin)
+            inner.real = path_beside(arena, path_real(arena, origin.real), inner.member);
+        if (!(archive.thin ? read_path(reader, inner) : read_bytes(reader, inner, member.bytes)))
+            return archive.thin
+                       ? false
+                       : fail_in(reader->error, arena_format(arena, "member %s", inner.member));
+    }
+}
+
+static const char *find_script_input(struct arena *arena, struct search *search, const char *name)
+{
+    if (starts_with(name, "-l"))
+        return search_library(arena, search, name + strlen("-l"), false);
+    name += name[0] == '=' ? 1 : starts_with(name, "$SYSROOT") ? strlen("$SYSROOT") : 0;
+    if (name[0] != '/') {
+        const char *found = search_file(arena, search, name, NULL);
+        return found || !is_regular_file(name) ? found : name;
+    }
+    const char *rooted = search_rooted(arena, search, name);
+    return is_regular_file(rooted) ? rooted : is_regular_file(name) ? name : NULL;
+}
+
+static bool follow_script(struct reader *reader, const char *path, const struct script *script)
+{
+    struct arena *arena = &reader->file->arena;
+    struct search search = {0};
+    string_vec directories = {0};
+    bool ok = VEC_PUSH(&directories, path_directory(arena, path)) &&
+              VEC_PUSH(&directories, path_directory(arena, path_real(arena, path)));
+    for (size_t i = 0; ok && i < script->directories.count; i++)
+        ok = VEC_PUSH(&directories, script->directories.items[i]);
+    for (size_t i = 0; ok && reader->search && i < reader->search->first.count; i++)
+        ok = VEC_PUSH(&directories, reader->search->first.items[i]);
+    ok = ok || no_memory(reader->error);
+    search.first = (zti_strings){directories.items, directories.count};
+    search.sysroot = reader->search ? reader->search->sysroot : NULL;
+    zti_target target;
+    for (size_t i = 0; ok && i < script->inputs.count; i++) {
+        /* The first library read tells which machine the rest must be for. */
+        if (!search.target && file_target(reader->file)) {
+            target = *file_target(reader->file);
+            search.target = &target;
+        }
+        const char *found = find_script_input(arena, &search, script->inputs.items[i]);
+        ok = arena_ok(arena, reader->error) &&
+             (found ? read_path(reader, (struct origin){found, NULL, found})
+                    : bad_input(reader->error,
+                                "a linker script that names '%.500s', which was not found",
+                                script->inputs.items[i]));
+    }
+    search_free(&search);
+    free(directories.items);
+    return ok;
+}
+
+static bool read_bytes(struct reader *reader, struct origin origin, struct span bytes)
+{
+    const char *unreadable = unreadable_format(bytes);
+    if (span_starts(bytes, ELFMAG))
+        return add_module(reader, origin, bytes);
+    if (unreadable && memchr(bytes.data, '\0', bytes.size))
+        return bad_input(reader->error, "%s", unreadable);
+    if (span_starts(bytes, ARCHIVE_MAGIC) || span_starts(bytes, THIN_ARCHIVE_MAGIC))
+        return origin.real
+                   ? read_archive(reader, origin, bytes)
+                   : bad_input(reader->error, "an archive within an archive; extract it first");
+    /* Linkers pass over a member that is no object, such as a list of dependencies. */
+    if (origin.member)
+        return true;
+    if (!text_open(&bytes, reader->error))
+        return false;
+    if (!is_script(bytes))
+        return add_module(reader, origin, bytes);
+    struct script script = {0};
+    const bool ok = script_read(&reader->file->arena, bytes, &script, reader->error) &&
+                    follow_script(reader, origin.path, &script);
+    script_free(&script);
+    return ok;
+}
+
+static bool was_seen(const struct reader *reader, const struct stat *status)
+{
+    struct probe probe = index_probe(hash_number(status->st_ino));
+    for (uint32_t i = 0; index_next(&reader->seen_index, &probe, &i);)
+        if (same_file(&reader->seen.items[i], status))
+            return true;
+    return false;
+}
+
+static bool read_source(struct reader *reader, struct origin origin, const struct source *source)
+{
+    for (size_t i = 0; i < reader->depth; i++)
+        if (same_file(&reader->open[i], &source->status))
+            return bad_input(reader->error, "includes itself");
+    if (was_seen(reader, &source->status))
+        return true;
+    if (reader->depth == MOST_NESTING || reader->seen.count == MOST_FILES)
+        return bad_input(reader->error, "past the limit of %d files, nested %d deep", MOST_FILES,
+                         MOST_NESTING);
+    if (!VEC_PUSH(&reader->seen, source->status) ||
+        !index_add(&reader->seen_index, hash_number(source->status.st_ino), reader->seen.count - 1))
+        return no_memory(reader->error);
+    reader->open[reader->depth++] = source->status;
+    const bool ok = read_bytes(reader, origin, source->bytes);
+    reader->depth--;
+    return ok;
+}
+
+static bool read_path(struct reader *reader, struct origin origin)
+{
+    zti_file *file = reader->file;
+    const bool named_by_user = reader->depth == 0 && !(reader->flags & READ_REGULAR);
+    const unsigned flags =
+        (reader->flags & ZTI_READ_MAPPED ? SOURCE_MAP : 0U) | (named_by_user ? 0U : SOURCE_REGULAR);
+    struct source source;
+    if (!arena_ok(&file->arena, reader->error) ||
+        !source_open(&source, origin.real, flags, reader->error))
+        return false;
+    if (reader->depth == 0)
+        file->status = source.status;
+    bool ok = read_source(reader, origin, &source) ||
+              fail_in(reader->error, origin.member ? origin.real : origin.path);
+    /* This is the better reason, if reading failed too. */
+    ok = source_check_unchanged(&source, origin.real, reader->error) && ok;
+    if (ok && (reader->flags & READ_KEEP_BYTES) && VEC_PUSH(&file->sources, source))
+        return true;
+    source_close(&source);
+    return ok && (!(reader->flags & READ_KEEP_BYTES) || no_memory(reader->error));
+}
+
+static zti_file *read_either(const char *path, const struct span *bytes, struct reader *reader)
+{
+    zti_file *file = reader->file = calloc(1, sizeof *file);
+    if (!file) {
+        (void)no_memory(reader->error);
+        return NULL;
+    }
+    file->path = equal(path, "-") ? "standard input" : arena_copy(&file->arena, path);
+    const struct origin origin = {file->path, NULL, path};
+    const bool ok = (bytes ? read_bytes(reader, origin, *bytes) : read_path(reader, origin)) &&
+                    arena_ok(&file->arena, reader->error);
+    free(reader->seen.items);
+    free(reader->seen_index.slots);
+    if (ok)
+        return file;
+    zti_file_free(file);
+    return NULL;
+}
+
+zti_file *file_read(const char *path, unsigned flags, const struct search *search, zti_error *error)
+{
+    return read_either(path, NULL,
+                       &(struct reader){.flags = flags, .search = search, .error = error});
+}
+
+zti_file *file_read_bytes(const char *path, struct span bytes, unsigned flags, zti_error *error)
+{
+    return read_either(path, &bytes, &(struct reader){.flags = flags, .error = error});
+}
+
+zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)
+{
+    return file_read(path, read_flags & (ZTI_READ_MAPPED | ZTI_READ_SHALLOW), NULL, error);
+}
+
+const zti_module *zti_file_module(const zti_file *file, size_t index)
+{
+    return index < file->modules.count ? &file->modules.items[index].info : NULL;
+}
+
+const zti_target *file_target(const zti_file *file)
+{
+    const zti_target *best = NULL;
+    for (size_t i = 0; i < file->modules.count && (!best || best->assumed_glibc); i++) {
+        const struct module *module = &file->modules.items[i];
+        if (module_is_elf(module) && (!best || !module->target.assumed_glibc))
+            best = &module->target;
+    }
+    return best;
+}
+
+void zti_file_free(zti_file *file)
+{
+    if (!file)
+        return;
+    for (size_t i = 0; i < file->modules.count; i++)
+        module_free(&file->modules.items[i]);
+    for (size_t i = 0; i < file->sources.count; i++)
+        source_close(&file->sources.items[i]);
+    free(file->modules.items);
+    free(file->sources.items);
+    arena_free(&file->arena);
+    free(file);
+}

@@ -1,0 +1,19 @@
+/*
+ * Symbol lists. Plain lists, nm's output, libstdc++'s baselines, libc++'s abilists and Debian's
+ * symbols files all come to a name on each line, with a few telling words around it.
+ */
+#ifndef ZTI_TEXT_LIST_H
+#define ZTI_TEXT_LIST_H
+
+#include "text/text.h"
+
+struct list_facts {
+    bool has_versions;
+    bool marks_defaults; /* it tells name@@VERSION from name@VERSION */
+    bool incomplete;     /* some class is spelled in a way that cannot be mangled back */
+};
+
+bool list_read(struct arena *arena, struct span text, record_vec *records, struct list_facts *facts,
+               zti_error *error);
+
+#endif
