@@ -1,0 +1,75 @@
+include(CheckCSourceCompiles)
+
+find_path(LIBELF_INCLUDE_DIR gelf.h)
+find_library(LIBELF_LIBRARY elf)
+find_path(LIBIBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty)
+find_library(LIBIBERTY_LIBRARY NAMES libiberty_pic.a libiberty.a)
+if(NOT (LIBELF_INCLUDE_DIR AND LIBELF_LIBRARY AND LIBIBERTY_INCLUDE_DIR AND LIBIBERTY_LIBRARY))
+  message(FATAL_ERROR "zti needs libelf and libiberty: on Debian, libelf-dev and libiberty-dev")
+endif()
+
+# libiberty has no version number, and gained this node type in 2022.
+set(CMAKE_REQUIRED_INCLUDES "${LIBIBERTY_INCLUDE_DIR}")
+check_c_source_compiles("#define HAVE_DECL_BASENAME 1
+  #include <demangle.h>
+  int main(void) { return DEMANGLE_COMPONENT_EXTENDED_BUILTIN_TYPE; }"
+  ZTI_HAVE_EXTENDED_BUILTIN_TYPE)
+
+add_library(zti_objects OBJECT
+  base/arena.c base/buffer.c base/command.c base/error.c base/index.c base/library.c base/names.c
+  base/output.c base/path.c base/source.c base/span.c base/str.c base/suggest.c base/vec.c
+  abi/demangle.c abi/gpu.c abi/layout.c abi/mangle.c abi/set.c abi/spell.c abi/target.c
+  abi/target_table.c abi/triple.c abi/type_list.c abi/types.c
+  elf/archive.c elf/dynamic.c elf/identify.c elf/image.c elf/markings.c elf/object.c elf/packed.c
+  elf/pointers.c elf/relocations.c elf/symbols.c elf/tables.c elf/writer.c
+  text/list.c text/log.c text/script.c text/text.c
+  input/choose_target.c input/contents.c input/decode.c input/discover.c input/file.c
+  input/module.c input/search.c input/vtables.c
+  link/driver.c link/evidence.c link/extraction.c link/loader.c link/resolve.c link/runtimes.c
+  link/shelf.c link/world.c
+  rtti/audit.c rtti/check.c rtti/diagnose.c rtti/diff.c rtti/emit.c rtti/emit_text.c rtti/fix.c
+  rtti/identity.c rtti/judge.c rtti/offer.c rtti/report.c rtti/verify.c)
+zti_configure(zti_objects)
+set_target_properties(zti_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+target_include_directories(zti_objects PUBLIC . ../include)
+target_include_directories(zti_objects SYSTEM
+  PUBLIC "${LIBELF_INCLUDE_DIR}" PRIVATE "${LIBIBERTY_INCLUDE_DIR}")
+target_compile_definitions(zti_objects PRIVATE ZTI_VERSION="${PROJECT_VERSION}" HAVE_DECL_BASENAME=1
+  $<$<BOOL:${ZTI_HAVE_EXTENDED_BUILTIN_TYPE}>:ZTI_HAVE_EXTENDED_BUILTIN_TYPE>)
+# objcopy, below, cannot make symbols local in an LTO object.
+target_compile_options(zti_objects PRIVATE -fno-lto -fno-semantic-interposition)
+target_link_libraries(zti_objects PUBLIC "${LIBIBERTY_LIBRARY}" "${LIBELF_LIBRARY}")
+
+# Both libraries are this one object: our code and libiberty's demangler, with only zti_* global.
+set(whole "${CMAKE_CURRENT_BINARY_DIR}/zti.o")
+separate_arguments(link_flags UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
+if(CMAKE_C_COMPILER_TARGET)
+  list(APPEND link_flags "${CMAKE_C_COMPILE_OPTIONS_TARGET}${CMAKE_C_COMPILER_TARGET}")
+endif()
+list(FILTER link_flags EXCLUDE REGEX "^(-fsanitize|-flto|--coverage|-specs)")
+add_custom_command(OUTPUT "${whole}"
+  COMMAND "${CMAKE_C_COMPILER}" ${link_flags} -r -nostdlib -o "${whole}"
+          "$<TARGET_OBJECTS:zti_objects>" "${LIBIBERTY_LIBRARY}"
+  COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=zti_*
+          --keep-global-symbol=__x86.get_pc_thunk.* "${whole}"
+  DEPENDS zti_objects "$<TARGET_OBJECTS:zti_objects>"
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(zti_whole DEPENDS "${whole}")
+
+add_library(zti_shared SHARED "${whole}")
+add_library(zti_static STATIC "${whole}")
+foreach(library zti_shared zti_static)
+  add_dependencies(${library} zti_whole)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME zti LINKER_LANGUAGE C
+    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  target_include_directories(${library} INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+endforeach()
+target_link_libraries(zti_shared PRIVATE "${LIBELF_LIBRARY}")
+target_link_libraries(zti_static INTERFACE "$<BUILD_INTERFACE:${LIBELF_LIBRARY}>" "$<INSTALL_INTERFACE:elf>")
+set_target_properties(zti_shared PROPERTIES EXPORT_NAME zti VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(zti_static PROPERTIES EXPORT_NAME static)
+target_link_options(zti_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libzti.map")
+add_library(zti::zti ALIAS zti_shared)
+add_library(zti::static ALIAS zti_static)

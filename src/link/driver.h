@@ -1,0 +1,27 @@
+/* What a compiler driver would link, from the commands that `-###` makes it print. */
+#ifndef ZTI_LINK_DRIVER_H
+#define ZTI_LINK_DRIVER_H
+
+#include "abi/set.h"
+#include "input/search.h"
+
+struct driver {
+    const char *command;
+    const char *triple;     /* or NULL */
+    enum named_set family;  /* SET_GCC, SET_CLANG, or SET_ALL if it is neither */
+    string_vec runtimes;    /* the C++ runtime's files; none for a C compiler */
+    const char *not_found;  /* a runtime on the link line that could not be found */
+    string_vec directories; /* its -L options */
+    const char *sysroot;
+};
+
+/* `command`, else $CXX, else "c++". */
+const char *driver_command(const char *command);
+
+bool driver_ask(struct driver *driver, struct arena *arena, const char *command, zti_error *error);
+void driver_free(struct driver *driver);
+
+/* Whether a library's file name is that of a C++ runtime. */
+bool is_runtime_name(const char *name);
+
+#endif

@@ -1,0 +1,26 @@
+/* Finding a DT_NEEDED library as glibc's loader would, without running anything. */
+#ifndef ZTI_LINK_LOADER_H
+#define ZTI_LINK_LOADER_H
+
+#include "input/module.h"
+#include "input/search.h"
+
+struct loader {
+    struct search search;
+    const char *library_path;
+    const char *interpreter;
+    /* For a linker's view, not a process's: also beside the module, and in Debian's cross tree. */
+    bool generous;
+};
+
+/* A module, and the one that caused it to be loaded. */
+struct lineage {
+    const struct module *module;
+    const struct lineage *parent;
+};
+
+/* The path of the library that `requester` needs by `name`, or NULL. */
+const char *loader_find(struct arena *arena, struct loader *loader, const struct lineage *requester,
+                        const char *name);
+
+#endif

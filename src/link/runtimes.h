@@ -1,0 +1,19 @@
+/* Telling the C++ runtimes apart. */
+#ifndef ZTI_LINK_RUNTIMES_H
+#define ZTI_LINK_RUNTIMES_H
+
+#include "link/resolve.h"
+
+struct runtime_family {
+    const char *name;
+    bool compares_addresses; /* of type names, where libstdc++ compares the strings */
+};
+
+/* The runtime that `party` holds. */
+const struct runtime_family *runtime_family_of(const struct world *world,
+                                               const struct party *party);
+
+/* The family of some runtime in the world that compares addresses, or NULL. */
+const struct runtime_family *address_comparing_runtime(const struct world *world);
+
+#endif

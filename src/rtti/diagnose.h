@@ -1,0 +1,15 @@
+/* Why a type_info is undefined, and what to do about it. */
+#ifndef ZTI_RTTI_DIAGNOSE_H
+#define ZTI_RTTI_DIAGNOSE_H
+
+#include "link/resolve.h"
+#include "rtti/report.h"
+
+/*
+ * Reports each unmet need and missing library. The fundamental types that a support object would
+ * cure go into `gap`; when `mending`, that is all that is said of them.
+ */
+bool diagnose(struct world *world, struct report *report, struct type_set *gap, bool mending,
+              zti_error *error);
+
+#endif
