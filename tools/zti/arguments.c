@@ -1,0 +1,228 @@
+#include "arguments.h"
+
+#include "terminal.h"
+
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_LONG = 256 };
+
+enum option_flags { REPEATS = 1, VALUE_OPTIONAL = 2 };
+
+static const struct {
+    const char *name;
+    char letter;
+    const char *value, *help;
+    unsigned flags;
+} options[OPT_COUNT] = {
+    [OPT_OUTPUT] = {"output", 'o', "OUT", "the file to write; - is standard output"},
+    [OPT_FORMAT] = {"format", 0, "FORM", "o, a, c, map or txt; by default OUT's ending, else o"},
+    [OPT_STRONG] = {"strong", 0, NULL, "global binding, not weak and COMDAT"},
+    [OPT_HIDDEN] = {"hidden", 0, NULL, "hidden visibility"},
+    [OPT_VERSION_NODE] = {"version-node", 0, "NAME", "name the node of a version script"},
+    [OPT_SET] = {"set", 0, "SET", "core, abi, gcc, clang or all"},
+    [OPT_TYPES] = {"types", 0, "A,B", "types, as C++ spellings or mangled codes"},
+    [OPT_TARGET] = {"target", 0, "TRIPLE", "the target; zti targets lists them"},
+    [OPT_LIKE] = {"like", 0, "FILE", "take the target from an ELF file"},
+    [OPT_CPU] = {"cpu", 0, "NAME", "an AMD GPU processor"},
+    [OPT_AUX_TARGET] = {"aux-target", 0, "TRIPLE", "the host of an offload device"},
+    [OPT_LONG_DOUBLE] = {"long-double", 0, "FORMAT", "64, ibm or ieee"},
+    [OPT_EXACT] = {"exact", 0, NULL, "a fundamental type outside the set is an error"},
+    [OPT_WITH] = {"with", 0, "FILE", "a support object, linked ahead of each file", REPEATS},
+    [OPT_ALLOW] = {"allow", 0, "WHAT", "accept a finding code, a type or a symbol", REPEATS},
+    [OPT_STRICT] = {"strict", 0, NULL, "warnings are errors"},
+    [OPT_JSON] = {"json", 0, NULL, "print JSON"},
+    [OPT_JUNIT] = {"junit", 0, "FILE", "print JUnit XML, or also write it to FILE", VALUE_OPTIONAL},
+    [OPT_CXX] = {"cxx", 0, "COMMAND", "ask this compiler, with its flags, for its runtime"},
+    [OPT_RUNTIME] = {"runtime", 0, "FILE", "the C++ runtime, or a list of its symbols", REPEATS},
+    [OPT_SYSROOT] = {"sysroot", 0, "DIR", "the root of a foreign target's libraries"},
+    [OPT_PLUGIN] = {"plugin", 0, "LIB", "a library opened with RTLD_LOCAL", REPEATS},
+    [OPT_SYMBOL] = {"symbol", 0, NULL, "print the _ZTI symbol, as typeid would name it"},
+    [OPT_MACROS] = {"macros", 0, NULL, "print a GPU's floating-point macros"},
+    [OPT_DEMANGLE] = {"demangle", 'C', NULL, "demangle names"},
+    [OPT_DYNAMIC] = {"dynamic", 'D', NULL, "only dynamic symbols"},
+    [OPT_EXTERN] = {"extern-only", 'g', NULL, "only global symbols"},
+    [OPT_UNDEFINED] = {"undefined-only", 'u', NULL, "only undefined symbols"},
+    [OPT_DEFINED] = {"defined-only", 'U', NULL, "only defined symbols"},
+    [OPT_FILE_NAME] = {"print-file-name", 'A', NULL, "put the file's name on each line"},
+    [OPT_SIZE] = {"print-size", 'S', NULL, "print sizes"},
+    [OPT_NUMERIC] = {"numeric-sort", 'n', NULL, "sort by address"},
+    [OPT_NO_SORT] = {"no-sort", 'p', NULL, "do not sort"},
+    [OPT_REVERSE] = {"reverse-sort", 'r', NULL, "reverse the order"},
+    [OPT_JUST_SYMBOLS] = {"just-symbols", 'j', NULL, "print only the names"},
+    [OPT_LONG] = {"long", 'l', NULL, "decode each entry"},
+    [OPT_KIND] = {"kind", 0, "A,B", "only these kinds, such as class, enum or pointer"},
+    [OPT_MATCH] = {"match", 0, "PATTERN", "only names with this text, or this shell pattern",
+                   REPEATS},
+    [OPT_TREE] = {"tree", 0, NULL, "draw the class hierarchy"},
+    [OPT_DOT] = {"dot", 0, NULL, "print the class hierarchy for Graphviz"},
+    [OPT_AROUND] = {"around", 0, "CLASS", "draw only this class, its bases and its heirs", REPEATS},
+    [OPT_SUMMARY] = {"summary", 0, NULL, "count objects and bytes by kind"},
+    [OPT_HELP] = {"help", 'h', NULL, "print this help"},
+};
+
+static void print_option(enum option_id id)
+{
+    enum { HELP_COLUMN = 28 };
+    const char *value = options[id].value;
+    int width = options[id].letter ? printf("  -%c, ", options[id].letter) : printf("      ");
+    width += printf("--%s", options[id].name);
+    if (value)
+        width += printf(options[id].flags & VALUE_OPTIONAL ? "[=%s]" : " %s", value);
+    printf("%*s%s\n", HELP_COLUMN - width, "", options[id].help);
+}
+
+void print_command_help(const struct command *command)
+{
+    printf("Usage: zti %s %s\n\n%s.\n\nOptions:\n", command->name, command->usage,
+           command->summary);
+    for (const enum option_id *id = command->options; *id; id++)
+        print_option(*id);
+    print_option(OPT_HELP);
+    printf("\nExamples:\n%s", command->examples);
+}
+
+enum exit_status usage_error(const struct arguments *arguments, const char *format, ...)
+{
+    const struct command *command = arguments->command;
+    va_list values;
+    va_start(values, format);
+    fputs("zti: ", stderr);
+    vfprintf(stderr, format, values);
+    va_end(values);
+    fprintf(stderr, "\nUsage: zti %s %s\nSee 'zti %s --help'.\n", command->name, command->usage,
+            command->name);
+    return EXIT_TROUBLE;
+}
+
+struct getopt_tables {
+    struct option longs[OPT_COUNT];
+    const char *names[OPT_COUNT];
+    size_t count;
+    char shorts[2 * OPT_COUNT];
+};
+
+static void add_option(struct getopt_tables *tables, enum option_id id)
+{
+    const int takes = !options[id].value                   ? no_argument
+                      : options[id].flags & VALUE_OPTIONAL ? optional_argument
+                                                           : required_argument;
+    tables->names[tables->count] = options[id].name;
+    tables->longs[tables->count++] =
+        (struct option){options[id].name, takes, NULL, FIRST_LONG + (int)id};
+    char *end = strchr(tables->shorts, '\0');
+    end[0] = options[id].letter;
+    end[1] = options[id].letter && takes ? ':' : '\0';
+}
+
+static enum option_id option_of(int found)
+{
+    enum option_id id = OPT_END;
+    while (id < OPT_HELP && found != FIRST_LONG + (int)id && found != options[id].letter)
+        id++;
+    return id;
+}
+
+static enum exit_status reject_option(const struct arguments *arguments,
+                                      const struct getopt_tables *tables, int found,
+                                      const char *word)
+{
+    if (found == ':')
+        return usage_error(arguments, "option '%s' needs a value", shown(word));
+    if (optopt >= FIRST_LONG)
+        return usage_error(arguments, "option '--%s' takes no value",
+                           options[option_of(optopt)].name);
+    if (optopt)
+        return usage_error(arguments, "unknown option '-%s'", shown((char[]){(char)optopt, '\0'}));
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word + 2, "="), word + 2);
+    const char *nearest = zti_suggest(name, (zti_strings){tables->names, tables->count});
+    return nearest ? usage_error(arguments, "unknown option '%s'; did you mean '--%s'?",
+                                 shown(word), nearest)
+                   : usage_error(arguments, "unknown option '%s'", shown(word));
+}
+
+static enum exit_status parse_and_run(struct arguments *arguments, const char **storage[],
+                                      int count, char **words)
+{
+    const struct command *command = arguments->command;
+    struct getopt_tables tables = {.shorts = ":"};
+    for (const enum option_id *id = command->options; *id; id++)
+        add_option(&tables, *id);
+    add_option(&tables, OPT_HELP);
+    for (int found = 0;
+         (found = getopt_long(count, words, tables.shorts, tables.longs, NULL)) != -1;) {
+        if (found == '?' || found == ':')
+            return reject_option(arguments, &tables, found, words[optind - 1]);
+        const enum option_id id = option_of(found);
+        if (id == OPT_HELP) {
+            print_command_help(command);
+            return EXIT_CLEAN;
+        }
+        if (options[id].value && given(arguments, id) && !(options[id].flags & REPEATS))
+            return usage_error(arguments, "option '--%s' is given twice", options[id].name);
+        storage[id] = storage[id] ? storage[id] : allocate((size_t)count, sizeof *storage[id]);
+        const size_t at = options[id].value ? arguments->values[id].count : 0;
+        storage[id][at] = options[id].value && optarg ? optarg : "";
+        arguments->values[id] = (zti_strings){storage[id], at + 1};
+    }
+    arguments->operands =
+        (zti_strings){(const char *const *)words + optind, (size_t)(count - optind)};
+    if (arguments->operands.count < command->least_operands)
+        return usage_error(arguments, "an argument is missing");
+    if (arguments->operands.count > command->most_operands)
+        return usage_error(arguments, "unexpected argument '%s'",
+                           shown(arguments->operands.items[command->most_operands]));
+    return command->run(arguments);
+}
+
+enum exit_status run_command(const struct command *command, int count, char **words)
+{
+    struct arguments arguments = {.command = command};
+    const char **storage[OPT_COUNT] = {0};
+    const enum exit_status status = parse_and_run(&arguments, storage, count, words);
+    for (size_t i = 0; i < OPT_COUNT; i++)
+        free(storage[i]);
+    return status;
+}
+
+zti_target_options target_options(const struct arguments *arguments)
+{
+    return (zti_target_options){
+        .triple = value_of(arguments, OPT_TARGET),
+        .like = value_of(arguments, OPT_LIKE),
+        .cpu = value_of(arguments, OPT_CPU),
+        .aux_triple = value_of(arguments, OPT_AUX_TARGET),
+        .long_double = value_of(arguments, OPT_LONG_DOUBLE),
+    };
+}
+
+zti_target *target_of(const struct arguments *arguments)
+{
+    const zti_target_options wanted = target_options(arguments);
+    zti_error error;
+    zti_target *target = zti_target_new(&wanted, &error);
+    if (!target)
+        complain(error.message);
+    return target;
+}
+
+zti_policy policy_of(const struct arguments *arguments)
+{
+    return (zti_policy){given(arguments, OPT_STRICT), arguments->values[OPT_ALLOW]};
+}
+
+zti_link link_of(const struct arguments *arguments)
+{
+    return (zti_link){
+        .inputs = arguments->operands,
+        .runtimes = arguments->values[OPT_RUNTIME],
+        .cxx = value_of(arguments, OPT_CXX),
+        .plugins = arguments->values[OPT_PLUGIN],
+        .sysroot = value_of(arguments, OPT_SYSROOT),
+        .library_path = getenv("LD_LIBRARY_PATH"),
+        .read_flags = ZTI_READ_MAPPED,
+    };
+}

@@ -1,0 +1,167 @@
+/* One type_info, in nm's columns, decoded, or as JSON. */
+#include "json.h"
+#include "nm.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *format_hex(char *out, uint64_t value, unsigned digits, bool blank)
+{
+    for (unsigned i = digits; i-- > 0; value >>= 4)
+        out[i] = blank ? ' ' : "0123456789abcdef"[value & 15];
+    out[digits] = ' ';
+    return out + digits + 1;
+}
+
+static void print_columns(const struct arguments *arguments, const zti_module *module,
+                          const zti_typeinfo *record)
+{
+    const bool has_address = (record->traits & ZTI_DEFINED) && module->triple;
+    char columns[2 * sizeof "0123456789abcdef" + sizeof "D "];
+    char *end = format_hex(columns, record->address, module->address_digits, !has_address);
+    if (given(arguments, OPT_SIZE) && has_address && record->size)
+        end = format_hex(end, record->size, module->address_digits, false);
+    *end++ = record->letter;
+    *end++ = ' ';
+    fwrite(columns, 1, (size_t)(end - columns), stdout);
+}
+
+static void print_name(const char *symbol, bool demangle, unsigned flags)
+{
+    char *name = demangle ? demangled(symbol, flags) : NULL;
+    fputs(shown(name ? name : symbol), stdout);
+    free(name);
+}
+
+static bool has_default_version(const zti_typeinfo *record)
+{
+    return is_defined_here(record) && !(record->traits & ZTI_OLD_VERSION);
+}
+
+static const char *flag_name(const zti_typeinfo *record, unsigned bit)
+{
+    static const char *const of_pointers[] = {"const",      "volatile",         "restrict",
+                                              "incomplete", "incomplete-class", "transaction-safe",
+                                              "noexcept"};
+    static const char *const of_classes[] = {"repeated-base", "diamond"};
+    if (!(record->flags >> bit & 1))
+        return NULL;
+    if (is_class(record->kind))
+        return bit < COUNT_OF(of_classes) ? of_classes[bit] : NULL;
+    return bit < COUNT_OF(of_pointers) ? of_pointers[bit] : NULL;
+}
+
+enum { NAMED_FLAGS = 7 };
+
+static void print_related(const char *label, const char *symbol)
+{
+    printf("    %s ", label);
+    print_name(symbol && symbol[0] ? symbol : "(unknown)", symbol && symbol[0], ZTI_DEMANGLE_TYPE);
+}
+
+static void print_decoding(const zti_typeinfo *record)
+{
+    if (!is_defined_here(record)) {
+        puts(record->traits & ZTI_COPIED ? "    import, by a copy relocation" : "    import");
+        return;
+    }
+    print_related(zti_kind_name(record->kind), record->symbol);
+    if (record->size)
+        printf(", %" PRIu64 " bytes", record->size);
+    fputs(record->traits & ZTI_UNNAMED    ? ", no symbol"
+          : record->traits & ZTI_EXPORTED ? ""
+                                          : ", not exported",
+          stdout);
+    if (record->name &&
+        strcmp(record->name + (record->name[0] == '*'), record->symbol + strlen("_ZTI")) != 0)
+        printf(", named \"%s\"", shown(record->name));
+    if (record->flags)
+        printf(", flags 0x%" PRIx32, record->flags);
+    for (unsigned bit = 0; bit < NAMED_FLAGS; bit++)
+        if (flag_name(record, bit))
+            printf(" %s", flag_name(record, bit));
+    putchar('\n');
+    if (record->name &&
+        (record->kind == ZTI_KIND_POINTER || record->kind == ZTI_KIND_MEMBER_POINTER)) {
+        print_related("pointee", record->pointee.symbol);
+        putchar('\n');
+    }
+    if (record->member_of) {
+        print_related("member of", record->member_of);
+        putchar('\n');
+    }
+    for (uint32_t i = 0; i < record->base_count; i++) {
+        const zti_base *base = &record->bases[i];
+        print_related("base", base->symbol);
+        printf(", %s, %s %" PRId64 "\n", base->is_public ? "public" : "non-public",
+               base->is_virtual ? "virtual, vtable offset" : "offset", base->offset);
+    }
+}
+
+void print_entry(const struct arguments *arguments, const zti_module *module,
+                 const zti_typeinfo *record)
+{
+    if (given(arguments, OPT_FILE_NAME) && !given(arguments, OPT_JUST_SYMBOLS))
+        printf("%s:%s%s", shown(module->path), module->member ? shown(module->member) : "",
+               module->member ? ":" : "");
+    if (!given(arguments, OPT_JUST_SYMBOLS))
+        print_columns(arguments, module, record);
+    print_name(record->symbol, given(arguments, OPT_DEMANGLE), 0);
+    if (record->version &&
+        (given(arguments, OPT_DYNAMIC) || !(record->traits & ZTI_PLAIN_IN_SYMTAB))) {
+        fputs(has_default_version(record) ? "@@" : "@", stdout);
+        fputs(shown(record->version), stdout);
+    }
+    putchar('\n');
+    if (given(arguments, OPT_LONG))
+        print_decoding(record);
+}
+
+static void put_symbol_and_type(json_object *object, const char *symbol)
+{
+    char *type = demangled(symbol, ZTI_DEMANGLE_TYPE);
+    put_text(object, "symbol", symbol);
+    put_text(object, "type", type);
+    free(type);
+}
+
+void print_entry_json(const zti_module *module, const zti_typeinfo *record)
+{
+    json_object *object = record_new();
+    put_symbol_and_type(object, record->symbol);
+    put_text(object, "kind", zti_kind_name(record->kind));
+    put_flag(object, "defined", is_defined_here(record));
+    put_text(object, "file", module->path);
+    put_optional(object, "member", module->member);
+    put_text(object, "letter", (char[]){record->letter, '\0'});
+    put_optional(object, "version", record->version);
+    if (record->traits & ZTI_OLD_VERSION)
+        put_flag(object, "default_version", false);
+    if (!is_defined_here(record))
+        put_text(object, "import", record->traits & ZTI_COPIED ? "copy-relocation" : "undefined");
+    if ((record->traits & ZTI_DEFINED) && module->triple) {
+        put_number(object, "address", record->address);
+        put_number(object, "size", record->size);
+    }
+    if (is_defined_here(record))
+        put_text(object, "visibility",
+                 record->traits & ZTI_EXPORTED  ? "exported"
+                 : record->traits & ZTI_UNNAMED ? "no-symbol"
+                                                : "hidden");
+    if (record->name && strcmp(record->name, record->symbol + strlen("_ZTI")) != 0)
+        put_text(object, "name", record->name);
+    if (record->pointee.symbol || record->kind == ZTI_KIND_VMI_CLASS)
+        put_number(object, "flags", record->flags);
+    put_optional(object, "pointee", record->pointee.symbol);
+    put_optional(object, "member_of", record->member_of);
+    json_object *bases = put_array(object, "bases");
+    for (uint32_t i = 0; i < record->base_count; i++) {
+        json_object *base = append_record(bases);
+        put_symbol_and_type(base, record->bases[i].symbol);
+        put_signed(base, "offset", record->bases[i].offset);
+        put_flag(base, "virtual", record->bases[i].is_virtual);
+        put_flag(base, "public", record->bases[i].is_public);
+    }
+    list_add(object);
+}

@@ -1,0 +1,94 @@
+/* Which entries are shown, and in what order. */
+#include "nm.h"
+
+#include <endian.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+static unsigned kinds_named(const char *name)
+{
+    unsigned kinds = 0;
+    for (zti_kind kind = ZTI_KIND_UNKNOWN; zti_kind_name(kind); kind++)
+        if (strcmp(name, zti_kind_name(kind)) == 0 ||
+            (is_class(kind) && strcmp(name, "class") == 0))
+            kinds |= 1U << kind;
+    return kinds;
+}
+
+bool filter_init(struct filter *filter, const struct arguments *arguments)
+{
+    *filter = (struct filter){arguments, given(arguments, OPT_KIND) ? 0 : ~0U};
+    for (const char *rest = value_of(arguments, OPT_KIND); rest; rest = strchr(rest, ',')) {
+        char name[32];
+        rest += strspn(rest, ", ");
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, ", "), rest);
+        if (!kinds_named(name))
+            return !usage_error(
+                arguments,
+                "unknown kind '%s'; the kinds are fundamental, pointer, member-pointer, "
+                "array, function, enum, class, si-class, vmi-class and unknown",
+                shown(name));
+        filter->kinds |= kinds_named(name);
+    }
+    return true;
+}
+
+static bool text_matches(const char *pattern, const char *text)
+{
+    return strstr(text, pattern) || fnmatch(pattern, text, 0) == 0;
+}
+
+static bool matches_any(zti_strings patterns, const char *symbol)
+{
+    char *type = demangled(symbol, ZTI_DEMANGLE_TYPE);
+    bool found = false;
+    for (size_t i = 0; !found && i < patterns.count; i++)
+        found = text_matches(patterns.items[i], type) || text_matches(patterns.items[i], symbol);
+    free(type);
+    return found;
+}
+
+bool filter_accepts(const struct filter *filter, const zti_typeinfo *record)
+{
+    const struct arguments *arguments = filter->arguments;
+    const unsigned required = (given(arguments, OPT_DYNAMIC) ? ZTI_DYNAMIC : 0U) |
+                              (given(arguments, OPT_EXTERN) ? ZTI_GLOBAL : 0U) |
+                              (given(arguments, OPT_DEFINED) ? ZTI_DEFINED : 0U);
+    return (record->traits & required) == required &&
+           !(given(arguments, OPT_UNDEFINED) && (record->traits & ZTI_DEFINED)) &&
+           (filter->kinds >> record->kind & 1) &&
+           (!given(arguments, OPT_MATCH) ||
+            matches_any(arguments->values[OPT_MATCH], record->symbol));
+}
+
+/* Equal keys go by name, and equal names stay in the file's order. */
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *a = left;
+    const struct entry *b = right;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    const int order = strcmp(a->record->symbol, b->record->symbol);
+    return order ? order : (a->record > b->record) - (a->record < b->record);
+}
+
+/* Eight bytes of a name from past "_ZTI", as a number that sorts as they do. */
+static uint64_t key_of(const char *symbol)
+{
+    uint64_t key = 0;
+    memcpy(&key, symbol + 4, strnlen(symbol + 4, sizeof key));
+    return be64toh(key);
+}
+
+void sort_entries(struct entry *entries, size_t count, bool by_address)
+{
+    for (size_t i = 0; i < count; i++) {
+        const zti_typeinfo *record = entries[i].record;
+        /* By address, nm puts the undefined first. */
+        entries[i].key = !by_address                    ? key_of(record->symbol)
+                         : record->traits & ZTI_DEFINED ? record->address + 1
+                                                        : 0;
+    }
+    qsort(entries, count, sizeof *entries, compare_entries);
+}

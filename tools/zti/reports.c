@@ -1,0 +1,173 @@
+#include "reports.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool junit_on_stdout(const struct arguments *arguments)
+{
+    const char *path = value_of(arguments, OPT_JUNIT);
+    return path && (!path[0] || strcmp(path, "-") == 0);
+}
+
+bool machine_output(const struct arguments *arguments)
+{
+    return given(arguments, OPT_JSON) || junit_on_stdout(arguments);
+}
+
+bool check_output_options(const struct arguments *arguments)
+{
+    const bool collide = given(arguments, OPT_JSON) && junit_on_stdout(arguments);
+    if (collide)
+        usage_error(arguments, "--json and --junit both want standard output; use --junit=FILE");
+    return !collide;
+}
+
+void print_findings_json(const struct reports *reports)
+{
+    list_open("findings");
+    for (size_t i = 0; i < reports->count; i++) {
+        const zti_report *report = reports->items[i];
+        for (size_t j = 0; j < report->finding_count; j++) {
+            const zti_finding *finding = &report->findings[j];
+            json_object *record = record_new();
+            put_text(record, "code", finding->code);
+            put_text(record, "severity", zti_severity_name(finding->severity));
+            put_text(record, "file", finding->file);
+            put_text(record, "symbol", finding->symbol);
+            put_text(record, "type", finding->type);
+            put_text(record, "message", finding->message);
+            put_optional(record, "expected", finding->expected);
+            put_optional(record, "found", finding->found);
+            put_optional(record, "cure", finding->cure);
+            put_optional(record, "command", finding->command);
+            if (finding->allowed)
+                put_flag(record, "allowed", true);
+            list_add(record);
+        }
+    }
+    list_close();
+}
+
+static void print_files_json(const struct reports *reports)
+{
+    list_open("files");
+    for (size_t i = 0; i < reports->count; i++) {
+        const zti_report *report = reports->items[i];
+        json_object *record = record_new();
+        put_text(record, "file", report->file);
+        put_text(record, "target", report->triple);
+        put_flag(record, "passed", !report->errors);
+        put_flag(record, "names_only", report->names_only);
+        put_number(record, "required", report->required);
+        put_number(record, "present", report->present);
+        put_optional(record, "assumption", report->assumption);
+        put_optional(record, "command", report->command);
+        list_add(record);
+    }
+    list_close();
+}
+
+static enum exit_status write_junit(const char *path, const struct reports *reports)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = must(open_memstream(&text, &size));
+    print_junit(stream, reports);
+    const bool is_whole = !ferror(stream);
+    must(fclose(stream) == 0 && is_whole ? text : NULL);
+    zti_error error;
+    const bool written = zti_write_file(path, text, size, &error);
+    free(text);
+    return written ? EXIT_CLEAN : complain(error.message);
+}
+
+enum exit_status finish_reports(const struct arguments *arguments, const struct reports *reports)
+{
+    size_t errors = 0;
+    size_t warnings = 0;
+    for (size_t i = 0; i < reports->count; i++) {
+        errors += reports->items[i]->errors;
+        warnings += reports->items[i]->warnings;
+    }
+    const enum exit_status status = reports->failures.count ? EXIT_TROUBLE
+                                    : errors                ? EXIT_FINDINGS
+                                                            : EXIT_CLEAN;
+    progress_clear();
+    if (given(arguments, OPT_JSON)) {
+        document_open();
+        print_findings_json(reports);
+        if (arguments->command == &verify_command)
+            print_files_json(reports);
+        json_object *totals = record_new();
+        put_texts(totals, "failures", reports->failures);
+        put_number(totals, "errors", errors);
+        put_number(totals, "warnings", warnings);
+        document_add_fields(totals);
+        document_close();
+    }
+    if (junit_on_stdout(arguments))
+        print_junit(stdout, reports);
+    else if (given(arguments, OPT_JUNIT))
+        return worse(status, write_junit(value_of(arguments, OPT_JUNIT), reports));
+    return status;
+}
+
+void print_severity(FILE *stream, const zti_finding *finding)
+{
+    static const enum style styles[] = {
+        [ZTI_NOTE] = STYLE_DIM, [ZTI_WARNING] = STYLE_YELLOW, [ZTI_ERROR] = STYLE_RED};
+    print_styled(stream, styles[finding->severity],
+                 finding->allowed ? "allowed" : zti_severity_name(finding->severity));
+}
+
+void print_verdict(const zti_report *report)
+{
+    print_styled(stdout, report->errors ? STYLE_RED : STYLE_GREEN,
+                 report->errors ? "FAIL" : "PASS");
+    printf(": %zu error%s, %zu warning%s", report->errors, plural(report->errors), report->warnings,
+           plural(report->warnings));
+}
+
+static int compare_causes(const zti_finding *a, const zti_finding *b)
+{
+    int order = (int)b->severity - (int)a->severity;
+    order = order ? order : (int)a->allowed - (int)b->allowed;
+    order = order ? order : strcmp(a->file, b->file);
+    order = order ? order : strcmp(a->code, b->code);
+    order = order ? order : strcmp(a->message, b->message);
+    return order ? order : strcmp(a->cure ? a->cure : "", b->cure ? b->cure : "");
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const int order = compare_causes(left, right);
+    return order ? order
+                 : strcmp(((const zti_finding *)left)->type, ((const zti_finding *)right)->type);
+}
+
+void print_diagnoses(FILE *stream, const zti_report *report)
+{
+    const size_t count = report->finding_count;
+    zti_finding *findings = allocate(count, sizeof *findings);
+    for (size_t i = 0; i < count; i++)
+        findings[i] = report->findings[i];
+    qsort(findings, count, sizeof *findings, compare_findings);
+    for (size_t i = 0; i < count;) {
+        const zti_finding *first = &findings[i];
+        print_styled(stream, STYLE_BOLD, first->file);
+        fputs(": ", stream);
+        print_severity(stream, first);
+        fprintf(stream, ": %s\n", first->code);
+        for (; i < count && compare_causes(first, &findings[i]) == 0; i++)
+            if (findings[i].type[0])
+                fprintf(stream, "  %s%s\n",
+                        strncmp(findings[i].symbol, "_ZTV", 4) ? "typeinfo for " : "",
+                        shown(findings[i].type));
+        fprintf(stream, "  why:  %s\n", shown(first->message));
+        if (first->cure)
+            fprintf(stream, "  cure: %s\n", shown(first->cure));
+        if (first->command)
+            fprintf(stream, "        %s\n", shown(first->command));
+    }
+    free(findings);
+}

@@ -1,0 +1,171 @@
+#include "terminal.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <wchar.h>
+#include <wctype.h>
+
+enum { SHOWN_RESULTS = 8, MANY_FILES = 8 };
+
+static char *shown_results[SHOWN_RESULTS];
+static locale_t utf8;
+static bool progress_visible;
+static const char *volatile current_file;
+
+static void write_now(const char *text)
+{
+    const ssize_t ignored = write(STDERR_FILENO, text, strlen(text));
+    (void)ignored;
+}
+
+static void on_shrunken_file(int signal_number)
+{
+    (void)signal_number;
+    const char *file = current_file;
+    write_now("zti: ");
+    write_now(file ? file : "an input file");
+    write_now(": changed while it was being read\n");
+    _exit(EXIT_TROUBLE);
+}
+
+void terminal_open(void)
+{
+    static char buffer[64 << 10];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    __fsetlocking(stdout, FSETLOCKING_BYCALLER);
+    signal(SIGBUS, on_shrunken_file);
+    /* As errors from write(), these two get a message and the right exit status. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+enum exit_status terminal_close(enum exit_status status)
+{
+    progress_clear();
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    /* A reader such as head that has seen enough needs no message. */
+    if (errno != EPIPE)
+        fprintf(stderr, "zti: standard output: %s\n", strerror(errno));
+    return EXIT_TROUBLE;
+}
+
+void *must(void *memory)
+{
+    if (!memory)
+        exit(complain("out of memory"));
+    return memory;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return must(calloc(count ? count : 1, size));
+}
+
+static size_t plain_length(const char *text)
+{
+    static const char printable[] =
+        " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`"
+        "abcdefghijklmnopqrstuvwxyz{|}~";
+    return strspn(text, printable);
+}
+
+/* The length of the character at `text` if it is fit to show, else 0. */
+static size_t character_length(const char *text)
+{
+    utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    const locale_t before = uselocale(utf8);
+    wchar_t wide = 0;
+    const size_t length = mbrtowc(&wide, text, strnlen(text, MB_CUR_MAX), &(mbstate_t){0});
+    /* These count as printable, yet they reorder the text around them. */
+    const bool is_bidi = (wide >= 0x202a && wide <= 0x202e) || (wide >= 0x2066 && wide <= 0x2069);
+    const bool is_fit = length <= MB_CUR_MAX && iswprint((wint_t)wide) && !is_bidi;
+    uselocale(before);
+    return is_fit ? length : 0;
+}
+
+const char *shown(const char *text)
+{
+    static size_t turn;
+    if (!text[plain_length(text)])
+        return text;
+    char **result = &shown_results[turn++ % SHOWN_RESULTS];
+    char *escaped = allocate(strlen(text) + 1, strlen("\\xNN"));
+    for (char *end = escaped; *text;) {
+        size_t length = plain_length(text);
+        length = length ? length : character_length(text);
+        if (length)
+            end = mempcpy(end, text, length);
+        else
+            end += snprintf(end, sizeof "\\xNN", "\\x%02x", (unsigned char)*text);
+        text += length ? length : 1;
+    }
+    free(*result);
+    return *result = escaped;
+}
+
+static bool is_capable_terminal(FILE *stream)
+{
+    static int answers[2] = {-1, -1};
+    int *answer = &answers[stream == stderr];
+    if (*answer < 0) {
+        const char *term = getenv("TERM");
+        *answer = !(term && strcmp(term, "dumb") == 0) && isatty(fileno(stream));
+    }
+    return *answer;
+}
+
+void print_styled(FILE *stream, enum style style, const char *text)
+{
+    static const char *const codes[] = {[STYLE_BOLD] = "1",
+                                        [STYLE_DIM] = "2",
+                                        [STYLE_RED] = "1;31",
+                                        [STYLE_YELLOW] = "1;33",
+                                        [STYLE_GREEN] = "1;32"};
+    const char *no_colour =
+        style != STYLE_PLAIN && is_capable_terminal(stream) ? getenv("NO_COLOR") : "1";
+    if (no_colour && no_colour[0])
+        fputs(shown(text), stream);
+    else
+        fprintf(stream, "\033[%sm%s\033[0m", codes[style], shown(text));
+}
+
+void progress_show(size_t done, zti_strings files)
+{
+    const char *file = files.items[done];
+    current_file = file[plain_length(file)] ? NULL : file;
+    if (files.count < MANY_FILES || !is_capable_terminal(stderr))
+        return;
+    fflush(stdout);
+    const char *slash = strrchr(file, '/');
+    fprintf(stderr, "\r\033[K[%zu/%zu] %.50s", done + 1, files.count,
+            shown(slash ? slash + 1 : file));
+    progress_visible = true;
+}
+
+void progress_clear(void)
+{
+    if (progress_visible)
+        fputs("\r\033[K", stderr);
+    progress_visible = false;
+}
+
+enum exit_status complain(const char *message)
+{
+    progress_clear();
+    fflush(stdout);
+    fprintf(stderr, "zti: %s\n", shown(message));
+    return EXIT_TROUBLE;
+}
+
+char *demangled(const char *symbol, unsigned flags)
+{
+    zti_error error;
+    char *text = zti_demangle(symbol, flags, &error);
+    return must(text || error.status == ZTI_NO_MEMORY ? text : strdup(symbol));
+}
