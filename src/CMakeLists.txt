@@ -17,7 +17,8 @@ check_c_source_compiles("#define HAVE_DECL_BASENAME 1
 
 add_library(zti_objects OBJECT
   base/arena.c base/buffer.c base/command.c base/error.c base/index.c base/library.c base/names.c
-  base/output.c base/path.c base/source.c base/span.c base/str.c base/suggest.c base/vec.c
+  base/output.c base/path.c base/sort.c base/source.c base/span.c base/str.c base/suggest.c
+  base/vec.c
   abi/demangle.c abi/gpu.c abi/layout.c abi/mangle.c abi/set.c abi/spell.c abi/target.c
   abi/target_table.c abi/triple.c abi/type_list.c abi/types.c
   elf/archive.c elf/dynamic.c elf/identify.c elf/image.c elf/markings.c elf/object.c elf/packed.c
@@ -28,7 +29,7 @@ add_library(zti_objects OBJECT
   link/driver.c link/evidence.c link/extraction.c link/loader.c link/resolve.c link/runtimes.c
   link/shelf.c link/world.c
   rtti/audit.c rtti/check.c rtti/diagnose.c rtti/diff.c rtti/emit.c rtti/emit_text.c rtti/fix.c
-  rtti/identity.c rtti/judge.c rtti/offer.c rtti/report.c rtti/verify.c)
+  rtti/identity.c rtti/judge.c rtti/offer.c rtti/order.c rtti/report.c rtti/verify.c)
 zti_configure(zti_objects)
 set_target_properties(zti_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)

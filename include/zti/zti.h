@@ -270,6 +270,9 @@ void zti_file_free(zti_file *file);
 /* NULL past the end. */
 const zti_module *zti_file_module(const zti_file *file, size_t index);
 
+/* Sorts as nm does: by symbol, or by address with the undefined first. Ties keep their order. */
+bool zti_sort(const zti_typeinfo **records, size_t count, bool by_address, zti_error *error);
+
 /* ---- Reports ------------------------------------------------------------------------------ */
 
 typedef enum zti_severity { ZTI_NOTE, ZTI_WARNING, ZTI_ERROR } zti_severity;

@@ -4,6 +4,7 @@
  */
 #include "abi/spell.h"
 #include "base/str.h"
+#include "base/vec.h"
 
 #include <demangle.h>
 #include <setjmp.h>
@@ -16,8 +17,9 @@ enum {
     MOST_DEPTH = 1024,           /* libiberty prints nothing deeper */
     MOST_SCOPE_COPIES = 1 << 15, /* it keeps templates times references on the stack */
     MOST_CONVERSIONS = 8,        /* each nested conversion operator doubles the time to parse */
-    FEW_SUBSTITUTIONS = 5,       /* each at most doubles the cost, so these need no counting */
-    SHORT_NAME = 256,
+    FEW_SUBSTITUTIONS = 8,       /* each at most doubles the cost, so these need no counting */
+    SHORT_NAME = 512,
+    USUAL_RESULT = 256,
 };
 
 enum { BASE_OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_TYPES | DMGL_NO_RECURSE_LIMIT };
@@ -82,17 +84,23 @@ static bool within_budget(const node *tree, unsigned depth, struct cost *cost)
            within_budget(children[1], depth + 1, cost);
 }
 
+static bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
 static enum outcome estimate(const char *name)
 {
-    size_t length = 0;
-    size_t substitutions = 0;
+    const size_t length = strnlen(name, LONGEST_NAME + 1);
     size_t conversions = 0;
-    for (const char *c = name; *c && length <= LONGEST_NAME; c++, length++) {
-        substitutions += *c == '_';
-        conversions += c[0] == 'c' && c[1] == 'v' && c[2] >= 'A' && c[2] <= 'Z';
-    }
+    for (const char *c = name; length <= LONGEST_NAME && (c = strstr(c, "cv")); c++)
+        conversions += is_upper(c[2]);
     if (length > LONGEST_NAME || conversions > MOST_CONVERSIONS)
         return TOO_COSTLY;
+    /* S_, T0_ and their kin all end so. */
+    size_t substitutions = 0;
+    for (const char *c = name; (c = strchr(c, '_')); c++)
+        substitutions += c > name && (is_upper(c[-1]) || is_digit(c[-1]));
     if (substitutions <= FEW_SUBSTITUTIONS && length <= SHORT_NAME)
         return DEMANGLED;
     void *memory = NULL;
@@ -180,6 +188,7 @@ char *zti_demangle(const char *name, unsigned flags, zti_error *error)
     const char *type = is_rtti ? symbol + strlen("_ZTI") : symbol;
     type += type[0] == '*'; /* GCC's mark on the name of a local type */
     struct buffer out = {0};
+    out.failed = !VEC_RESERVE(&out, USUAL_RESULT);
     if (is_rtti && !(flags & ZTI_DEMANGLE_TYPE))
         buffer_add_text(&out, is_info ? "typeinfo for " : "typeinfo name for ");
     const int options = BASE_OPTIONS | (flags & ZTI_DEMANGLE_VERBOSE ? DMGL_VERBOSE : 0);

@@ -32,6 +32,10 @@ const char *kind_vtable(zti_kind kind)
 
 zti_kind kind_of_vtable(const char *symbol)
 {
+    /* The decoder hands back the table's own strings, which spares comparing long prefixes. */
+    for (zti_kind kind = ZTI_KIND_VMI_CLASS; kind != ZTI_KIND_UNKNOWN; kind--)
+        if (symbol == kinds[kind].vtable)
+            return kind;
     for (zti_kind kind = ZTI_KIND_VMI_CLASS; kind != ZTI_KIND_UNKNOWN; kind--)
         if (equal(symbol, kinds[kind].vtable))
             return kind;

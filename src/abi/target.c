@@ -66,9 +66,8 @@ bool target_from_elf(zti_target *target, struct elf_identity identity, enum syst
 {
     enum { OTHER_SYSTEM = 64 };
     const struct target_row *best = NULL;
-    const struct target_row *row = NULL;
     int least_distance = 0;
-    for (size_t i = 0; (row = target_row_at(i)); i++) {
+    for (const struct target_row *row = target_rows; row < target_rows + target_row_count; row++) {
         if (!row_fits(row, identity))
             continue;
         const int distance = __builtin_popcount(row->flags ^ identity.flags) +
@@ -201,7 +200,7 @@ bool targets_compatible(const zti_target *a, const zti_target *b)
 
 const char *zti_target_triple_at(size_t index)
 {
-    return target_row_at(index) ? target_row_at(index)->triple : NULL;
+    return index < target_row_count ? target_rows[index].triple : NULL;
 }
 
 static const char *why_no_object(const zti_target *target)

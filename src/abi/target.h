@@ -71,8 +71,8 @@ struct target_row {
     uint8_t flt_eval_method;
 };
 
-/* NULL past the end. */
-const struct target_row *target_row_at(size_t index);
+extern const struct target_row target_rows[];
+extern const size_t target_row_count;
 
 enum { TRIPLE_SIZE = 64, MOST_ATTRIBUTE_SECTIONS = 2 };
 

@@ -171,7 +171,7 @@ static const struct architecture wasm64 = {EM_NONE, LP64(16), .float128 = "g"};
  * needs a row only where it differs, above the general one, or to be listed by name.
  */
 // clang-format off
-static const struct target_row targets[] = {
+const struct target_row target_rows[] = {
     {"x86_64-linux-android", X86_64_NAMES, &x86_64, ANDROID, LD_QUAD("g", 16), X86_64_TYPES},
     {"x86_64-unknown-freebsd", X86_64_NAMES, &x86_64, FREEBSD, LD_X87(16, 16), X86_64_TYPES},
     {"x86_64-unknown-fuchsia", X86_64_NAMES, &x86_64, FUCHSIA, LD_X87(16, 16), X86_64_TYPES},
@@ -239,7 +239,4 @@ static const struct target_row targets[] = {
 };
 // clang-format on
 
-const struct target_row *target_row_at(size_t index)
-{
-    return index < COUNT_OF(targets) ? &targets[index] : NULL;
-}
+const size_t target_row_count = COUNT_OF(target_rows);

@@ -91,8 +91,8 @@ static bool unknown_target(const char *triple, zti_error *error)
     struct buffer list = {0};
     const char *candidates[128];
     size_t count = 0;
-    for (; count < COUNT_OF(candidates) && target_row_at(count); count++) {
-        candidates[count] = target_row_at(count)->triple;
+    for (; count < COUNT_OF(candidates) && count < target_row_count; count++) {
+        candidates[count] = target_rows[count].triple;
         buffer_add_item(&list, ", ", candidates[count]);
     }
     const char *nearest = zti_suggest(triple, (zti_strings){candidates, count});
@@ -110,12 +110,12 @@ bool target_from_triple(zti_target *target, const char *triple, zti_error *error
     struct parsed_triple wanted = {0};
     if (!parse_triple(triple, &wanted))
         return unknown_target(triple, error);
-    const struct target_row *row = NULL;
-    for (size_t i = 0; (row = target_row_at(i)); i++)
-        if ((row->systems & wanted.system) && same(row->abi, wanted.abi) &&
-            matches_any(row->names, wanted.name))
-            break;
-    if (!row)
+    const struct target_row *row = target_rows;
+    const struct target_row *const end = target_rows + target_row_count;
+    while (row < end && !((row->systems & wanted.system) && same(row->abi, wanted.abi) &&
+                          matches_any(row->names, wanted.name)))
+        row++;
+    if (row == end)
         return unknown_target(triple, error);
     target_from_row(target, row, wanted.system);
     struct parsed_triple canonical = {0};

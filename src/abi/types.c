@@ -77,7 +77,8 @@ const struct type_row *type_row_at(size_t index)
 const struct type_row *type_row_by_code(const char *code)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (types[i].code[0] == code[0] && equal(types[i].code, code))
+        if (types[i].code[0] == code[0] && types[i].code[1] == code[1] &&
+            equal(types[i].code, code))
             return &types[i];
     return NULL;
 }

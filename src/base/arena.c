@@ -42,17 +42,6 @@ void *arena_array(struct arena *arena, size_t count, size_t item_size)
     return memory;
 }
 
-const char *arena_join(struct arena *arena, const char *prefix, const char *text, size_t length)
-{
-    const size_t prefix_length = strlen(prefix);
-    char *copy = arena_array(arena, prefix_length + length + 1, 1);
-    if (!copy)
-        return "";
-    char *end = mempcpy(mempcpy(copy, prefix, prefix_length), text, length);
-    *end = '\0';
-    return copy;
-}
-
 const char *arena_copy_n(struct arena *arena, const char *text, size_t length)
 {
     return arena_join(arena, "", text, length);

@@ -9,6 +9,8 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
 struct arena {
     struct arena_block *blocks;
     char *next;
@@ -21,7 +23,7 @@ void *arena_array(struct arena *arena, size_t count, size_t item_size);
 
 const char *arena_copy(struct arena *arena, const char *text);
 const char *arena_copy_n(struct arena *arena, const char *text, size_t length);
-const char *arena_join(struct arena *arena, const char *prefix, const char *text, size_t length);
+
 PRINTF_LIKE(2) const char *arena_format(struct arena *arena, const char *format, ...);
 
 /* Copies and frees a string from malloc, where NULL means that the allocation failed. */
@@ -29,5 +31,18 @@ const char *arena_adopt(struct arena *arena, char *text);
 
 bool arena_ok(const struct arena *arena, zti_error *error);
 void arena_free(struct arena *arena);
+
+/* Inline, because `prefix` is nearly always a constant. */
+static inline const char *arena_join(struct arena *arena, const char *prefix, const char *text,
+                                     size_t length)
+{
+    const size_t prefix_length = strlen(prefix);
+    char *copy = arena_array(arena, prefix_length + length + 1, 1);
+    if (!copy)
+        return "";
+    char *end = mempcpy(mempcpy(copy, prefix, prefix_length), text, length);
+    *end = '\0';
+    return copy;
+}
 
 #endif

@@ -11,21 +11,47 @@ static void place(struct index *index, struct slot slot)
     index->slots[at & (index->capacity - 1)] = slot;
 }
 
+static size_t room_in(size_t capacity)
+{
+    return capacity / 8 * 7;
+}
+
+static size_t capacity_for(size_t total)
+{
+    size_t capacity = total ? 16 : 0;
+    while (total > room_in(capacity))
+        capacity *= 2;
+    return capacity;
+}
+
+bool index_allocate(struct index *index, size_t total)
+{
+    *index = (struct index){0};
+    if (total && total <= INT32_MAX / 2)
+        index->slots = reallocarray(NULL, capacity_for(total), sizeof *index->slots);
+    return index->slots || !total;
+}
+
+/* Not calloc: probes read before they write, which would fault each fresh page twice. */
+void index_clear(struct index *index, size_t total)
+{
+    *index = (struct index){index->slots, 0, capacity_for(total)};
+    if (total)
+        explicit_bzero(index->slots, index->capacity * sizeof *index->slots);
+}
+
 bool index_reserve(struct index *index, size_t total)
 {
-    if (total <= index->capacity / 8 * 7)
+    struct index grown;
+    if (total <= room_in(index->capacity))
         return true;
-    if (total > INT32_MAX / 2)
+    if (!index_allocate(&grown, total))
         return false;
-    struct index grown = {.count = index->count, .capacity = 16};
-    while (total > grown.capacity / 8 * 7)
-        grown.capacity *= 2;
-    grown.slots = calloc(grown.capacity, sizeof *grown.slots);
-    if (!grown.slots)
-        return false;
+    index_clear(&grown, total);
     for (size_t i = 0; i < index->capacity; i++)
         if (index->slots[i].position)
             place(&grown, index->slots[i]);
+    grown.count = index->count;
     free(index->slots);
     *index = grown;
     return true;

@@ -31,6 +31,11 @@ struct probe {
 };
 
 bool index_reserve(struct index *index, size_t total);
+
+/* For an index that may never be used: its memory stays untouched until index_clear(). */
+bool index_allocate(struct index *index, size_t total);
+void index_clear(struct index *index, size_t total); /* at most what was allocated for */
+
 bool index_add(struct index *index, uint32_t hash, size_t position);
 
 uint32_t hash_text(const char *text);
@@ -64,6 +69,14 @@ static inline bool index_next(const struct index *index, struct probe *probe, ui
         }
     }
     return false;
+}
+
+/* Adds where a probe that ran out has stopped. There must be room, from index_reserve(). */
+static inline void index_put(struct index *index, struct probe probe, size_t position)
+{
+    index->slots[(probe.at - 1) & (index->capacity - 1)] =
+        (struct slot){probe.hash, (uint32_t)position + 1};
+    index->count++;
 }
 
 #endif

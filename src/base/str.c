@@ -23,7 +23,8 @@ bool matches_any(const char *patterns, const char *word)
     struct span rest = span_of(patterns);
     char pattern[64];
     for (struct span field; next_field(&rest, " ", &field);)
-        if (copy_text(pattern, sizeof pattern, field) && fnmatch(pattern, word, 0) == 0)
+        if ((field.data[0] == word[0] || !is_identifier_char(field.data[0])) &&
+            copy_text(pattern, sizeof pattern, field) && fnmatch(pattern, word, 0) == 0)
             return true;
     return false;
 }

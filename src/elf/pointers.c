@@ -36,6 +36,7 @@ static struct pointer to_symbol(const struct image *image, uint32_t index, int64
     return (struct pointer){
         .kind = symbol.type == STT_SECTION ? POINTER_ADDRESS : POINTER_SYMBOL,
         .has_place = symbol.defined,
+        .interposable = symbol.visibility == STV_DEFAULT,
         .symbol = index,
         .number = addend,
         .place = image_is_object(image) ? place : place & image->address_mask,
@@ -91,10 +92,11 @@ static bool search_table(const struct image *image, const struct relocation_tabl
                          const struct pointer_search *search)
 {
     const bool by_place = search->low < search->high;
-    const size_t symbol_count = search->marks ? bound_symbols(image)->count : 0;
+
     for (size_t i = by_place ? 0 : table->first_symbolic; i < table->count; i++) {
         const struct relocation relocation = relocation_at(table, i);
-        const bool marked = relocation.symbol < symbol_count && search->marks[relocation.symbol];
+        const bool marked =
+            relocation.symbol < search->mark_count && search->marks[relocation.symbol];
         if (!marked && !by_place)
             continue;
         const struct pointer pointer = relocated(image, &relocation);

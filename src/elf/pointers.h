@@ -16,7 +16,8 @@ enum pointer_kind {
 struct pointer {
     enum pointer_kind kind;
     bool has_place;
-    uint32_t symbol; /* in bound_symbols() */
+    bool interposable; /* the symbol has default visibility */
+    uint32_t symbol;   /* in bound_symbols() */
     int64_t number;
     uint64_t place;
 };
@@ -34,7 +35,8 @@ static inline bool pointer_is_null(struct pointer pointer)
 /* The question in reverse: which pointers lead into [low, high), or name a marked symbol? */
 struct pointer_search {
     uint64_t low, high;
-    const uint32_t *marks; /* one for each of bound_symbols(), or NULL */
+    const uint32_t *marks; /* for the first `mark_count` of bound_symbols() */
+    size_t mark_count;
     bool (*visit)(void *context, uint64_t place, const struct pointer *pointer); /* false stops */
     void *context;
 };

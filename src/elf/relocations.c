@@ -4,42 +4,51 @@
 #include "elf/packed.h"
 #include "elf/tables.h"
 
-enum { MILESTONE = 16, SECTION_CREL = 0x40000014 };
+enum {
+    MILESTONE = 32,
+    NEARBY = 8,
+    FIRST_WINDOW = 16 << 10,
+    WINDOW_GROWTH = 16,
+    SECTION_CREL = 0x40000014
+};
 
 enum encoding { REL, RELA, ANDROID_REL, ANDROID_RELA, CREL };
 
-static bool build_index(struct relocation_table *table, zti_error *error)
+/* `view` is a copy of the table, so that its fields can be constants or stay in registers. */
+static inline __attribute__((always_inline)) void measure_sorted(struct relocation_table *table,
+                                                                 const struct relocation_table view)
 {
-    const struct relocation_table view = *table; /* a copy that the loop can keep in registers */
-    if (!VEC_RESERVE(&table->milestones, view.count / MILESTONE + 1))
-        return no_memory(error);
     size_t sorted = 0;
     size_t relative = 0;
+    uint64_t *milestones = table->milestones.items;
     for (uint64_t lowest = 0; sorted < view.count; sorted++) {
         const struct relocation relocation = relocation_at(&view, sorted);
         if (relocation.place < lowest || !relocation.type)
             break;
         lowest = relocation.place + 1;
-        relative += relative == sorted && !relocation.symbol;
+        if (!relocation.symbol && relative == sorted)
+            relative++;
         if (sorted % MILESTONE == 0)
-            table->milestones.items[sorted / MILESTONE] = relocation.place;
+            milestones[sorted / MILESTONE] = relocation.place;
     }
     table->sorted = sorted;
     table->first_symbolic = relative;
     table->milestones.count = (sorted + MILESTONE - 1) / MILESTONE;
-    if (!index_reserve(&table->rest, view.count - sorted))
+}
+
+static bool build_index(struct relocation_table *table, zti_error *error)
+{
+    if (!VEC_RESERVE(&table->milestones, table->count / MILESTONE + 1))
         return no_memory(error);
-    for (size_t i = sorted; i < view.count; i++) {
-        const struct relocation relocation = relocation_at(&view, i);
-        const uint32_t hash = hash_number(relocation.place);
-        struct probe probe = index_probe(hash);
-        bool skip = !relocation.type;
-        for (uint32_t other = 0; !skip && index_next(&table->rest, &probe, &other);)
-            skip = relocation_place(&view, other) == relocation.place;
-        if (!skip && !index_add(&table->rest, hash, i))
-            return no_memory(error);
-    }
-    return true;
+    /* Spelling out the commonest format lets the compiler make a loop just for it. */
+    const struct relocation_table rela64 = {table->entries, table->count, 3,          INFO_64,
+                                            true,           table->base,  table->mask};
+    const bool is_rela64 = table->format == INFO_64 && table->has_addends;
+    if (is_rela64)
+        measure_sorted(table, rela64);
+    else
+        measure_sorted(table, *table);
+    return index_allocate(&table->rest, table->count - table->sorted) || no_memory(error);
 }
 
 /* `section` is 0 for a table of the dynamic section. */
@@ -147,28 +156,74 @@ void relocations_free(struct image *image)
     free(image->tables.items);
 }
 
-static size_t find_sorted(const struct relocation_table *table, uint64_t place)
+static size_t find_sorted(struct relocation_table *table, uint64_t place)
 {
     const uint64_t *milestones = table->milestones.items;
-    size_t last_below = 0;
-    for (size_t left = table->milestones.count; left > 1; left -= left / 2)
-        last_below += milestones[last_below + left / 2] <= place ? left / 2 : 0;
-    const size_t start = last_below * MILESTONE;
-    for (size_t i = start; i < table->sorted && i < start + MILESTONE; i++)
-        if (relocation_place(table, i) >= place)
-            return relocation_place(table, i) == place ? i : SIZE_MAX;
+    size_t low = table->last_found / MILESTONE;
+    size_t left = table->milestones.count - low < NEARBY ? table->milestones.count - low : NEARBY;
+    if (!left || place < milestones[low] ||
+        (left == NEARBY && place >= milestones[low + left - 1])) {
+        low = 0;
+        left = table->milestones.count;
+    }
+    for (; left > 1; left -= left / 2)
+        low += milestones[low + left / 2] <= place ? left / 2 : 0;
+    low *= MILESTONE;
+    for (left = table->sorted - low < MILESTONE ? table->sorted - low : MILESTONE; left > 1;
+         left -= left / 2)
+        low += relocation_place(table, low + left / 2) <= place ? left / 2 : 0;
+    table->last_found = low;
+    return left && relocation_place(table, low) == place ? low : SIZE_MAX;
+}
+
+static size_t probe_rest(const struct relocation_table *table, uint64_t place, struct probe *probe)
+{
+    *probe = index_probe(hash_number(place));
+    for (uint32_t i = 0; index_next(&table->rest, probe, &i);)
+        if (relocation_place(table, i) == place)
+            return i;
     return SIZE_MAX;
 }
 
-static bool find_in(const struct relocation_table *table, uint64_t place, struct relocation *found)
+static bool in_window(const struct relocation_table *table, uint64_t place)
 {
-    size_t index = SIZE_MAX;
-    struct probe probe = index_probe(hash_number(place));
-    for (uint32_t i = 0; index == SIZE_MAX && index_next(&table->rest, &probe, &i);)
-        if (relocation_place(table, i) == place)
-            index = i;
+    return place - table->window_start < table->window_size;
+}
+
+static void widen_window(struct relocation_table *table, uint64_t place)
+{
+    const bool is_wide = table->window_size > FIRST_WINDOW;
+    table->window_size = is_wide              ? UINT64_MAX
+                         : table->window_size ? table->window_size * WINDOW_GROWTH
+                                              : FIRST_WINDOW;
+    table->window_start = is_wide ? 0 : place - table->window_size / 2;
+    size_t count = 0;
+    for (size_t i = table->sorted; i < table->count; i++)
+        count += in_window(table, relocation_place(table, i));
+    index_clear(&table->rest, count);
+    for (size_t i = table->sorted; i < table->count; i++) {
+        struct probe probe;
+        /* The count is checked again because a mapped file can change under us. */
+        if (in_window(table, relocation_place(table, i)) && relocation_at(table, i).type &&
+            table->rest.count < count &&
+            probe_rest(table, relocation_place(table, i), &probe) == SIZE_MAX)
+            index_put(&table->rest, probe, i);
+    }
+}
+
+static size_t find_unsorted(struct relocation_table *table, uint64_t place)
+{
+    struct probe probe;
+    if (!in_window(table, place) && table->window_size != UINT64_MAX)
+        widen_window(table, place);
+    return probe_rest(table, place, &probe);
+}
+
+static bool find_in(struct relocation_table *table, uint64_t place, struct relocation *found)
+{
+    size_t index = find_sorted(table, place);
     if (index == SIZE_MAX)
-        index = find_sorted(table, place);
+        index = find_unsorted(table, place);
     if (index != SIZE_MAX)
         *found = relocation_at(table, index);
     return index != SIZE_MAX;

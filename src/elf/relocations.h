@@ -27,7 +27,15 @@ struct relocation_table {
     size_t sorted;
     size_t first_symbolic;
     VEC(uint64_t) milestones; /* the place of every MILESTONE-th sorted entry */
+    size_t last_found;        /* questions tend to come in order of place */
+
+    /*
+     * Its room is reserved at once, so that filling it cannot fail. It covers a window of places
+     * that widens with the questions, since those about a runtime's own types all lie close
+     * together.
+     */
     struct index rest;
+    uint64_t window_start, window_size;
 };
 
 bool relocations_load(struct image *image, zti_error *error);

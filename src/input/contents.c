@@ -88,9 +88,9 @@ static bool read_link(const struct reading *reading, uint64_t offset, struct lin
         return false;
     const bool by_symbol = pointer.kind == POINTER_SYMBOL;
     const uint32_t mark = by_symbol && !pointer.number ? decoder->marks[pointer.symbol] : 0;
-    const size_t index = mark && mark != VTABLE_MARK ? mark - 1
-                         : pointer.has_place         ? record_at(decoder, pointer.place)
-                                                     : NO_RECORD;
+    const size_t index = mark && mark < VTABLE_MARK ? mark - 1
+                         : pointer.has_place        ? record_at(decoder, pointer.place)
+                                                    : NO_RECORD;
     if (index != NO_RECORD) {
         zti_typeinfo *target = &decoder->module->records.items[index];
         *link = (struct link){{target->symbol, 0}, target, target->traits & ZTI_UNNAMED};
@@ -206,7 +206,7 @@ static bool read_bases(const struct reading *reading, zti_kind kind)
     record->flags = (uint32_t)flags;
     record->bases = bases;
     record->base_count = (uint32_t)count;
-    record->size = record->traits & ZTI_UNNAMED ? size : record->size;
+
     return true;
 }
 

@@ -1,8 +1,10 @@
+#include "base/source.h"
 #include "base/str.h"
 #include "elf/symbols.h"
 #include "input/decoder.h"
 
 enum { BUDGET_PER_BYTE = 32, LEAST_BUDGET = 1 << 20, MOST_VERSIONS_OF_A_NAME = 16 };
+enum { LARGE_FILE = 16 << 20, OBJECTS_PER_RELEASE = 1536, BATCH = 128, MANY_SYMBOLS = 4096 };
 
 bool spend(struct decoder *decoder, uint64_t bytes)
 {
@@ -15,23 +17,58 @@ bool spend(struct decoder *decoder, uint64_t bytes)
     return true;
 }
 
-size_t record_at(const struct decoder *decoder, uint64_t place)
+static size_t probe_places(const struct decoder *decoder, uint64_t place, struct probe *probe)
 {
-    struct probe probe = index_probe(hash_number(place));
-    for (uint32_t i = 0; index_next(&decoder->by_place, &probe, &i);)
+    *probe = index_probe(hash_number(place));
+    for (uint32_t i = 0; index_next(&decoder->by_place, probe, &i);)
         if (decoder->places.items[i] == place)
             return i;
     return NO_RECORD;
 }
 
+size_t record_at(const struct decoder *decoder, uint64_t place)
+{
+    struct probe probe;
+    return probe_places(decoder, place, &probe);
+}
+
+bool index_places(struct decoder *decoder)
+{
+    const record_vec *records = &decoder->module->records;
+    if (!index_reserve(&decoder->by_place, records->count))
+        return no_memory(decoder->error);
+    for (; decoder->indexed < records->count; decoder->indexed++) {
+        struct probe probe;
+        if ((records->items[decoder->indexed].traits & ZTI_DEFINED) &&
+            probe_places(decoder, decoder->places.items[decoder->indexed], &probe) == NO_RECORD)
+            index_put(&decoder->by_place, probe, decoder->indexed);
+    }
+    return true;
+}
+
 bool add_record(struct decoder *decoder, const zti_typeinfo *record, uint64_t place)
 {
-    const size_t index = decoder->module->records.count;
-    const bool is_new_place =
-        (record->traits & ZTI_DEFINED) && record_at(decoder, place) == NO_RECORD;
-    return (VEC_PUSH(&decoder->module->records, *record) && VEC_PUSH(&decoder->places, place) &&
-            (!is_new_place || index_add(&decoder->by_place, hash_number(place), index))) ||
+    return (VEC_PUSH(&decoder->module->records, *record) && VEC_PUSH(&decoder->places, place)) ||
            no_memory(decoder->error);
+}
+
+void release(struct decoder *decoder)
+{
+    decoder->touched = 0;
+    if ((decoder->flags & READ_FROM_MAPPING) && decoder->image->bytes.size >= LARGE_FILE)
+        release_pages(decoder->image->bytes);
+}
+
+void pace(struct decoder *decoder)
+{
+    if (++decoder->touched == OBJECTS_PER_RELEASE)
+        release(decoder);
+}
+
+static void mark(struct decoder *decoder, size_t symbol, uint32_t value)
+{
+    decoder->marks[symbol] = value;
+    decoder->mark_count = symbol + 1;
 }
 
 static bool is_visible(const struct symbol *symbol)
@@ -126,8 +163,8 @@ static bool take_typeinfo(struct scan *scan, size_t index, const struct symbol *
     record.kind = kind_of_name(name_in(record.symbol));
     if (symbol->defined && !version.is_default)
         record.traits |= ZTI_OLD_VERSION;
-    if (scan->table == bound_symbols(image))
-        decoder->marks[index] = (uint32_t)decoder->module->records.count + 1;
+    if (scan->table == bound_symbols(image) && !(decoder->flags & ZTI_READ_SHALLOW))
+        mark(decoder, index, (uint32_t)decoder->module->records.count + 1);
     return keep_record(scan, &record, symbol_place(image, symbol));
 }
 
@@ -142,7 +179,7 @@ static void take_vtable(struct scan *scan, size_t index, const struct symbol *sy
         return;
     const bool is_bound = scan->table == bound_symbols(decoder->image);
     if (is_bound)
-        decoder->marks[index] = VTABLE_MARK;
+        mark(decoder, index, VTABLE_MARK + kind_of_vtable(bare));
     if (symbol->defined)
         add_vtable(decoder,
                    (struct vtable){bare, symbol_place(decoder->image, symbol), symbol->size});
@@ -190,15 +227,34 @@ static bool take_symbol(struct scan *scan, size_t index, const struct symbol *sy
     return true;
 }
 
+/* Passing over functions by type leaves most of the string table untouched. */
+static size_t pick_data_symbols(const struct scan *scan, size_t start, uint32_t picked[BATCH])
+{
+    const struct image *image = scan->decoder->image;
+    const struct symbol_table table = *scan->table;
+    const size_t end = table.count - start < BATCH ? table.count : start + BATCH;
+    size_t count = 0;
+    for (size_t i = start; i < end; i++) {
+        picked[count] = (uint32_t)(i - start);
+        count += symbol_at(image, &table, i).type <= STT_OBJECT;
+    }
+    /* Names lie in no order, so fetching them together saves a wait for each. */
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(symbol_at(image, &table, start + picked[i]).name);
+    return count;
+}
+
 static bool scan_table(struct scan scan)
 {
-    const struct image *image = scan.decoder->image;
-    for (size_t i = 1; i < scan.table->count; i++) {
-        const struct symbol symbol = symbol_at(image, scan.table, i);
-        /* Passing over functions by type leaves most of the string table untouched. */
-        if ((symbol.type == STT_OBJECT || symbol.type == STT_NOTYPE) &&
-            !take_symbol(&scan, i, &symbol))
-            return false;
+    for (size_t start = 1; start < scan.table->count; start += BATCH) {
+        uint32_t picked[BATCH];
+        const size_t count = pick_data_symbols(&scan, start, picked);
+        for (size_t i = 0; i < count; i++) {
+            const struct symbol symbol =
+                symbol_at(scan.decoder->image, scan.table, start + picked[i]);
+            if (!take_symbol(&scan, start + picked[i], &symbol))
+                return false;
+        }
     }
     return true;
 }
@@ -207,7 +263,13 @@ static bool take_symbols(struct decoder *decoder)
 {
     const struct image *image = decoder->image;
     decoder->marks = calloc(bound_symbols(image)->count + 1, sizeof *decoder->marks);
-    if (!decoder->marks)
+    /* Room that is never touched costs nothing, and growing into it by steps would. */
+    const size_t likely =
+        image->dynsym.count >= MANY_SYMBOLS && !(decoder->flags & READ_FUNDAMENTAL)
+            ? image->dynsym.count / 4
+            : 0;
+    if (!decoder->marks || !VEC_RESERVE(&decoder->module->records, likely) ||
+        !VEC_RESERVE(&decoder->places, likely))
         return no_memory(decoder->error);
     struct index dynamic_names = {0};
     struct scan scan = {.decoder = decoder, .table = &image->dynsym};
@@ -250,29 +312,38 @@ static bool needs_only_symbols(const struct decoder *decoder)
     return image_is_object(decoder->image) && !module->imported_vtable && !holds_any(module);
 }
 
+static bool read_all_contents(struct decoder *decoder)
+{
+    const record_vec *records = &decoder->module->records;
+    VEC(struct keyed) wanted = {0};
+    bool ok = index_places(decoder) &&
+              (VEC_RESERVE(&wanted, records->count) || no_memory(decoder->error));
+    for (size_t i = 0; ok && i < records->count; i++)
+        if (is_own(&records->items[i]))
+            wanted.items[wanted.count++] = (struct keyed){decoder->places.items[i], i};
+    release(decoder);
+    sort_keyed(wanted.items, wanted.count);
+    for (size_t i = 0; ok && i < wanted.count; i++) {
+        pace(decoder);
+        ok = read_contents(decoder, wanted.items[i].index);
+    }
+    free(wanted.items);
+    return ok;
+}
+
 static bool run(struct decoder *decoder)
 {
     if (!take_symbols(decoder))
         return false;
+    release(decoder);
     if (needs_only_symbols(decoder))
         return true;
     if (!pointers_prepare(decoder->image, decoder->error))
         return false;
     mark_copies(decoder);
     inspect_vtables(decoder);
-    if (!(decoder->flags & READ_FUNDAMENTAL) && !discover(decoder))
-        return false;
-    const record_vec *records = &decoder->module->records;
-    const bool shallow = decoder->flags & (ZTI_READ_SHALLOW | READ_LINKAGE);
-    for (size_t i = 0; i < records->count; i++) {
-        const zti_typeinfo *record = &records->items[i];
-        /* An object without a symbol is listed with its size, which for some needs the contents. */
-        const bool wanted =
-            !shallow || ((record->traits & ZTI_UNNAMED) && record->kind == ZTI_KIND_VMI_CLASS);
-        if (wanted && is_own(record) && !read_contents(decoder, i))
-            return false;
-    }
-    return true;
+    return ((decoder->flags & READ_FUNDAMENTAL) || discover(decoder)) &&
+           ((decoder->flags & (ZTI_READ_SHALLOW | READ_LINKAGE)) || read_all_contents(decoder));
 }
 
 bool decode(struct module *module, struct arena *arena, struct image *image, unsigned flags,

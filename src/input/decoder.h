@@ -6,13 +6,14 @@
 #define ZTI_INPUT_DECODER_H
 
 #include "abi/layout.h"
+#include "base/sort.h"
 #include "elf/pointers.h"
 #include "input/module.h"
 
-#define VTABLE_MARK UINT32_MAX
+#define VTABLE_MARK (UINT32_MAX - KIND_COUNT) /* plus the kind of type_info that it serves */
 #define NO_RECORD SIZE_MAX
 
-enum { MOST_VTABLES = 64 };
+enum { MOST_VTABLES = 64, RELATIVE_SLOT = 4, RELATIVE_ADDRESS_POINT = 2 * RELATIVE_SLOT };
 
 /* A vtable of one of the runtime's type_info classes. */
 struct vtable {
@@ -29,10 +30,13 @@ struct decoder {
     struct layout layout;
     VEC(uint64_t) places;  /* of each record */
     struct index by_place; /* the first record at each place */
-    uint32_t *marks;       /* for each bound symbol: its record plus one, VTABLE_MARK or 0 */
+    uint32_t *marks;       /* for each bound symbol: its record plus one, a VTABLE_MARK or 0 */
+    size_t mark_count;     /* past the last that is set */
     struct vtable vtables[MOST_VTABLES];
     size_t vtable_count;
     bool checked_padding;
+    size_t indexed; /* records that by_place has seen */
+    size_t touched; /* objects read since pages were last released */
     /* Bytes left to read. Overlapping names or bases could otherwise cost the file's size squared.
      */
     uint64_t budget;
@@ -44,7 +48,12 @@ bool decode(struct module *module, struct arena *arena, struct image *image, uns
 /* decode.c */
 bool add_record(struct decoder *decoder, const zti_typeinfo *record, uint64_t place);
 size_t record_at(const struct decoder *decoder, uint64_t place);
+bool index_places(struct decoder *decoder);
 bool spend(struct decoder *decoder, uint64_t bytes);
+
+/* These keep few pages of a large file in memory: one between steps, one for each object. */
+void release(struct decoder *decoder);
+void pace(struct decoder *decoder);
 
 /* vtables.c */
 void add_vtable(struct decoder *decoder, struct vtable vtable);

@@ -13,17 +13,9 @@ static bool looks_mangled(struct span name)
     return true;
 }
 
-static bool add_unnamed(struct decoder *decoder, uint64_t place, const struct pointer *vptr)
+static bool add_unnamed(struct decoder *decoder, uint64_t place, zti_kind kind)
 {
     const struct image *image = decoder->image;
-    zti_ref ref;
-    if (!resolve_vptr(decoder, vptr, &ref))
-        return false;
-    const zti_kind kind = ref.symbol ? kind_of_vtable(ref.symbol) : ZTI_KIND_UNKNOWN;
-    const bool at_address_point =
-        ref.offset == 2 * (int64_t)decoder->layout.name || ref.offset == 8;
-    if (kind == ZTI_KIND_UNKNOWN || !at_address_point)
-        return true;
     const struct span name = name_of_object(decoder, place);
     if (!spend(decoder, name.size))
         return false;
@@ -31,10 +23,14 @@ static bool add_unnamed(struct decoder *decoder, uint64_t place, const struct po
      */
     if (!name.size || (decoder->module->holds_runtime && !looks_mangled(name)))
         return true;
+    uint64_t base_count = 0;
+    if (kind == ZTI_KIND_VMI_CLASS)
+        image_uint(image, place + decoder->layout.base_count, image->architecture->int_size,
+                   &base_count);
     const zti_typeinfo record = {
         .symbol = arena_join(decoder->arena, INFO_PREFIX, name.data, name.size),
         .address = image_is_object(image) ? place & UINT32_MAX : place,
-        .size = layout_size(&decoder->layout, kind, 0),
+        .size = layout_size(&decoder->layout, kind, (uint32_t)base_count),
         .traits = ZTI_DEFINED | ZTI_UNNAMED,
         .letter = place_letter(image, place),
         .kind = kind,
@@ -42,19 +38,33 @@ static bool add_unnamed(struct decoder *decoder, uint64_t place, const struct po
     return arena_ok(decoder->arena, decoder->error) && add_record(decoder, &record, place);
 }
 
+struct discovery {
+    struct decoder *decoder;
+    VEC(struct keyed) candidates; /* a place and a kind */
+};
+
 static bool visit(void *context, uint64_t place, const struct pointer *pointer)
 {
-    struct decoder *decoder = context;
+    struct discovery *discovery = context;
+    struct decoder *decoder = discovery->decoder;
     const uint32_t mark = pointer->kind == POINTER_SYMBOL ? decoder->marks[pointer->symbol] : 0;
-    if (mark && mark != VTABLE_MARK) {
+    if (mark && mark < VTABLE_MARK) {
         const struct image *image = decoder->image;
-        if (!image_is_object(image) && !image->symbolic &&
-            symbol_at(image, &image->dynsym, pointer->symbol).visibility == STV_DEFAULT)
+        if (!image_is_object(image) && !image->symbolic && pointer->interposable)
             decoder->module->records.items[mark - 1].traits |= ZTI_INTERPOSABLE;
         return true;
     }
-    return (!mark && !vtable_at(decoder, pointer->place)) ||
-           record_at(decoder, place) != NO_RECORD || add_unnamed(decoder, place, pointer);
+    if ((!mark && !vtable_at(decoder, pointer->place)) || record_at(decoder, place) != NO_RECORD)
+        return true;
+    zti_ref vptr;
+    if (!resolve_vptr(decoder, pointer, &vptr))
+        return false;
+    const zti_kind kind = vptr.symbol ? kind_of_vtable(vptr.symbol) : ZTI_KIND_UNKNOWN;
+    const bool at_address_point =
+        vptr.offset == 2 * (int64_t)decoder->layout.name || vptr.offset == RELATIVE_ADDRESS_POINT;
+    return kind == ZTI_KIND_UNKNOWN || !at_address_point ||
+           VEC_PUSH(&discovery->candidates, ((struct keyed){place, kind})) ||
+           no_memory(decoder->error);
 }
 
 bool discover(struct decoder *decoder)
@@ -64,12 +74,24 @@ bool discover(struct decoder *decoder)
     if (!image_is_object(decoder->image) && !module->imported_vtable &&
         find_unnamed_vtables(decoder))
         module->holds_runtime = true;
-    struct pointer_search search = {UINT64_MAX, 0, decoder->marks, visit, decoder};
+    struct discovery discovery = {decoder};
+    struct pointer_search search = {UINT64_MAX,          0,     decoder->marks,
+                                    decoder->mark_count, visit, &discovery};
     for (size_t i = 0; i < decoder->vtable_count; i++) {
         const struct vtable *vtable = &decoder->vtables[i];
         search.low = vtable->place < search.low ? vtable->place : search.low;
         if (vtable->place + vtable->size > search.high)
             search.high = vtable->place + vtable->size;
     }
-    return pointers_search(decoder->image, &search);
+    bool ok = index_places(decoder) && pointers_search(decoder->image, &search);
+    release(decoder);
+    struct keyed *candidates = discovery.candidates.items;
+    sort_keyed(candidates, discovery.candidates.count);
+    for (size_t i = 0; ok && i < discovery.candidates.count; i++) {
+        pace(decoder);
+        ok = (i && candidates[i].key == candidates[i - 1].key) ||
+             add_unnamed(decoder, candidates[i].key, (zti_kind)candidates[i].index);
+    }
+    free(candidates);
+    return ok;
 }

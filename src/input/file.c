@@ -191,6 +191,8 @@ static bool read_source(struct reader *reader, struct origin origin, const struc
         !index_add(&reader->seen_index, hash_number(source->status.st_ino), reader->seen.count - 1))
         return no_memory(reader->error);
     reader->open[reader->depth++] = source->status;
+    reader->flags =
+        (reader->flags & ~(unsigned)READ_FROM_MAPPING) | (source->mapped ? READ_FROM_MAPPING : 0U);
     const bool ok = read_bytes(reader, origin, source->bytes);
     reader->depth--;
     return ok;

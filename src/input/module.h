@@ -8,11 +8,12 @@
 
 /* Beside the public ZTI_READ_* flags. */
 enum {
-    READ_FUNDAMENTAL = 1 << 8, /* only the symbols of X, X* and X const* */
-    READ_LINKAGE = 1 << 9,     /* only symbols, unless the file is a program or holds a runtime */
-    READ_KEEP_BYTES = 1 << 10, /* for module_read again, and module_symbols */
-    READ_LOGS = 1 << 11,       /* text may be a linker's log, even an empty one */
-    READ_REGULAR = 1 << 12,    /* the path came from another file */
+    READ_FUNDAMENTAL = 1 << 8,   /* only the symbols of X, X* and X const* */
+    READ_LINKAGE = 1 << 9,       /* only symbols, unless the file is a program or holds a runtime */
+    READ_KEEP_BYTES = 1 << 10,   /* for module_read again, and module_symbols */
+    READ_LOGS = 1 << 11,         /* text may be a linker's log, even an empty one */
+    READ_REGULAR = 1 << 12,      /* the path came from another file */
+    READ_FROM_MAPPING = 1 << 13, /* the bytes are those of a mapped file */
 };
 
 /* A _ZTS symbol that an object defines, which another object's type_info may point at. */

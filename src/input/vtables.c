@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "input/decoder.h"
 
-enum { RELATIVE_SLOT = 4, MOST_CLASSES = 32 };
+enum { MOST_CLASSES = 32 };
 
 const struct vtable *vtable_at(const struct decoder *decoder, uint64_t place)
 {
@@ -88,7 +88,7 @@ static bool resolve_by_rtti(struct decoder *decoder, uint64_t address_point, zti
     if (!name.size &&
         span_starts(name = relative_class_name(decoder, address_point), ABI_NAMESPACE)) {
         decoder->module->target.relative_vtables = true;
-        offset = 2 * RELATIVE_SLOT;
+        offset = RELATIVE_ADDRESS_POINT;
     }
     if (name.size) {
         *ref = (zti_ref){arena_join(decoder->arena, VTABLE_PREFIX, name.data, name.size), offset};
@@ -103,17 +103,18 @@ static bool resolve_by_rtti(struct decoder *decoder, uint64_t address_point, zti
 
 bool resolve_vptr(struct decoder *decoder, const struct pointer *vptr, zti_ref *ref)
 {
-    const struct vtable *vtable = vptr->has_place ? vtable_at(decoder, vptr->place) : NULL;
-    const struct span name =
-        vptr->kind == POINTER_SYMBOL ? bound_name(decoder, vptr->symbol) : span_of("");
+    const bool by_symbol = vptr->kind == POINTER_SYMBOL;
+    const uint32_t mark = by_symbol ? decoder->marks[vptr->symbol] : 0;
+    if (mark > VTABLE_MARK) {
+        *ref = (zti_ref){kind_vtable((zti_kind)(mark - VTABLE_MARK)), vptr->number};
+        return true;
+    }
+    const struct span name = by_symbol ? bound_name(decoder, vptr->symbol) : span_of("");
     if (span_starts(name, VTABLE_PREFIX) || (name.size && !vptr->has_place)) {
-        *ref = (zti_ref){NULL, vptr->number};
-        for (zti_kind kind = ZTI_KIND_VMI_CLASS; !ref->symbol && kind != ZTI_KIND_UNKNOWN; kind--)
-            ref->symbol = span_is(name, kind_vtable(kind)) ? kind_vtable(kind) : NULL;
-        if (!ref->symbol)
-            ref->symbol = arena_copy_n(decoder->arena, name.data, name.size);
+        *ref = (zti_ref){arena_copy_n(decoder->arena, name.data, name.size), vptr->number};
         return spend(decoder, name.size);
     }
+    const struct vtable *vtable = vptr->has_place ? vtable_at(decoder, vptr->place) : NULL;
     if (vtable)
         *ref = (zti_ref){vtable->symbol, (int64_t)(vptr->place - vtable->place)};
     else if (vptr->has_place)
@@ -172,10 +173,10 @@ bool find_unnamed_vtables(struct decoder *decoder)
 {
     struct hunt hunt = {.decoder = decoder, .low = UINT64_MAX};
     pointers_search(decoder->image,
-                    &(struct pointer_search){0, UINT64_MAX, NULL, visit_name, &hunt});
+                    &(struct pointer_search){0, UINT64_MAX, NULL, 0, visit_name, &hunt});
     const size_t known = decoder->vtable_count;
     if (hunt.count)
-        pointers_search(decoder->image, &(struct pointer_search){hunt.low, hunt.high, NULL,
+        pointers_search(decoder->image, &(struct pointer_search){hunt.low, hunt.high, NULL, 0,
                                                                  visit_rtti_slot, &hunt});
     return decoder->vtable_count > known;
 }

@@ -1,5 +1,6 @@
 #include "terminal.h"
 
+#include <malloc.h>
 #include <string.h>
 
 static const struct command *const commands[] = {
@@ -73,6 +74,11 @@ static enum exit_status dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
+#ifdef M_TRIM_THRESHOLD
+    /* Each archive member would otherwise hand its pages back, for the next to fault in again. */
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
     terminal_open();
     return (int)terminal_close(dispatch(argc, argv));
 }

@@ -27,7 +27,7 @@ static size_t list_module(struct listing *listing, const zti_module *module, boo
                           bool has_siblings)
 {
     const struct arguments *arguments = listing->arguments;
-    struct entry *entries = allocate(module->typeinfo_count, sizeof *entries);
+    const zti_typeinfo **entries = allocate(module->typeinfo_count, sizeof(zti_typeinfo *));
     size_t count = 0;
     for (size_t i = 0; i < module->typeinfo_count; i++) {
         const zti_typeinfo *record = &module->typeinfos[i];
@@ -36,18 +36,18 @@ static size_t list_module(struct listing *listing, const zti_module *module, boo
         if (given(arguments, OPT_SUMMARY))
             summary_add(&listing->summary, record);
         else
-            entries[count++].record = record;
+            entries[count++] = record;
     }
     const bool sorts = !given(arguments, OPT_NO_SORT);
-    if (sorts)
-        sort_entries(entries, count, given(arguments, OPT_NUMERIC));
+    if (sorts && !zti_sort(entries, count, given(arguments, OPT_NUMERIC), NULL))
+        must(NULL);
     if (count) {
         progress_clear();
         print_heading(arguments, module, is_first, has_siblings);
     }
     for (size_t i = 0; i < count; i++) {
         const zti_typeinfo *record =
-            entries[sorts && given(arguments, OPT_REVERSE) ? count - 1 - i : i].record;
+            entries[sorts && given(arguments, OPT_REVERSE) ? count - 1 - i : i];
         if (given(arguments, OPT_JSON))
             print_entry_json(module, record);
         else

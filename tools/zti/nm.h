@@ -1,4 +1,4 @@
-/* The parts of `zti nm`: selecting and sorting entries, and the ways of showing them. */
+/* The parts of `zti nm`: selecting entries, and the ways of showing them. */
 #ifndef ZTI_TOOL_NM_H
 #define ZTI_TOOL_NM_H
 
@@ -14,13 +14,6 @@ struct filter {
 /* False after a complaint. */
 bool filter_init(struct filter *filter, const struct arguments *arguments);
 bool filter_accepts(const struct filter *filter, const zti_typeinfo *record);
-
-struct entry {
-    uint64_t key; /* what the sort is looking at */
-    const zti_typeinfo *record;
-};
-
-void sort_entries(struct entry *entries, size_t count, bool by_address);
 
 /* One entry, as a line and perhaps its decoding, or as JSON. */
 void print_entry(const struct arguments *arguments, const zti_module *module,

@@ -8,8 +8,9 @@
 
 static char *format_hex(char *out, uint64_t value, unsigned digits, bool blank)
 {
-    for (unsigned i = digits; i-- > 0; value >>= 4)
-        out[i] = blank ? ' ' : "0123456789abcdef"[value & 15];
+    memset(out, blank ? ' ' : '0', digits);
+    for (unsigned i = digits; !blank && value && i > 0; value >>= 4)
+        out[--i] = "0123456789abcdef"[value & 15];
     out[digits] = ' ';
     return out + digits + 1;
 }
@@ -113,7 +114,7 @@ void print_entry(const struct arguments *arguments, const zti_module *module,
         fputs(has_default_version(record) ? "@@" : "@", stdout);
         fputs(shown(record->version), stdout);
     }
-    putchar('\n');
+    putchar_unlocked('\n');
     if (given(arguments, OPT_LONG))
         print_decoding(record);
 }

@@ -1,7 +1,6 @@
-/* Which entries are shown, and in what order. */
+/* Which entries are shown. */
 #include "nm.h"
 
-#include <endian.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,35 +59,4 @@ bool filter_accepts(const struct filter *filter, const zti_typeinfo *record)
            (filter->kinds >> record->kind & 1) &&
            (!given(arguments, OPT_MATCH) ||
             matches_any(arguments->values[OPT_MATCH], record->symbol));
-}
-
-/* Equal keys go by name, and equal names stay in the file's order. */
-static int compare_entries(const void *left, const void *right)
-{
-    const struct entry *a = left;
-    const struct entry *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    const int order = strcmp(a->record->symbol, b->record->symbol);
-    return order ? order : (a->record > b->record) - (a->record < b->record);
-}
-
-/* Eight bytes of a name from past "_ZTI", as a number that sorts as they do. */
-static uint64_t key_of(const char *symbol)
-{
-    uint64_t key = 0;
-    memcpy(&key, symbol + 4, strnlen(symbol + 4, sizeof key));
-    return be64toh(key);
-}
-
-void sort_entries(struct entry *entries, size_t count, bool by_address)
-{
-    for (size_t i = 0; i < count; i++) {
-        const zti_typeinfo *record = entries[i].record;
-        /* By address, nm puts the undefined first. */
-        entries[i].key = !by_address                    ? key_of(record->symbol)
-                         : record->traits & ZTI_DEFINED ? record->address + 1
-                                                        : 0;
-    }
-    qsort(entries, count, sizeof *entries, compare_entries);
 }

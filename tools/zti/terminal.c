@@ -67,12 +67,25 @@ void *allocate(size_t count, size_t size)
     return must(calloc(count ? count : 1, size));
 }
 
-static size_t plain_length(const char *text)
+static bool is_plain(char c)
 {
-    static const char printable[] =
-        " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`"
-        "abcdefghijklmnopqrstuvwxyz{|}~";
-    return strspn(text, printable);
+    return (unsigned char)(c - ' ') <= '~' - ' ';
+}
+
+/* Eight bytes at a time: the top bit of each ends up set if the byte is not plain. */
+static bool is_all_plain(const char *text)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    const size_t length = strlen(text);
+    uint64_t others = 0;
+    for (size_t i = 0; length < sizeof others && i < length; i++)
+        others |= is_plain(text[i]) ? 0 : 0x80;
+    for (size_t i = 0; length >= sizeof others && i < length; i += sizeof others) {
+        uint64_t word = 0;
+        memcpy(&word, text + (i + sizeof word < length ? i : length - sizeof word), sizeof word);
+        others |= word | (word + ones) | (word - ' ' * ones);
+    }
+    return !(others & 0x80 * ones);
 }
 
 /* The length of the character at `text` if it is fit to show, else 0. */
@@ -92,13 +105,12 @@ static size_t character_length(const char *text)
 const char *shown(const char *text)
 {
     static size_t turn;
-    if (!text[plain_length(text)])
+    if (is_all_plain(text))
         return text;
     char **result = &shown_results[turn++ % SHOWN_RESULTS];
     char *escaped = allocate(strlen(text) + 1, strlen("\\xNN"));
     for (char *end = escaped; *text;) {
-        size_t length = plain_length(text);
-        length = length ? length : character_length(text);
+        const size_t length = is_plain(*text) ? 1 : character_length(text);
         if (length)
             end = mempcpy(end, text, length);
         else
@@ -138,7 +150,7 @@ void print_styled(FILE *stream, enum style style, const char *text)
 void progress_show(size_t done, zti_strings files)
 {
     const char *file = files.items[done];
-    current_file = file[plain_length(file)] ? NULL : file;
+    current_file = is_all_plain(file) ? file : NULL;
     if (files.count < MANY_FILES || !is_capable_terminal(stderr))
         return;
     fflush(stdout);

@@ -1,0 +1,16 @@
+/* Sorting by a number. qsort's calls to compare would cost more than the rest of `zti nm`. */
+#ifndef ZTI_BASE_SORT_H
+#define ZTI_BASE_SORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct keyed {
+    uint64_t key;
+    size_t index; /* of whatever is being sorted */
+};
+
+/* Equal keys end up in no particular order. */
+void sort_keyed(struct keyed *items, size_t count);
+
+#endif
