@@ -13,6 +13,10 @@ zti_configure(zti_cli)
 set_target_properties(zti_cli PROPERTIES
   OUTPUT_NAME zti EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_include_directories(zti_cli SYSTEM PRIVATE "${JSON_C_INCLUDE_DIR}")
-# The static library starts faster, and lets the program run from wherever it is moved.
-target_link_libraries(zti_cli PRIVATE zti::static "${JSON_C_LIBRARY}")
+# With the library's code inside, it starts faster and runs from wherever it is moved. It still
+# sees only the public header.
+target_include_directories(zti_cli PRIVATE ../include)
+target_link_libraries(zti_cli PRIVATE "$<TARGET_OBJECTS:zti_objects>"
+  "${LIBIBERTY_LIBRARY}" "${LIBELF_LIBRARY}" "${JSON_C_LIBRARY}")
+add_dependencies(zti_cli zti_objects)
 add_executable(zti::cli ALIAS zti_cli)

@@ -370,8 +370,9 @@ typedef struct zti_link {
 zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error *error);
 
 typedef struct zti_fix_options {
-    zti_link link; /* with no inputs: all that the compiler may expect */
+    zti_link link; /* with no inputs or types: all that the compiler may expect */
     zti_target_options target;
+    const char *types;  /* needed too, as in zti_selection */
     const char *output; /* where the result will go, so that an old one is not taken as an input */
 } zti_fix_options;
 

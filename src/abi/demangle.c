@@ -7,6 +7,7 @@
 #include "base/vec.h"
 
 #include <demangle.h>
+#include <errno.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -24,7 +25,7 @@ enum {
 
 enum { BASE_OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_TYPES | DMGL_NO_RECURSE_LIMIT };
 
-enum outcome { DEMANGLED, MALFORMED, TOO_COSTLY };
+enum outcome { DEMANGLED, MALFORMED, TOO_COSTLY, NO_MEMORY };
 
 struct cost {
     size_t nodes, templates, references;
@@ -104,9 +105,10 @@ static enum outcome estimate(const char *name)
     if (substitutions <= FEW_SUBSTITUTIONS && length <= SHORT_NAME)
         return DEMANGLED;
     void *memory = NULL;
+    errno = 0;
     const node *tree = cplus_demangle_v3_components(name, BASE_OPTIONS, &memory);
     if (!tree)
-        return MALFORMED;
+        return errno == ENOMEM ? NO_MEMORY : MALFORMED;
     struct cost cost = {0};
     const bool affordable = within_budget(tree, 0, &cost) &&
                             (uint64_t)cost.templates * cost.references <= MOST_SCOPE_COPIES;
@@ -194,6 +196,7 @@ char *zti_demangle(const char *name, unsigned flags, zti_error *error)
     const int options = BASE_OPTIONS | (flags & ZTI_DEMANGLE_VERBOSE ? DMGL_VERBOSE : 0);
     const enum outcome outcome =
         spell_fundamental(&out, NULL, type) ? DEMANGLED : demangle_into(&out, type, options);
+    out.failed |= outcome == NO_MEMORY;
     if (outcome == MALFORMED && !out.failed) {
         free(out.items);
         (void)bad_argument(error, "'%.200s' is not a mangled name", name);

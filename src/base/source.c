@@ -55,8 +55,7 @@ static bool load(struct source *source, int fd, const char *path, unsigned flags
     if (S_ISDIR(source->status.st_mode))
         return bad_input(error, "%s: is a directory; name the files in it", path);
     if (!S_ISREG(source->status.st_mode))
-        return flags & SOURCE_REGULAR ? bad_input(error, "%s: not a regular file", path)
-                                      : read_all(source, fd, 0, path, error);
+        return read_all(source, fd, 0, path, error);
     const uint64_t size = (uint64_t)source->status.st_size;
     if (size > (uint64_t)FILE_LIMIT_GIB << 30 || size > SIZE_MAX / 2)
         return bad_input(error, "%s: too large; the limit is %d GiB", path, FILE_LIMIT_GIB);
@@ -76,6 +75,10 @@ bool source_open(struct source *source, const char *path, unsigned flags, zti_er
     if (equal(path, "-") && !(flags & SOURCE_REGULAR))
         return source_drain(source, STDIN_FILENO, "standard input", error);
     *source = (struct source){0};
+    /* Merely opening some devices does something. */
+    if ((flags & SOURCE_REGULAR) && stat(path, &source->status) == 0 &&
+        !S_ISREG(source->status.st_mode))
+        return bad_input(error, "%s: not a regular file", path);
     const int fd = open(path, O_RDONLY | O_CLOEXEC | (flags & SOURCE_REGULAR ? O_NONBLOCK : 0));
     if (fd < 0)
         return fail_errno(error, ZTI_BAD_INPUT, path);

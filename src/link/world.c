@@ -216,7 +216,8 @@ static bool driver_serves(const struct world *world)
 static bool consult_driver(struct world *world, zti_error *error)
 {
     struct shelf *shelf = world->shelf;
-    const bool has_only_logs = inputs_are_all(shelf, 1U << ZTI_MODULE_LOG);
+    const bool has_only_logs =
+        shelf->inputs.count ? inputs_are_all(shelf, 1U << ZTI_MODULE_LOG) : world->has_named_types;
     zti_error cause;
     if (!shelf_ask_driver(shelf, &cause)) {
         if (shelf->link->cxx || !has_only_logs || cause.status == ZTI_NO_MEMORY)
@@ -226,7 +227,7 @@ static bool consult_driver(struct world *world, zti_error *error)
         if (!has_only_logs)
             return bad_input(error,
                              "'%s' builds for %s, which leaves no runtime for %s to read; give "
-                             "--cxx or --runtime, or the linker's log",
+                             "--cxx or --runtime, the linker's log, or --types",
                              shelf->driver.command,
                              shelf->driver.triple ? shelf->driver.triple : "another target",
                              world->has_target ? world->target.triple : "it");
@@ -295,7 +296,9 @@ bool world_build(struct world *world, struct shelf *shelf, struct world_options 
 {
     const zti_link *link = shelf->link;
     shelf->worlds++;
-    *world = (struct world){.shelf = shelf, .is_link = !shelf_holds_only_linked(shelf)};
+    *world = (struct world){.shelf = shelf,
+                            .has_named_types = options.has_named_types,
+                            .is_link = !shelf_holds_only_linked(shelf)};
     world->loader = (struct loader){
         .search.sysroot = link->sysroot ? path_real(&world->arena, link->sysroot) : NULL,
         .library_path = link->library_path,

@@ -39,6 +39,7 @@ struct world {
     struct arena arena;
     zti_target target;
     bool has_target;
+    bool has_named_types;
     bool is_link;   /* not a process */
     bool log_alone; /* the runtime cannot be read, so only the linker's word counts */
     const struct party *program;
@@ -57,6 +58,7 @@ struct world_options {
     struct volume *program;   /* to make a process of; NULL for all the inputs together */
     const zti_target *target; /* if the user named one */
     bool mending;
+    bool has_named_types; /* which, like a log, can do without a runtime to read */
 };
 
 bool world_build(struct world *world, struct shelf *shelf, struct world_options options,

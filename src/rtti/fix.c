@@ -55,6 +55,17 @@ static bool add_expected(struct gap *gap, struct world *world, zti_error *error)
     return set_sort(&gap->types, error) && arena_ok(&world->arena, error);
 }
 
+static bool add_named(struct gap *gap, struct world *world, const char *types, zti_error *error)
+{
+    struct type_set named = {0};
+    bool ok = set_select(&named, &gap->target, (zti_selection){.types = types}, error);
+    for (size_t i = 0; ok && i < named.codes.list.count; i++)
+        if (runtime_lacks(world, named.codes.list.items[i]))
+            ok = set_add(&gap->types, named.codes.list.items[i], error);
+    set_free(&named);
+    return ok && set_sort(&gap->types, error) && arena_ok(&world->arena, error);
+}
+
 static bool has_truncated_log(const struct world *world)
 {
     for (size_t i = 0; i < world->parties.count; i++)
@@ -87,7 +98,8 @@ static bool settle_target(struct gap *gap, struct world *world, const zti_target
     return true;
 }
 
-static bool measure(struct gap *gap, struct world *world, struct report *report, zti_error *error)
+static bool measure(struct gap *gap, struct world *world, const char *types, struct report *report,
+                    zti_error *error)
 {
     const struct shelf *shelf = world->shelf;
     struct arena *arena = &gap->types.arena;
@@ -101,9 +113,12 @@ static bool measure(struct gap *gap, struct world *world, struct report *report,
     if (is_truncated)
         gap->view.caveat = "the linker stopped before it had listed every error, so this is all "
                            "that the compiler may expect";
-    if (runtime && (is_truncated || !shelf->link->inputs.count) && !add_expected(gap, world, error))
+    const bool has_inputs = shelf->link->inputs.count != 0;
+    if (runtime && (is_truncated || !(has_inputs || types)) && !add_expected(gap, world, error))
         return false;
-    if (!runtime && !shelf->link->inputs.count)
+    if (types && (runtime || world->log_alone) && !add_named(gap, world, types, error))
+        return false;
+    if (!runtime && !world->log_alone && !has_inputs)
         report_add(
             report,
             (zti_finding){"no-runtime", ZTI_ERROR, .message = "no C++ runtime is linked",
@@ -139,13 +154,16 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
     struct world world = {0};
     bool ok = shelf_open(&shelf, &options->link, error) && is_whole(&shelf, error) &&
               set_aside_old_output(&shelf, options->output, error);
-    struct world_options plan = {.target = has_target ? &gap->target : NULL, .mending = true};
+    struct world_options plan = {.target = has_target ? &gap->target : NULL,
+                                 .mending = true,
+                                 .has_named_types = options->types != NULL};
     const struct module *only =
         ok && shelf.inputs.count == 1 ? volume_module(shelf.inputs.items[0]) : NULL;
     if (only && only->info.kind == ZTI_MODULE_PROGRAM)
         plan.program = shelf.inputs.items[0];
     ok = ok && world_build(&world, &shelf, plan, error) && is_whole(&shelf, error) &&
-         settle_target(gap, &world, &options->target, error) && measure(gap, &world, report, error);
+         settle_target(gap, &world, &options->target, error) &&
+         measure(gap, &world, options->types, report, error);
     world_free(&world);
     shelf_close(&shelf);
     return ok;

@@ -8,10 +8,12 @@ static struct span without_comment(struct span line)
     line = trim(line);
     if (span_starts(line, ";"))
         return span_of("");
+    /* Before the symbol, a # inside a word is part of a path. */
+    const size_t first_symbol = line.size - span_find(line, "_Z").size;
     for (size_t i = 0; i < line.size; i++) {
         const char c = line.data[i];
         const bool starts_word = i == 0 || is_space(line.data[i - 1]);
-        if ((c == '#' && (starts_word || is_identifier_char(line.data[i - 1]))) ||
+        if ((c == '#' && (starts_word || i > first_symbol)) ||
             (c == '/' && starts_word &&
              (span_starts(span_from(line, i), "//") || span_starts(span_from(line, i), "/*"))))
             return span_upto(line, i);

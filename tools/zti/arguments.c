@@ -39,6 +39,7 @@ static const struct {
     [OPT_RUNTIME] = {"runtime", 0, "FILE", "the C++ runtime, or a list of its symbols", REPEATS},
     [OPT_SYSROOT] = {"sysroot", 0, "DIR", "the root of a foreign target's libraries"},
     [OPT_PLUGIN] = {"plugin", 0, "LIB", "a library opened with RTLD_LOCAL", REPEATS},
+    [OPT_QUIET] = {"quiet", 'q', NULL, "print only what could not be mended"},
     [OPT_SYMBOL] = {"symbol", 0, NULL, "print the _ZTI symbol, as typeid would name it"},
     [OPT_MACROS] = {"macros", 0, NULL, "print a GPU's floating-point macros"},
     [OPT_DEMANGLE] = {"demangle", 'C', NULL, "demangle names"},

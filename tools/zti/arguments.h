@@ -32,6 +32,7 @@ enum option_id {
     OPT_RUNTIME,
     OPT_SYSROOT,
     OPT_PLUGIN,
+    OPT_QUIET,
     OPT_SYMBOL,
     OPT_MACROS,
     OPT_DEMANGLE,

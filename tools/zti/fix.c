@@ -15,7 +15,8 @@ static void print_advice(FILE *stream, const zti_gap *gap, const char *path, zti
         fprintf(stream, "%s%s", i ? ", " : "", shown(types.items[i]));
     if (gap->runtime)
         fprintf(stream, "\nThe runtime is %s.", shown(gap->runtime));
-    fputs(gap->runtime ? "\n" : "\nNo runtime could be read, so the log alone decided.\n", stream);
+    fputs(gap->runtime ? "\n" : "\nNo runtime could be read, so these were taken to be missing.\n",
+          stream);
     if (gap->caveat)
         fprintf(stream, "Note: %s.\n", gap->caveat);
     if (format > ZTI_FORMAT_C)
@@ -59,7 +60,8 @@ static enum exit_status run(const struct arguments *arguments)
     const bool takes_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     if (takes_stdout && given(arguments, OPT_JSON))
         return usage_error(arguments, "--json and -o - both want standard output");
-    const zti_fix_options options = {link_of(arguments), target_options(arguments), path};
+    const zti_fix_options options = {link_of(arguments), target_options(arguments),
+                                     value_of(arguments, OPT_TYPES), path};
     zti_error error;
     zti_gap *gap = zti_find_gap(&options, &error);
     if (!gap)
@@ -73,7 +75,7 @@ static enum exit_status run(const struct arguments *arguments)
     if (written == EXIT_CLEAN && given(arguments, OPT_JSON)) {
         print_json(gap, writes ? path : NULL);
     } else if (written == EXIT_CLEAN) {
-        if (writes)
+        if (writes && !given(arguments, OPT_QUIET))
             print_advice(stream, gap, takes_stdout ? "the output" : path, emit.format);
         print_diagnoses(stream, gap->report);
         if (gap->report->errors)
@@ -95,7 +97,8 @@ const struct command fix_command = {
     "  c++ app.cc 2>&1 | zti fix -o rtti.o -\n"
     "  zti fix -o rtti.o --cxx 'clang++ -stdlib=libc++' app.o libfoo.a\n"
     "  zti fix -o rtti.o --runtime old/libstdc++.so.6 app\n",
-    {OUTPUT_OPTIONS, OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_JSON, TARGET_OPTIONS},
+    {OUTPUT_OPTIONS, OPT_TYPES, OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_QUIET, OPT_JSON,
+     TARGET_OPTIONS},
     0,
     SIZE_MAX,
     run,

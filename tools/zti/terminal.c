@@ -58,7 +58,7 @@ enum exit_status terminal_close(enum exit_status status)
 void *must(void *memory)
 {
     if (!memory)
-        exit(complain("out of memory"));
+        exit((int)complain("out of memory"));
     return memory;
 }
 

@@ -1,0 +1,18 @@
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  set(zti_FOUND FALSE)
+  set(zti_NOT_FOUND_MESSAGE "zti's package needs CMake 3.21 or later")
+  return()
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/ztiTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/ztiHelpers.cmake")
+
+# The helpers run zti from the top directory, which may not see this one's imported targets.
+get_target_property(_zti_installed zti::cli LOCATION)
+if(CMAKE_CROSSCOMPILING)
+  include("${CMAKE_CURRENT_LIST_DIR}/ztiHostTool.cmake")
+  _zti_find_host_program("${ZTI_EXECUTABLE}" "${_zti_installed}")
+else()
+  set_property(GLOBAL PROPERTY ZTI_HOST_PROGRAM "${_zti_installed}")
+endif()
+unset(_zti_installed)

@@ -1,0 +1,23 @@
+# Bash completion for zti. The commands and options come from its help, so they cannot go stale.
+# shellcheck shell=bash
+_zti() {
+    local program=$1 current=$2 previous=$3 words=
+    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
+    case $previous in
+    --set) words='core abi gcc clang all' ;;
+    --format) words='o a c map txt' ;;
+    --long-double) words='64 ibm ieee' ;;
+    --kind) words='fundamental pointer member-pointer array function enum class si-class vmi-class' ;;
+    --types) words=$("$program" types | awk 'NR > 1 && substr($0, 1, 20) ~ /^[^ (]+ +$/ { print $1 }') ;;
+    --target | --aux-target | targets) words=$("$program" targets | awk 'NR > 1 { print $1 }') ;;
+    --cpu) words=$("$program" targets amdgcn | sed -n 's/^processors://p') ;;
+    esac
+    if ((COMP_CWORD == 1)); then
+        words="--help --version $("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')"
+    elif [[ $current == -* ]]; then
+        words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
+            sed -n '/^Options:/,/^$/s/^  ....\(--[a-z-]*\).*/\1/p')
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+complete -o default -F _zti zti

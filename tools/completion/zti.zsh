@@ -1,0 +1,25 @@
+#compdef zti
+# The commands and options come from zti's help, so they cannot go stale.
+
+local program=$words[1]
+local -a choices
+
+if (( CURRENT == 2 )); then
+    choices=(${(f)"$($program --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\)  */\1:/p')"})
+    _describe command choices
+elif [[ $PREFIX == -* ]]; then
+    choices=(${(f)"$($program $words[2] --help 2>/dev/null |
+        sed -n '/^Options:/,/^$/s/^  ....\(--[a-z-]*\).*  \([^ ].*\)/\1:\2/p')"})
+    _describe option choices
+else
+    case $words[CURRENT-1] in
+    --set) compadd core abi gcc clang all ;;
+    --format) compadd o a c map txt ;;
+    --long-double) compadd 64 ibm ieee ;;
+    --kind) compadd fundamental pointer member-pointer array function enum class {si,vmi}-class ;;
+    --target | --aux-target | targets) compadd $($program targets | awk 'NR > 1 { print $1 }') ;;
+    --cpu) compadd $($program targets amdgcn | sed -n 's/^processors://p') ;;
+    --sysroot) _directories ;;
+    *) _files ;;
+    esac
+fi
