@@ -1,0 +1,46 @@
+option(ZTI_TEST_ALL "Test every target, not only a few of each kind" OFF)
+option(ZTI_FUZZ "Build the libFuzzer entry points; needs Clang" OFF)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+set(environment "ZTI_BUILD=${PROJECT_BINARY_DIR}" "ZTI_TEST_ALL=$<$<BOOL:${ZTI_TEST_ALL}>:1>")
+
+function(add_script name label)
+  add_test(NAME ${name} COMMAND bash ${ARGN} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS ${label} TIMEOUT 1800)
+endfunction()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+add_executable(unit ${unit_sources})
+zti_configure(unit)
+# Check's macros compare through casts and variadic tricks that the strict warnings reject.
+target_compile_options(unit PRIVATE -Wno-pedantic -Wno-conversion)
+target_link_libraries(unit PRIVATE zti_objects PkgConfig::CHECK)
+foreach(function malloc calloc realloc reallocarray strdup vasprintf)
+  target_link_options(unit PRIVATE "LINKER:--wrap=${function}")
+endforeach()
+add_test(NAME unit COMMAND unit)
+set_tests_properties(unit PROPERTIES LABELS unit)
+
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cases/*.sh)
+foreach(case IN LISTS cases)
+  get_filename_component(name "${case}" NAME_WE)
+  # These install, cap memory or preload, none of which goes with a sanitizer's runtime.
+  if(name MATCHES "^(package|cmake|limits|docs)")
+    add_script(${name} unsanitized "${case}")
+  else()
+    add_script(${name} case "${case}")
+  endif()
+endforeach()
+
+if(ZTI_FUZZ)
+  target_compile_options(zti_objects PRIVATE -fsanitize=fuzzer-no-link)
+  foreach(parser elf archive script list log spelling)
+    add_executable(fuzz-${parser} fuzz/${parser}.c fuzz/jobs.c)
+    zti_configure(fuzz-${parser})
+    target_link_libraries(fuzz-${parser} PRIVATE zti_objects)
+    target_link_options(fuzz-${parser} PRIVATE -fsanitize=fuzzer)
+    add_script(fuzz-${parser} fuzz fuzz/run.sh ${parser} -runs=20000)
+  endforeach()
+endif()

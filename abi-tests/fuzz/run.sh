@@ -1,0 +1,69 @@
+#!/bin/bash
+# run.sh PARSER [LIBFUZZER-OPTION]...: builds seeds for one parser, and fuzzes it from them.
+# What it finds is saved in $ZTI_BUILD. CI replays a short run; -max_total_time=600 is a real one.
+# shellcheck source=abi-tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+objects() {
+    local target
+    for target in x86_64 i686 mips64el-linux-gnuabi64 powerpc64 sh4 avr arm-linux-gnueabihf; do
+        zti emit --target "$target" --types i,Dd -o "$1/$target.o"
+    done
+    printf '%s\n' '#include <typeinfo>' 'struct Top { virtual ~Top(); };' \
+        'struct Side { virtual ~Side(); }; Side::~Side() {}' \
+        'namespace { struct Low : virtual Top, private Side {}; struct Lower : Low {}; }' \
+        'const void *all[] = {&typeid(Lower), &typeid(int Top::*), &typeid(const Side *), &typeid(__fp16)};' >small.cc
+    $CLANGXX -Os -fPIC -fno-exceptions -fno-asynchronous-unwind-tables -c small.cc -o "$1/small.o"
+}
+
+libraries() {
+    local link=("$LLD" -z max-page-size=16 -z norelro --no-rosegment -shared "$1/small.o" "$1/x86_64.o")
+    echo 'V1 { global: _ZTI*; local: *; };' >versions
+    "${link[@]}" -o "$1/versions.so" --version-script versions -soname a.so -rpath "\$ORIGIN/\$LIB"
+    "${link[@]}" -o "$1/relr.so" -Bsymbolic -z pack-relative-relocs -s "$1/versions.so"
+    "${link[@]}" -o "$1/android.so" --pack-dyn-relocs=android -s --hash-style=gnu
+    "llvm-objcopy-$LLVM" --strip-sections "$1/android.so" "$1/sectionless.so"
+    sed 's/__fundamental_type_info/__enum_type_info/g' "$FIXTURES/runtime.cc" >runtime.cc
+    $CLANGXX -Os -fPIC -fno-asynchronous-unwind-tables -c runtime.cc
+    "$LLD" -z max-page-size=16 -z norelro -e0 runtime.o "$1/x86_64.o" --unresolved-symbols=ignore-all -o "$1/static"
+    "${link[@]}" runtime.o -s -o "$1/private.so" --version-script versions
+    $CLANGXX -Os -fPIC -Wa,--crel,--allow-experimental-crel -c small.cc -o "$1/crel.o"
+}
+
+mkdir seeds
+number=0
+case $1 in
+elf) objects seeds && libraries seeds ;;
+archive)
+    objects .
+    zti emit --types i,Dh -o seeds/zti.a
+    "llvm-ar-$LLVM" rc --format=bsd seeds/bsd.a small.o x86_64.o
+    cp x86_64.o a-member-with-a-long-name.o
+    ar rc seeds/gnu.a small.o a-member-with-a-long-name.o small.cc
+    ar rcT seeds/thin.a small.o
+    ;;
+script)
+    cp "$(gcc -print-file-name=libc.so)" "$(gcc -print-file-name=libm.so)" seeds
+    echo 'SEARCH_DIR("=/lib") INCLUDE other INPUT(libc++.so.1, -lc++abi)' >seeds/more
+    ;;
+list)
+    objects .
+    nm small.o >seeds/nm && nm -C small.o >seeds/demangled && nm -P x86_64.o >seeds/posix
+    printf '%s\n' ' _ZTIi@CXXABI_1.3 4.1' 'OBJECT:16:_ZTIPi@@V1' "{'is_defined': False, 'name': '__ZTIDd'}" >seeds/mixed
+    ;;
+log)
+    objects .
+    for linker in bfd gold "lld-$LLVM" mold; do
+        fails "$CLANGXX" -fuse-ld="$linker" -fcolor-diagnostics small.o && cp err "seeds/$linker"
+    done
+    printf '%s\n' '  "typeinfo for ns::A<int, (char)1>", referenced from:' 'undefined symbol: _ZTIDh, version V' >seeds/other
+    ;;
+spelling)
+    for text in 'unsigned _BitInt(7) const *volatile*' 'long double _Complex' 'std::bfloat16_t,PKDh,_ZTIu3abc' \
+        _ZTIN1a1BIS_IDB8_EPFvRT_EEE ZN1AcvT_IiEEvE1B armv7hl-redhat-linux-gnueabi gfx90a:xnack+ 'decltype(nullptr)'; do
+        printf %s "$text" >"seeds/$((++number))"
+    done
+    ;;
+esac
+"$ZTI_BUILD/abi-tests/fuzz-$1" seeds -seed=1 -timeout=10 -rss_limit_mb=2048 -max_len=24000 \
+    -artifact_prefix="$ZTI_BUILD/" -verbosity=0 -print_final_stats=1 "${@:2}"

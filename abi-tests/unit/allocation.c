@@ -1,0 +1,155 @@
+/*
+ * Fails each of a job's allocations in turn. The job must then give either the right answer or
+ * ZTI_NO_MEMORY; under a sanitizer, it must also leak nothing. The linker's --wrap routes the
+ * calls.
+ */
+#include "suites.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static long allocations_left = -1;
+
+static bool is_refused(void)
+{
+    const bool refused = allocations_left >= 0 && allocations_left-- == 0;
+    errno = refused ? ENOMEM : errno;
+    return refused;
+}
+
+#define WRAP(type, name, parameters, arguments, refusal)                                           \
+    type real_##name parameters __asm__("__real_" #name);                                          \
+    type wrap_##name parameters __asm__("__wrap_" #name);                                          \
+    type wrap_##name parameters                                                                    \
+    {                                                                                              \
+        return is_refused() ? (refusal) : real_##name arguments;                                   \
+    }
+
+WRAP(void *, malloc, (size_t size), (size), NULL)
+WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
+WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
+WRAP(void *, reallocarray, (void *old, size_t count, size_t size), (old, count, size), NULL)
+WRAP(char *, strdup, (const char *text), (text), NULL)
+WRAP(int, vasprintf, (char **out, const char *format, va_list values), (out, format, values), -1)
+
+struct inputs {
+    zti_target *target;
+    const char *object, *archive, *list, *log;
+};
+
+/* Each gives a number that depends on its whole result, or 0 if it failed. */
+typedef size_t job(const struct inputs *inputs, zti_error *error);
+
+static size_t digest(zti_report *report)
+{
+    size_t sum = report ? 1 + (report->command ? strlen(report->command) : 0) : 0;
+    for (size_t i = 0; report && i < report->finding_count; i++)
+        sum += strlen(report->findings[i].message) + strlen(report->findings[i].type);
+    zti_report_free(report);
+    return sum;
+}
+
+static size_t emit(const struct inputs *inputs, zti_error *error)
+{
+    size_t total = 0;
+    for (zti_format format = ZTI_FORMAT_OBJECT; format <= ZTI_FORMAT_LIST; format++) {
+        size_t size = 0;
+        void *bytes = zti_emit(inputs->target, &(zti_emit_options){{.types = "half,int"}, format},
+                               &size, error);
+        if (!bytes)
+            return 0;
+        total += size;
+        zti_free(bytes);
+    }
+    return total;
+}
+
+static size_t verify(const struct inputs *inputs, zti_error *error)
+{
+    const zti_verify_options options = {
+        .selection.types = "i,j,Dd", .with = {&inputs->object, 1}, .target.like = inputs->object};
+    return digest(zti_verify(inputs->archive, &options, error));
+}
+
+static size_t diff(const struct inputs *inputs, zti_error *error)
+{
+    zti_file *before = zti_file_read(inputs->archive, 0, error);
+    zti_file *after = before ? zti_file_read(inputs->list, 0, error) : NULL;
+    zti_changes *changes = after ? zti_diff(before, after, error) : NULL;
+    const size_t count = changes ? changes->count : 0;
+    zti_changes_free(changes);
+    zti_file_free(before);
+    zti_file_free(after);
+    return count;
+}
+
+static size_t audit(const struct inputs *inputs, zti_error *error)
+{
+    const char *const files[] = {inputs->log, inputs->object, inputs->archive};
+    return digest(
+        zti_audit(&(zti_link){{files, COUNT_OF(files)}, {&inputs->list, 1}}, NULL, error));
+}
+
+static size_t fix(const struct inputs *inputs, zti_error *error)
+{
+    zti_gap *gap = zti_find_gap(
+        &(zti_fix_options){{{&inputs->log, 1}, {&inputs->list, 1}}, .types = "Dd"}, error);
+    const size_t length = gap ? strlen(gap->types) + gap->report->errors : 0;
+    zti_gap_free(gap);
+    return length;
+}
+
+static size_t demangle(const struct inputs *inputs, zti_error *error)
+{
+    (void)inputs;
+    char *text = zti_demangle("_ZTI1AIDB8_S0_S0_S0_S0_S0_S0_S0_S0_S0_E", 0, error);
+    const size_t length = text ? strlen(text) : 0;
+    zti_free(text);
+    return length;
+}
+
+static job *const jobs[] = {emit, verify, diff, audit, fix, demangle};
+
+static char *emitted(const zti_target *target, const char *types, zti_format format)
+{
+    size_t size = 0;
+    void *bytes = zti_emit(target, &(zti_emit_options){{.types = types}, format}, &size, NULL);
+    char *path = temporary_file(bytes, size);
+    zti_free(bytes);
+    return path;
+}
+
+START_TEST(a_failed_allocation_is_an_error)
+{
+    static const char log[] = "undefined symbol: _ZTIDF16_\nundefined symbol: typeinfo for "
+                              "A<int>\nundefined symbol: _ZTI1B";
+    zti_target *target = target_named("aarch64-linux-gnu");
+    char *paths[] = {emitted(target, "j", ZTI_FORMAT_OBJECT),
+                     emitted(target, "i,Dh", ZTI_FORMAT_ARCHIVE),
+                     emitted(target, "i,l", ZTI_FORMAT_LIST), temporary_file(log, strlen(log))};
+    const struct inputs inputs = {target, paths[0], paths[1], paths[2], paths[3]};
+    zti_error error;
+    const size_t answer = jobs[_i](&inputs, &error);
+    ck_assert_uint_gt(answer, 0);
+    bool was_refused = true;
+    for (long doomed = 0; was_refused; doomed++) {
+        error.status = ZTI_OK;
+        allocations_left = doomed;
+        const size_t result = jobs[_i](&inputs, &error);
+        was_refused = allocations_left < 0;
+        allocations_left = -1;
+        ck_assert_msg(result ? result == answer : error.status == ZTI_NO_MEMORY,
+                      "allocation %ld: %s", doomed, result ? "wrong answer" : error.message);
+    }
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        free(paths[i]);
+    zti_target_free(target);
+}
+END_TEST
+
+void add_allocation_tests(TCase *cases)
+{
+    ADD_ROWS(cases, a_failed_allocation_is_an_error, jobs);
+}

@@ -1,0 +1,129 @@
+/* Spellings that no one compiler accepts, with their codes from Itanium C++ ABI 5.1.5. */
+#include "suites.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *triple, *spelling, *name;
+} spellings[] = {
+    {"x86_64", "half const*", "PKDh"},
+    {"x86_64", "decimal64", "Dd"},
+    {"x86_64", "std::decimal::decimal128 *", "PDe"},
+    {"x86_64", "_Decimal32", "Df"},
+    {"x86_64", "::std::float16_t", "DF16_"},
+    {"x86_64", "_Float128x", "DF128x"},
+    {"x86_64", "_Float256", "DF256_"},
+    {"x86_64", "float complex", "Cf"},
+    {"x86_64", "_Imaginary double", "Gd"},
+    {"x86_64", "decltype ( nullptr )", "Dn"},
+    {"x86_64", "_BitInt( 7 )unsigned", "DU7_"},
+    {"x86_64", "int*restrict const volatile", "rVKPi"},
+    {"x86_64", "std::bfloat16_t", "DF16b"},
+    {"riscv64", "__rvv_int8m1_t", "u14__rvv_int8m1_t"},
+};
+
+START_TEST(mangles)
+{
+    zti_target *target = target_named(spellings[_i].triple);
+    char *name = zti_mangle(target, spellings[_i].spelling, 0, NULL);
+    ck_assert_pstr_eq(name, spellings[_i].name);
+    zti_free(name);
+    zti_target_free(target);
+}
+END_TEST
+
+static const struct {
+    const char *spelling, *reason;
+} mistakes[] = {
+    {"_Flaot16", "did you mean '_Float16'"},
+    {"unsinged int", "did you mean 'unsigned'"},
+    {"int64_t", "is a typedef"},
+    {"const std::size_t *", "is a typedef"},
+    {"Widget", "zti types lists"},
+    {"long long long", "do not go together"},
+    {"unsigned float", "do not go together"},
+    {"short long", "do not go together"},
+    {"int float", "two types"},
+    {"const const int", "repeats"},
+    {"restrict int", "no pointer"},
+    {"int * long", "not a qualifier"},
+    {"int &", "not a fundamental type"},
+    {"_Complex void", "cannot be complex"},
+    {"_Complex _Complex float", "twice"},
+    {"_BitInt", "needs a width"},
+    {"_BitInt(1)", "needs a width"},
+    {"_BitInt(99999999999999999999)", "needs a width"},
+    {"const", "names no type"},
+    {"", "names no type"},
+};
+
+START_TEST(explains_a_mistake)
+{
+    zti_target *target = target_named("x86_64");
+    zti_error error;
+    ck_assert_ptr_null(zti_mangle(target, mistakes[_i].spelling, 0, &error));
+    ck_assert_int_eq(error.status, ZTI_BAD_ARGUMENT);
+    ck_assert_msg(strstr(error.message, mistakes[_i].reason), "%s", error.message);
+    zti_target_free(target);
+}
+END_TEST
+
+/* Where zti knows more than libiberty. */
+static const struct {
+    const char *name, *spelling;
+} names[] = {
+    {"PKDU9_", "unsigned _BitInt(9) const*"},
+    {"_ZTI3BoxIDB8_S0_E", "typeinfo for Box<_BitInt(8), _BitInt(8)>"},
+    {"_ZTSP__builtin_neon_ti", "typeinfo name for __builtin_neon_ti*"},
+    {"__ZTIDF16b", "typeinfo for std::bfloat16_t"},
+    {"*N12_GLOBAL__N_11AE", "(anonymous namespace)::A"},
+    {"_ZTIN3a", NULL},
+};
+
+START_TEST(demangles)
+{
+    char *spelling = zti_demangle(names[_i].name, 0, NULL);
+    ck_assert_pstr_eq(spelling, names[_i].spelling);
+    zti_free(spelling);
+}
+END_TEST
+
+static void assert_left_mangled(const char *name)
+{
+    char *spelling = zti_demangle(name, 0, NULL);
+    ck_assert(spelling && strcmp(spelling, name) == 0);
+    zti_free(spelling);
+}
+
+/* Each argument is a pair of the one before, so 36 of them would spell out 2^36 types. */
+START_TEST(leaves_a_doubling_name_mangled)
+{
+    char name[1024] = "_ZTI1AI1BIiiE";
+    for (const char *id = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *id; id++)
+        snprintf(strchr(name, '\0'), 16, "S0_IS%c_S%c_E", *id, *id);
+    memcpy(strchr(name, '\0'), "E", sizeof "E");
+    assert_left_mangled(name);
+}
+END_TEST
+
+START_TEST(leaves_a_huge_or_deep_name_mangled)
+{
+    const size_t length = _i ? 5000 : 1 << 20;
+    char *name = calloc(length + sizeof "1A", 1);
+    memset(name, 'P', length);
+    memcpy(name + length, "1A", sizeof "1A");
+    assert_left_mangled(name);
+    free(name);
+}
+END_TEST
+
+void add_name_tests(TCase *cases)
+{
+    ADD_ROWS(cases, mangles, spellings);
+    ADD_ROWS(cases, explains_a_mistake, mistakes);
+    ADD_ROWS(cases, demangles, names);
+    tcase_add_test(cases, leaves_a_doubling_name_mangled);
+    tcase_add_loop_test(cases, leaves_a_huge_or_deep_name_mangled, 0, 2);
+}

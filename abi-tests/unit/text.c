@@ -1,0 +1,105 @@
+/* Lines from the tools that are not at hand to run, and what the readers must make of them. */
+#include "base/buffer.h"
+#include "input/file.h"
+#include "suites.h"
+
+#include <stdlib.h>
+
+struct sample {
+    const char *text;
+    const char *records; /* "LETTER SYMBOL" and any version; or NULL if it is refused */
+};
+
+static const struct sample lists[] = {
+    {"OBJECT:16:_ZTIi@@CXXABI_1.3\nOBJECT:16:_ZTIe@CXXABI_1.2\nFUNC:_Znwm@@X",
+     "D _ZTIi@@CXXABI_1.3, D _ZTIe@CXXABI_1.2"},
+    {"libx.so.1 libx1 #MINVER#\n _ZTIi@CXXABI_1.3 4.1\n (optional)_ZTIj@Base 5\n#MISSING: 6# "
+     "_ZTIl@Base 5",
+     "D _ZTIi@@CXXABI_1.3, D _ZTIj"},
+    {" (c++)\"typeinfo for ns::Widget@V_1\" 1.0", "D _ZTIN2ns6WidgetE@@V_1"},
+    {"{'is_defined': True, 'name': '_ZTIi', 'size': 16, 'type': 'OBJECT'}\n{'is_defined': False, "
+     "'name': '__ZTIj', 'type': 'U'}",
+     "D _ZTIi, U _ZTIj"},
+    {"0000000000004010 S __ZTIDh\n                 U __ZTIi\n0000000000004020 s __ZTI1A",
+     "S _ZTIDh, U _ZTIi, s _ZTI1A"},
+    {"                 (undefined) external __ZTIi (from libc++)", "U _ZTIi"},
+    {"a.a:b.o:0000 V _ZTIi\n_ZTIj W 10 10\n_ZTIl U", "V _ZTIi, W _ZTIj, U _ZTIl"},
+    {"\xef\xbb\xbf_ZTIi\r\r\n  _ZTIj\xc2\xa0# _ZTIl\n// _ZTIm\n; _ZTIx\n_ZTIy,\t\"_ZTIf\"",
+     "D _ZTIi, D _ZTIj, D _ZTIy, D _ZTIf"},
+    {"DW.ref._ZTIi\n_ZTI1A.rtti_proxy\n_ZTSi", ""},
+    {"_ZTI[a-z];", NULL},
+    {" (symver)CXXABI_1.3 4.1\n _ZTIi@Base 1", NULL},
+    {"0000 V typeinfo for Box<int>", NULL},
+    {"Dear reader,", NULL},
+    {"\xff\xfe_", NULL},
+    {"", NULL},
+    {"x.o: undefined reference to `typeinfo for int'", NULL},
+    {"INPUT(a.so", NULL},
+    {"INPUT() SECTIONS {}", NULL},
+    {"OUTPUT_FORMAT(elf64-x86-64)", NULL},
+};
+
+static const struct sample logs[] = {
+    {"Undefined symbols for architecture arm64:\n  \"typeinfo for _Float16 const*\", referenced "
+     "from:\n      typeinfo for Box in a.o\n"
+     "  \"__ZTIDh\", referenced from:\n      _main in a.o\nld: symbol(s) not found for "
+     "architecture arm64",
+     "U _ZTIPKDF16_, U _ZTIDh"},
+    {"ld: Undefined symbols:\n  typeinfo for half, referenced from:\n      _main in a.o",
+     "U _ZTIDh"},
+    {"ld.lld: error: undefined symbol: typeinfo for half\n>>> referenced by a.o:(typeinfo for "
+     "B)\n>>> did you mean: typeinfo for decimal64",
+     "U _ZTIDh"},
+    {"\x1b[1mld.lld: \x1b[0;31merror: \x1b[0mundefined symbol: \x1b[1m_ZTIDF32x\x1b[0m\r\n",
+     "U _ZTIDF32x"},
+    {"a.o:a.cc:typeinfo for D: error: undefined reference to 'typeinfo for B'", "U _ZTI1B"},
+    {"a.cc:(.text+0x1): undefined reference to \xe2\x80\x98typeinfo for __bf16*\xe2\x80\x99",
+     "U _ZTIPu6__bf16"},
+    {"./app: symbol lookup error: ./app: undefined symbol: _ZTIDF16_, version CXXABI_1.3.14",
+     "U _ZTIDF16_"},
+    {"mold: error: undefined symbol: typeinfo for long long _Accum const*",
+     "U _ZTIPKDF32x, U _ZTIPKDF64x"},
+    {"ld: b.o:(.data+0x0): multiple definition of `typeinfo for half'", ""},
+    {"a.cc:1:1: warning: unused variable", ""},
+    {"", ""},
+    {"/usr/bin/ld: a.o:(.data+0x0): undefinierter Verweis auf \xc2\xbbtypeinfo for half\xc2\xab",
+     NULL},
+};
+
+static void check_sample(const struct sample *sample, unsigned flags)
+{
+    zti_error error;
+    zti_file *file = file_read_bytes("sample", span_of(sample->text), flags, &error);
+    const zti_module *module = file ? zti_file_module(file, 0) : NULL;
+    struct buffer found = {0};
+    for (size_t i = 0; module && i < module->typeinfo_count; i++) {
+        const zti_typeinfo *record = &module->typeinfos[i];
+        buffer_format(&found, "%s%c %s", i ? ", " : "", record->letter, record->symbol);
+        if (record->version)
+            buffer_format(&found, "%s%s", record->traits & ZTI_OLD_VERSION ? "@" : "@@",
+                          record->version);
+    }
+    char *text = buffer_finish(&found, NULL);
+    ck_assert_pstr_eq(file ? text : NULL, sample->records);
+    ck_assert(file || error.status == ZTI_BAD_INPUT);
+    free(text);
+    zti_file_free(file);
+}
+
+START_TEST(reads_a_list)
+{
+    check_sample(&lists[_i], 0);
+}
+END_TEST
+
+START_TEST(reads_a_log)
+{
+    check_sample(&logs[_i], READ_LOGS);
+}
+END_TEST
+
+void add_text_tests(TCase *cases)
+{
+    ADD_ROWS(cases, reads_a_list, lists);
+    ADD_ROWS(cases, reads_a_log, logs);
+}
