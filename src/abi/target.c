@@ -19,6 +19,7 @@ void target_from_row(zti_target *target, const struct target_row *row, enum syst
         .long_double = row->long_double,
         .machine = architecture->machine,
         .flags = row->flags,
+        .property_bits = architecture->property_bits,
         .relative_vtables = system == FUCHSIA,
     };
     copy_text(target->triple, sizeof target->triple, span_of(row->triple));

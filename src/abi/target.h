@@ -31,6 +31,9 @@ struct relocation_roles {
     uint16_t copy;
 };
 
+/* Where an assembler puts the addend of a RELA entry. */
+enum addend_home { ADDEND_IN_ENTRY, ADDEND_IN_WORD, ADDEND_IN_BOTH };
+
 /* An instruction set at one pointer width. */
 struct architecture {
     uint16_t machine;
@@ -38,6 +41,7 @@ struct architecture {
     uint8_t pointer_size, int_size, long_size, double_size, char32_size;
     uint8_t most_alignment;
     bool rela;
+    enum addend_home addend_home;
     bool word_adds_to_rela; /* the word in place counts, even beside an r_addend */
     bool relative_in_place; /* only the word in place counts, for relative relocations */
     uint32_t abi_flag;      /* the e_flags bit that tells this ABI from another of its class */
@@ -94,6 +98,7 @@ struct zti_target {
     const struct gpu *gpu;
     uint16_t machine;
     uint32_t flags;
+    uint32_t property_bits;
     uint8_t osabi, abi_version;
     bool relative_vtables;
     bool signed_vptrs;

@@ -27,7 +27,8 @@ enum {
 
 /* Data has no branches to protect, so it may claim every feature. */
 #define X86 .property = 0xc0000002, .property_bits = 3 /* IBT, SHSTK */, .float128 = "g"
-#define RISCV .property = 0xc0000000, .property_bits = 7 /* both landing pads, shadow stack */
+/* Unlabeled landing pads, and shadow stack. lld refuses an object that claims both kinds of pad. */
+#define RISCV .property = 0xc0000000, .property_bits = 3
 
 static const struct architecture x86_64 = {EM_X86_64, LP64(16), X86, .rela = true,
                                            .relocations = {NAMED(R_X86_64_64), DYNAMIC(R_X86_64)}};
@@ -82,12 +83,16 @@ static const struct architecture arc = {EM_ARCV2, ILP32(4), .rela = true, .relat
                                         .relocations = {NAMED(R_ARC_32), DYNAMIC(R_ARC)}};
 /* As on MIPS, the absolute type with symbol 0 is the relative one. */
 static const struct architecture hppa = {
-    EM_PARISC, ILP32(8), .rela = true,
+    EM_PARISC, ILP32(8), .rela = true, .addend_home = ADDEND_IN_BOTH,
     .relocations = {NAMED(R_PARISC_DIR32), .copy = R_PARISC_COPY}};
 static const struct architecture m68k = {EM_68K, ILP32(2), .rela = true,
                                          .relocations = {NAMED(R_68K_32), DYNAMIC(R_68K)}};
 /* SH objects say RELA, yet keep their addends in the section, as REL would. */
-static const struct architecture sh = {EM_SH, ILP32(4), .rela = true, .word_adds_to_rela = true,
+static const struct architecture sh = {EM_SH,
+                                       ILP32(4),
+                                       .rela = true,
+                                       .addend_home = ADDEND_IN_WORD,
+                                       .word_adds_to_rela = true,
                                        .relocations = {NAMED(R_SH_DIR32), DYNAMIC(R_SH)}};
 static const struct architecture loongarch64 = {
     LOONGARCH, LP64(16), .rela = true, .relocations = {"R_LARCH_64", 2, .relative = 3, .copy = 4}};

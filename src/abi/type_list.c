@@ -33,8 +33,10 @@ static struct long_double layout_on(const zti_target *target, const struct type_
 {
     if (equal(type->code, target->long_double.code))
         return target->long_double;
-    if (type->size == AS_WIDEST && target->row->long_double.format == X87)
-        return target->row->long_double;
+    const struct long_double usual = target->row->long_double;
+    if (type->size == AS_WIDEST ? usual.format == X87 || usual.format == QUAD
+                                : type->format == QUAD && usual.format == QUAD)
+        return usual;
     const bool is_wide = (type->flags & WIDE_ALIGNED) && target->machine == EM_386;
     const unsigned size = size_on(target, type);
     const unsigned most = is_wide || size > 16 ? size : target->architecture->most_alignment;

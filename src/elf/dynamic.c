@@ -37,6 +37,22 @@ static struct span bytes_of(const struct image *image, int64_t tag)
                                               : span_of("");
 }
 
+/* For when nothing else tells: the symbols fill the room up to the next table. */
+static uint64_t count_by_room(const struct image *image)
+{
+    static const int64_t tables[] = {DT_STRTAB, DT_GNU_HASH, DT_VERSYM, DT_VERNEED,
+                                     DT_RELA,   DT_REL,      DT_JMPREL};
+    uint64_t start = 0;
+    uint64_t room = bytes_of(image, DT_SYMTAB).size;
+    dynamic_find(image, DT_SYMTAB, &start);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        uint64_t address = 0;
+        if (dynamic_find(image, tables[i], &address) && address > start && address - start < room)
+            room = address - start;
+    }
+    return room / entry_size(image, ELF_T_SYM);
+}
+
 /* DT_GNU_HASH states no count: it ends with the chain of the highest bucket. */
 static uint64_t count_by_gnu_hash(const struct image *image, struct cursor *hash)
 {
@@ -49,8 +65,9 @@ static uint64_t count_by_gnu_hash(const struct image *image, struct cursor *hash
         const uint64_t start = cursor_uint(hash, 4);
         last = start > last ? start : last;
     }
+    /* With nothing to export, GNU ld writes a table that says nothing of the imports. */
     if (!last || last < first_hashed)
-        return first_hashed;
+        return first_hashed > 1 ? first_hashed : count_by_room(image);
     cursor_bytes(hash, (last - first_hashed) * 4);
     while (!(cursor_uint(hash, 4) & 1) && !hash->overrun)
         last++;

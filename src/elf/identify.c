@@ -3,6 +3,7 @@
 #include "base/str.h"
 
 enum { TAG_FILE = 1, TAG_POWER_FLOAT_ABI = 4, TAG_ARM_VFP_ARGS = 28, TAG_COMPATIBILITY = 32 };
+enum { RISCV_SHADOW_STACK = 2, RISCV_LABELED_PADS = 4 };
 #define PROPERTY_AARCH64_PAUTH 0xc0000001U
 
 static const struct {
@@ -80,18 +81,20 @@ static struct span find_note(const struct image *image, const char *owner, uint6
     return span_of("");
 }
 
-static bool signs_pointers(const struct image *image)
+/* The first `size` bytes of a GNU property; 0 if the file has none. */
+static uint64_t property(const struct image *image, uint32_t wanted, unsigned size)
 {
+    const unsigned alignment = image->identity.elf_class / 8;
     struct cursor in = {find_note(image, "GNU", NT_GNU_PROPERTY_TYPE_0), image->identity.big_endian,
                         false};
-    while (image->identity.machine == EM_AARCH64 && in.rest.size && !in.overrun) {
+    while (in.rest.size && !in.overrun) {
         const uint64_t type = cursor_uint(&in, 4);
-        const struct span value = cursor_bytes(&in, (cursor_uint(&in, 4) + 7) / 8 * 8);
-        /* Platform 0 says that pointers are not signed. */
-        if (type == PROPERTY_AARCH64_PAUTH && value.size >= 8)
-            return load_uint(value.data, 8, false) != 0;
+        const uint64_t length = cursor_uint(&in, 4);
+        if (type == wanted)
+            return cursor_uint(&in, size);
+        cursor_bytes(&in, (length + alignment - 1) / alignment * alignment);
     }
-    return false;
+    return 0;
 }
 
 static bool needs(const struct image *image, const char *patterns)
@@ -141,6 +144,16 @@ static bool read_mark(struct span comment, zti_target *target)
     return true;
 }
 
+static void choose_riscv_marking(const struct image *image, zti_target *target)
+{
+    const uint64_t marking = property(image, target->architecture->property, 4);
+    if (marking & RISCV_LABELED_PADS)
+        target->property_bits = RISCV_LABELED_PADS | RISCV_SHADOW_STACK;
+    /* Beside an unmarked object the note does nothing, and older GNU linkers warn of it. */
+    else if (!marking && image_is_object(image))
+        target->property_bits = 0;
+}
+
 void image_identify(const struct image *image, zti_target *target)
 {
     const struct evidence evidence = gather(image);
@@ -163,7 +176,10 @@ void image_identify(const struct image *image, zti_target *target)
         target->osabi = image->osabi;
         target->abi_version = image->abi_version;
     }
-    target->signed_vptrs = signs_pointers(image);
+    target->signed_vptrs =
+        identity.machine == EM_AARCH64 && property(image, PROPERTY_AARCH64_PAUTH, 8);
+    if (identity.machine == EM_RISCV)
+        choose_riscv_marking(image, target);
     if (evidence.attribute_count)
         memcpy(target->attributes, evidence.attributes, sizeof target->attributes);
 }

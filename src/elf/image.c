@@ -5,8 +5,6 @@
 #include "elf/tables.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 enum { MOST_SEGMENTS = 256 };
 
@@ -226,15 +224,10 @@ void image_close(struct image *image)
     *image = (struct image){0};
 }
 
-bool is_foreign_elf(const char *path, const zti_target *target)
+bool is_foreign_elf(struct span start, const zti_target *target)
 {
-    char header[offsetof(Elf32_Ehdr, e_version)];
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return false;
-    const bool complete = read(fd, header, sizeof header) == (ssize_t)sizeof header;
-    close(fd);
-    if (!complete || memcmp(header, ELFMAG, SELFMAG) != 0)
+    const char *header = start.data;
+    if (start.size < offsetof(Elf32_Ehdr, e_version) || !span_starts(start, ELFMAG))
         return false;
     const bool big_endian = header[EI_DATA] == ELFDATA2MSB;
     const uint64_t machine = load_uint(header + offsetof(Elf32_Ehdr, e_machine), 2, big_endian);

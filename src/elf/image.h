@@ -61,8 +61,8 @@ struct image {
 bool image_open(struct image *image, struct span bytes, zti_error *error);
 void image_close(struct image *image);
 
-/* Whether the file at `path` is ELF for another machine, which a loader would pass over. */
-bool is_foreign_elf(const char *path, const zti_target *target);
+/* Whether a file that begins so is ELF for another machine. */
+bool is_foreign_elf(struct span start, const zti_target *target);
 
 /* The region that holds `place`, or NULL. */
 const struct region *image_region(const struct image *image, uint64_t place);

@@ -20,8 +20,8 @@ static void add_property(struct writer *writer)
     const unsigned alignment = architecture->elf_class / 8;
     const uint32_t size = 8 + alignment;
     const uint32_t words[] = {
-        sizeof ELF_NOTE_GNU,    size, NT_GNU_PROPERTY_TYPE_0,      0 /* the owner */,
-        architecture->property, 4,    architecture->property_bits, 0,
+        sizeof ELF_NOTE_GNU,    size, NT_GNU_PROPERTY_TYPE_0,        0 /* the owner */,
+        architecture->property, 4,    writer->target->property_bits, 0,
     };
     char note[sizeof words];
     for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -75,7 +75,7 @@ void add_markings(struct writer *writer)
     const zti_target *target = writer->target;
     writer_bytes_section(writer, header(writer, ".note.GNU-stack", SHT_PROGBITS, 0, 1),
                          span_of(""));
-    if (target->architecture->property)
+    if (target->property_bits)
         add_property(writer);
     for (size_t i = 0; i < MOST_ATTRIBUTE_SECTIONS && target->attributes[i].name; i++)
         add_attributes(writer, &target->attributes[i]);

@@ -54,8 +54,7 @@ static void define(struct object *object, size_t symbol, uint32_t name, uint64_t
                              .st_size = size});
 }
 
-static bool set_relocation(const zti_target *target, Elf_Data *table, int index, struct field field,
-                           bool addend_in_place)
+static bool set_relocation(const zti_target *target, Elf_Data *table, int index, struct field field)
 {
     const struct architecture *architecture = target->architecture;
     const struct elf_identity identity = {target->machine, architecture->elf_class,
@@ -66,8 +65,10 @@ static bool set_relocation(const zti_target *target, Elf_Data *table, int index,
                               : GELF_R_INFO((uint64_t)field.symbol, type);
     if (!architecture->rela)
         return gelf_update_rel(table, index, &(GElf_Rel){field.offset, info});
-    return gelf_update_rela(table, index,
-                            &(GElf_Rela){field.offset, info, addend_in_place ? 0 : field.addend});
+    return gelf_update_rela(
+        table, index,
+        &(GElf_Rela){field.offset, info,
+                     architecture->addend_home == ADDEND_IN_WORD ? 0 : field.addend});
 }
 
 static void add_typeinfo(struct object *object, const zti_typeinfo *record, size_t symbol,
@@ -112,12 +113,12 @@ static void add_typeinfo(struct object *object, const zti_typeinfo *record, size
     char *bytes = data->d_buf;
     if (is_pointer)
         store_uint(bytes + object->layout.flags, architecture->int_size, big_endian, record->flags);
-    const bool in_place = !architecture->rela || architecture->machine == EM_SH;
+    const bool in_place = !architecture->rela || architecture->addend_home != ADDEND_IN_ENTRY;
     for (unsigned i = 0; i < field_count; i++) {
         if (in_place)
             store_uint(bytes + fields[i].offset, architecture->pointer_size, big_endian,
                        (uint64_t)fields[i].addend);
-        writer->failed |= !set_relocation(writer->target, table, (int)i, fields[i], in_place);
+        writer->failed |= !set_relocation(writer->target, table, (int)i, fields[i]);
     }
 }
 

@@ -36,7 +36,8 @@ static struct pointer to_symbol(const struct image *image, uint32_t index, int64
     return (struct pointer){
         .kind = symbol.type == STT_SECTION ? POINTER_ADDRESS : POINTER_SYMBOL,
         .has_place = symbol.defined,
-        .interposable = symbol.visibility == STV_DEFAULT,
+        .interposable = symbol.binding != STB_LOCAL && symbol.visibility == STV_DEFAULT &&
+                        !image_is_object(image) && !image->symbolic,
         .symbol = index,
         .number = addend,
         .place = image_is_object(image) ? place : place & image->address_mask,

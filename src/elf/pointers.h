@@ -16,7 +16,7 @@ enum pointer_kind {
 struct pointer {
     enum pointer_kind kind;
     bool has_place;
-    bool interposable; /* the symbol has default visibility */
+    bool interposable; /* the loader may bind it to another module's definition */
     uint32_t symbol;   /* in bound_symbols() */
     int64_t number;
     uint64_t place;

@@ -121,8 +121,7 @@ static bool read_name(const struct reading *reading)
         pointer.has_place ? string_behind(decoder, &pointer) : imported_name(decoder, &pointer);
     if (name.data && !pointer.has_place)
         record->traits |= ZTI_NAME_IMPORTED;
-    if (pointer.kind == POINTER_SYMBOL && !image_is_object(decoder->image) &&
-        !decoder->image->symbolic)
+    if (pointer.interposable)
         record->traits |= ZTI_NAME_INTERPOSABLE;
     if (name.data)
         record->name = span_is(name, name_in(record->symbol))

@@ -49,8 +49,7 @@ static bool visit(void *context, uint64_t place, const struct pointer *pointer)
     struct decoder *decoder = discovery->decoder;
     const uint32_t mark = pointer->kind == POINTER_SYMBOL ? decoder->marks[pointer->symbol] : 0;
     if (mark && mark < VTABLE_MARK) {
-        const struct image *image = decoder->image;
-        if (!image_is_object(image) && !image->symbolic && pointer->interposable)
+        if (pointer->interposable)
             decoder->module->records.items[mark - 1].traits |= ZTI_INTERPOSABLE;
         return true;
     }

@@ -3,11 +3,14 @@
 #include "base/path.h"
 #include "base/source.h"
 #include "base/str.h"
+#include "elf/archive.h"
 #include "elf/image.h"
 #include "text/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glob.h>
+#include <unistd.h>
 
 enum { MOST_CONFIGURATION_FILES = 512, MOST_DIRECTORIES = 4096 };
 
@@ -16,11 +19,32 @@ const char *search_rooted(struct arena *arena, const struct search *search, cons
     return search->sysroot && path[0] == '/' ? path_in_root(arena, search->sysroot, path) : path;
 }
 
-static const char *usable(const struct search *search, const char *path)
+static bool is_foreign_archive(const char *path, const zti_target *target)
 {
-    return is_regular_file(path) && !(search->target && is_foreign_elf(path, search->target))
-               ? path
-               : NULL;
+    struct source source;
+    if (!source_open(&source, path, SOURCE_REGULAR, NULL))
+        return false;
+    struct archive archive = archive_open(source.bytes);
+    struct member member;
+    bool found = false;
+    const bool is_foreign = archive_next(&archive, &member, &found, NULL) && found &&
+                            is_foreign_elf(member.bytes, target);
+    source_close(&source);
+    return is_foreign;
+}
+
+/* Linkers and the loader pass over a file for another machine, and go on looking. */
+static bool is_foreign(const char *path, const zti_target *target)
+{
+    char bytes[sizeof(Elf32_Ehdr)];
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    const ssize_t size = read(fd, bytes, sizeof bytes);
+    close(fd);
+    const struct span start = {bytes, size < 0 ? 0 : (size_t)size};
+    return span_starts(start, ARCHIVE_MAGIC) ? is_foreign_archive(path, target)
+                                             : is_foreign_elf(start, target);
 }
 
 const char *search_directory(struct arena *arena, const struct search *search,
@@ -32,7 +56,9 @@ const char *search_directory(struct arena *arena, const struct search *search,
     const size_t root_length = search->sysroot ? strlen(search->sysroot) : 0;
     if (root_length && starts_with(path, search->sysroot) && path[root_length] == '/')
         path = search_rooted(&scratch, search, path + root_length);
-    path = usable(search, path) ? arena_copy(arena, path) : NULL;
+    path = is_regular_file(path) && !(search->target && is_foreign(path, search->target))
+               ? arena_copy(arena, path)
+               : NULL;
     arena->failed |= scratch.failed;
     arena_free(&scratch);
     return path;

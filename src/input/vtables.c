@@ -109,12 +109,13 @@ bool resolve_vptr(struct decoder *decoder, const struct pointer *vptr, zti_ref *
         *ref = (zti_ref){kind_vtable((zti_kind)(mark - VTABLE_MARK)), vptr->number};
         return true;
     }
-    const struct span name = by_symbol ? bound_name(decoder, vptr->symbol) : span_of("");
+    /* The place comes before the name, which may be that of a local alias. */
+    const struct vtable *vtable = vptr->has_place ? vtable_at(decoder, vptr->place) : NULL;
+    const struct span name = by_symbol && !vtable ? bound_name(decoder, vptr->symbol) : span_of("");
     if (span_starts(name, VTABLE_PREFIX) || (name.size && !vptr->has_place)) {
         *ref = (zti_ref){arena_copy_n(decoder->arena, name.data, name.size), vptr->number};
         return spend(decoder, name.size);
     }
-    const struct vtable *vtable = vptr->has_place ? vtable_at(decoder, vptr->place) : NULL;
     if (vtable)
         *ref = (zti_ref){vtable->symbol, (int64_t)(vptr->place - vtable->place)};
     else if (vptr->has_place)

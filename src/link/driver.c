@@ -46,6 +46,11 @@ static bool read_runtimes(struct driver *driver, struct arena *arena, const stri
 {
     struct search search = {driver->sysroot,
                             {driver->directories.items, driver->directories.count}};
+    /* Clang lists the host's directories too. GCC does not, and its triple ignores -m32. */
+    zti_target target;
+    if (driver->family == SET_CLANG && driver->triple &&
+        target_from_triple(&target, driver->triple, NULL))
+        search.target = &target;
     bool is_static = false;
     bool ok = true;
     for (size_t i = 1; ok && i < words->count; i++) {

@@ -12,7 +12,10 @@ static const char c_declarations[] =
     "#endif\n"
     "\n"
     "#ifdef __cplusplus\n"
+    "#define ZTI_CONST extern const\n"
     "extern \"C\" {\n"
+    "#else\n"
+    "#define ZTI_CONST const\n"
     "#endif\n"
     "\n"
     "struct zti_fundamental_type_info {\n"
@@ -58,19 +61,17 @@ static void write_c_prologue(struct buffer *out, const zti_target *target,
 static void write_c_record(struct buffer *out, const zti_typeinfo *record)
 {
     const char *name = record->name;
-    const char *layout = record->kind == ZTI_KIND_POINTER ? "pointer" : "fundamental";
+    const bool is_pointer = record->kind == ZTI_KIND_POINTER;
     buffer_add_text(out, "\n/* ");
     spell_fundamental(out, NULL, name);
     buffer_format(out,
                   " */\n"
-                  "extern ZTI_LINKAGE const char " NAME_PREFIX "%s[];\n"
-                  "extern ZTI_LINKAGE const struct zti_%s_type_info %s;\n"
-                  "const char " NAME_PREFIX "%s[] = \"%s\";\n"
-                  "const struct zti_%s_type_info %s = {\n"
+                  "ZTI_LINKAGE ZTI_CONST char " NAME_PREFIX "%s[] = \"%s\";\n"
+                  "ZTI_LINKAGE ZTI_CONST struct zti_%s_type_info %s = {\n"
                   "    ZTI_VPTR(%s), " NAME_PREFIX "%s",
-                  name, layout, record->symbol, name, name, layout, record->symbol,
+                  name, name, is_pointer ? "pointer" : "fundamental", record->symbol,
                   record->vptr.symbol, name);
-    if (record->kind == ZTI_KIND_POINTER)
+    if (is_pointer)
         buffer_format(out, ", %u, &%s", record->flags, record->pointee.symbol);
     buffer_add_text(out, "};\n");
 }

@@ -119,45 +119,61 @@ static bool is_library_detail(const char *symbol, const char *spelling)
            (inner < strchrnul(spelling, '<') || inner > strrchr(spelling, '>'));
 }
 
-static void report_split(struct report *report, const struct runtime_family *runtime,
-                         const struct holding *first, const struct holding *second)
-{
-    const char *symbol = first->record->symbol;
-    const char *spelling = spell_type(&report->arena, report->target, symbol);
-    const struct cause cause = cause_of(report, first, second);
-    report_add(
-        report,
-        (zti_finding){
-            "split-identity", is_library_detail(symbol, spelling) ? ZTI_NOTE : ZTI_ERROR,
-            .file = path_of(second->party), .symbol = symbol, .type = spelling, .cure = cause.cure,
-            .message =
-                SAY(report,
-                    "%s and %s each use their own type_info, because %s; %s compares addresses, "
-                    "so catch, dynamic_cast and typeid == fail between them",
-                    path_of(first->party), path_of(second->party), cause.why, runtime->name)});
-}
+/* Two copies of one type that stay apart; both NULL if there are none. */
+struct split {
+    const struct holding *first, *second;
+};
 
-static void check_symbol(struct world *world, struct report *report,
-                         const struct runtime_family *runtime, const struct holding *copies)
+static struct split find_split(struct world *world, const struct holding *copies)
 {
     const struct holding *first = NULL;
     const struct holding *identity = NULL;
-    if (!copies->next || starts_with(copies->record->symbol, INFO_PREFIX ABI_NAMESPACE))
-        return;
-    for (const struct holding *copy = copies; copy; copy = copy->next) {
+    for (const struct holding *copy = copies; copy && copies->next; copy = copy->next) {
         if (!module_is_linked(module_of(copy->party)) || (copy->record->traits & ZTI_OLD_VERSION) ||
             (first && copy->party == first->party) || is_private(&world->arena, copy))
             continue;
         const struct holding *own = identity_of(world, copy);
         /* The loader keeps one of each STB_GNU_UNIQUE symbol, whatever the scope. */
         if (first && own->party != identity->party &&
-            !(copy->record->letter == 'u' && first->record->letter == 'u')) {
-            report_split(report, runtime, identity, own);
-            return;
-        }
+            !(copy->record->letter == 'u' && first->record->letter == 'u'))
+            return (struct split){identity, own};
         first = first ? first : copy;
         identity = identity ? identity : own;
     }
+    return (struct split){0};
+}
+
+/* Every module makes its own type_info for a pointer, and a catch goes on to compare pointees. */
+static bool points_at_one_type(struct world *world, const zti_typeinfo *record)
+{
+    const char *name = name_in(record->symbol);
+    const char *pointee = name + strspn(name, "PKVr");
+    return record->kind == ZTI_KIND_POINTER &&
+           !find_split(world, definitions_of(
+                                  world, arena_format(&world->arena, INFO_PREFIX "%s", pointee)))
+                .first;
+}
+
+static void report_split(struct world *world, struct report *report,
+                         const struct runtime_family *runtime, struct split split)
+{
+    const zti_typeinfo *record = split.first->record;
+    const char *spelling = spell_type(&report->arena, report->target, record->symbol);
+    const struct cause cause = cause_of(report, split.first, split.second);
+    const bool catches = points_at_one_type(world, record);
+    report_add(
+        report,
+        (zti_finding){"split-identity",
+                      catches || is_library_detail(record->symbol, spelling) ? ZTI_NOTE : ZTI_ERROR,
+                      .file = path_of(split.second->party), .symbol = record->symbol,
+                      .type = spelling, .cure = cause.cure,
+                      .message = SAY(report,
+                                     "%s and %s each use their own type_info, because %s; %s "
+                                     "compares addresses, so %s between them",
+                                     path_of(split.first->party), path_of(split.second->party),
+                                     cause.why, runtime->name,
+                                     catches ? "typeid == on the pointer itself fails"
+                                             : "catch, dynamic_cast and typeid == fail")});
 }
 
 bool check_identities(struct world *world, struct report *report, zti_error *error)
@@ -167,7 +183,11 @@ bool check_identities(struct world *world, struct report *report, zti_error *err
     if (runtime && !world_deepen(world, error))
         return false;
     check_runtimes(world, report);
-    for (size_t i = 0; runtime && i < world->definitions.count; i++)
-        check_symbol(world, report, runtime, world->definitions.items[i]);
+    for (size_t i = 0; runtime && i < world->definitions.count; i++) {
+        const struct split split = find_split(world, world->definitions.items[i]);
+        /* A second runtime's own classes are covered by the finding on it. */
+        if (split.first && !starts_with(split.first->record->symbol, INFO_PREFIX ABI_NAMESPACE))
+            report_split(world, report, runtime, split);
+    }
     return arena_ok(&world->arena, error);
 }

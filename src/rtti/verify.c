@@ -136,7 +136,8 @@ static bool settle_target(struct verification *job)
     }
     /* The compilers disagree here, so whichever of the two codes the file has is right. */
     const char *other = job->target.row->gcc_long_double;
-    if (other && !options->long_double && set_has(&job->offer.types, other))
+    if (other && !options->long_double && set_has(&job->offer.types, other) &&
+        !set_has(&job->offer.types, job->target.long_double.code))
         job->target.long_double.code = other;
     const bool is_named = options->triple || options->long_double;
     const bool spelling_varies =

@@ -99,14 +99,16 @@ function(_zti_add_library name kind flags types)
   get_property(program GLOBAL PROPERTY ZTI_PROGRAM)
   get_property(host_build GLOBAL PROPERTY ZTI_HOST_BUILD)
   _zti_compiler_command("${flags}" compiler)
-  list(JOIN types "," types)
+  if(types)
+    list(JOIN types "," types)
+    set(types "--types=${types}")
+  endif()
   set(source "${CMAKE_BINARY_DIR}/${name}.cc")
   add_custom_command(OUTPUT "${source}"
-    COMMAND "${program}" fix -o "${source}" --cxx "${compiler}" "$<$<BOOL:${types}>:--types=${types}>"
-            --quiet
+    COMMAND "${program}" fix -o "${source}" --cxx "${compiler}" ${types} --quiet
     DEPENDS "${program}" ${host_build}
     COMMENT "Writing the type_info that the C++ runtime lacks"
-    COMMAND_EXPAND_LISTS VERBATIM)
+    VERBATIM)
   add_library(${name} ${kind} "${source}")
   # Options meant for the project's own code, such as a version script, must not reach it.
   set_target_properties(${name} PROPERTIES
