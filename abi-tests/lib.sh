@@ -19,13 +19,14 @@ LIBCXX="$CLANGXX -stdlib=libc++"
 if [ "${ZTI_TEST_ALL:-}" ]; then CROSS=$ALL_CROSS_TARGETS; else CROSS=$QUICK_CROSS_TARGETS; fi
 
 WORK=$(mktemp -d)
-trap 'rm -rf "$WORK"' EXIT
-trap 'echo "FAILED at ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
+# A command that fails inside "$(...)" cannot stop the case there, so it leaves a mark.
+trap 'status=$?; [ ! -e "$WORK/.failed" ] || status=1; rm -rf "$WORK"; exit $status' EXIT
+trap 'fail "${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND"' ERR
 set -E
 cd "$WORK"
 
 fail() {
-    echo "FAILED: $*" >&2
+    echo "FAILED: $*" | tee "$WORK/.failed" >&2
     exit 1
 }
 
@@ -43,12 +44,12 @@ fails() {
 }
 
 # says PATTERN: the last command printed it. An extended regular expression.
-says() { grep -aqE -- "$1" out err || fail "'$1' is not in: $(head -c 2000 out err)"; }
-never_says() { ! grep -aqE -- "$1" out err || fail "'$1' is in: $(head -c 2000 out err)"; }
+says() { grep -aqsE -- "$1" out err || fail "'$1' is not in: $(head -c 2000 out err)"; }
+never_says() { ! grep -aqsE -- "$1" out err || fail "'$1' is in: $(head -c 2000 out err)"; }
 
 # same WHAT FOUND EXPECTED
 same() {
-    [ "$2" = "$3" ] || fail "$1: $(diff <(echo "$2") <(echo "$3") | head -n 20)"
+    [ "$2" = "$3" ] || fail "$1: $(diff <(echo "$2") <(echo "$3") | sed 20q || true)"
 }
 
 words() { tr -s ' \n' '\n' | sed '/^$/d' | sort -u | paste -sd' '; }
@@ -66,7 +67,7 @@ family() {
 }
 
 # The _ZTI symbols that nm shows with these options, and the codes of the plain ones among them.
-rtti_symbols() { "llvm-nm-$LLVM" -j "$@" | sed -n 's/@.*//; s/^_*\(_ZTI\)/\1/p' | words; }
+rtti_symbols() { "llvm-nm-$LLVM" --quiet -j "$@" | sed -n 's/@.*//; s/^_*\(_ZTI\)/\1/p' | words; }
 type_codes() { rtti_symbols "$@" | tr ' ' '\n' | sed -n 's/^_ZTI\([^PNS0-9]\)/\1/p' | words; }
 
 # without LIST OTHER: the words of LIST that OTHER lacks.

@@ -33,7 +33,7 @@ libraries() {
 mkdir seeds
 number=0
 case $1 in
-elf) objects seeds && libraries seeds ;;
+elf) objects seeds; libraries seeds ;;
 archive)
     objects .
     zti emit --types i,Dh -o seeds/zti.a
@@ -48,13 +48,13 @@ script)
     ;;
 list)
     objects .
-    nm small.o >seeds/nm && nm -C small.o >seeds/demangled && nm -P x86_64.o >seeds/posix
+    nm small.o >seeds/nm; nm -C small.o >seeds/demangled; nm -P x86_64.o >seeds/posix
     printf '%s\n' ' _ZTIi@CXXABI_1.3 4.1' 'OBJECT:16:_ZTIPi@@V1' "{'is_defined': False, 'name': '__ZTIDd'}" >seeds/mixed
     ;;
 log)
     objects .
     for linker in bfd gold "lld-$LLVM" mold; do
-        fails "$CLANGXX" -fuse-ld="$linker" -fcolor-diagnostics small.o && cp err "seeds/$linker"
+        fails "$CLANGXX" -fuse-ld="$linker" -fcolor-diagnostics small.o; cp err "seeds/$linker"
     done
     printf '%s\n' '  "typeinfo for ns::A<int, (char)1>", referenced from:' 'undefined symbol: _ZTIDh, version V' >seeds/other
     ;;

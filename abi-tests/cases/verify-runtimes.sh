@@ -1,0 +1,64 @@
+#!/bin/bash
+# The installed runtimes: what nm says is missing, and the faults that can be shown.
+# shellcheck source=abi-tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+missing_by_nm() {
+    without "$(family v Dn b w c a h s t i j l m x y f d Du Ds Di Df Dd De Dh)" "$(rtti_symbols --defined-only "$@")" |
+        sed -E 's/( |$)/:missing\1/g; s/^:missing$//'
+}
+
+libstdcxx=$(library libstdc++.so g++)
+expect 1 zti verify --json "$libstdcxx"; same "libstdc++" "$(findings error)" "$(SUFFIX=:missing family Dh)"
+expect 1 zti verify --json --cxx g++; same "--cxx" "$(jq -r '.files[0].file' out)" "$libstdcxx"
+expect 1 zti verify --cxx 'g++ -static-libstdc++'; says 'libstdc\+\+\.a'
+libcxxabi=$(library libc++abi.so "$CLANGXX")
+expect 1 zti verify --json "$libcxxabi"; same "libc++abi" "$(findings error)" "$(SUFFIX=:missing family Df Dd De)"
+[[ $(findings note) == *_ZTIDF16_:missing* ]] || fail "no note on _Float16"
+expect 1 zti verify --json --cxx "$LIBCXX"; same "libc++" "$(findings error)" "$(SUFFIX=:missing family Df Dd De)"
+expect 1 zti verify --json "$(library libc++.so.1 "$CLANGXX")"
+same "libc++.so.1" "$(findings error)" :no-runtime; says 'dependency.*libc\+\+abi\.so\.1'
+expect 2 zti verify --cxx gcc; says "no C\+\+ runtime"
+expect 2 zti verify --cxx no-such-compiler; says no-such-compiler
+expect 2 zti verify --cxx 'g++ --no-such-flag'; says no-such-flag
+expect 2 zti verify --cxx 'g++ -c'; says "no link command"
+
+runtimes=()
+for target in $CROSS; do
+    runtimes+=("/usr/$target/lib/libstdc++.so.6" "$(library libsupc++.a "$(cross_gxx "$target")")")
+done
+[ ! "${ZTI_TEST_ALL:-}" ] || runtimes+=(/usr/{x86_64-linux-gnu,mipsisa32r6{,el}-linux-gnu,mipsisa64r6{,el}-linux-gnuabi64}/lib/libstdc++.so.6)
+for runtime in "${runtimes[@]}"; do
+    dynamic=()
+    [[ $runtime == *.a ]] || dynamic=(-D)
+    errors=$(missing_by_nm "${dynamic[@]}" "$runtime" 2>/dev/null)
+    case $runtime in *s390x*.so.6 | *powerpc64-*.so.6) errors+=" _ZTIPKe:flags" ;; esac
+    zti verify --json "$runtime" >out || true
+    same "$runtime" "$(findings error)" "$(sorted "$errors")"
+    case $runtime in
+    */x86_64-* | */i686-* | */powerpc* | */s390x-*) same "$runtime" "$(findings warning)" "" ;;
+    *) same "$runtime" "$(findings warning)" "$(sorted _ZTIP{,K}D{d,e,f}:flags)" ;;
+    esac
+done
+
+# The s390x fault is real, and the printed command mends it.
+gxx=$(cross_gxx s390x-linux-gnu)
+$gxx -mlong-double-64 -DTYPE='long double' -c "$FIXTURES/catch.cc"
+$gxx catch.o -o catch; expect 1 run_on s390x-linux-gnu ./catch e; says '!catches<TYPE \*>\(constant\)'
+expect 1 zti verify --set core --cxx "$gxx"
+read -ra cure < <(tail -n 1 out)
+"${cure[@]}"
+$gxx catch.o rtti.o -o catch; run_on s390x-linux-gnu ./catch e
+
+# Which code long double has: by --target, then by the file's evidence, then by assumption.
+$CLANGXX --target=powerpc64le-linux-musl -fPIC -c "$FIXTURES/runtime.cc" -o musl.o
+expect 1 zti verify --set core musl.o; says "assumed to be glibc's"
+expect 0 zti verify --set core --target powerpc64le-linux-musl musl.o
+"$LLD" -shared musl.o -soname libc.so -o libc.so; "$LLD" -shared musl.o libc.so -o musl.so
+expect 0 zti verify --set core musl.so
+printf '.section .gnu.attributes,"",@0x6ffffff5\n.ascii "A\\17\\0\\0\\0gnu\\0\\1\\7\\0\\0\\0\\4\\11"\n' |
+    $CLANG --target=powerpc64le-linux-gnu -xassembler -c - -o narrow.o
+ar rc narrow.a musl.o narrow.o; expect 0 zti verify --set core narrow.a
+$CLANGXX --target=x86_64-linux-android -fPIC -c "$FIXTURES/runtime.cc" -o android.o
+printf '.section .note.android.ident,"a",@note\n.long 8,4,1\n.asciz "Android"\n.long 21\n' | as -o note.o
+"$LLD" -shared android.o note.o -o android.so; expect 0 zti verify --set core android.so
