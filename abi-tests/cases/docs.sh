@@ -1,0 +1,45 @@
+#!/bin/bash
+# Runs the examples of the README and the manual, against an installed zti.
+# shellcheck source=abi-tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# A block after <!-- file: NAME --> is saved under that name. In a console block, each "$ " line is
+# run, and must print the lines that follow it, where "..." stands for anything. A command that
+# shows no output must succeed. The output shown is GCC 12's, so with others only the status counts.
+cmake --install "$ZTI_BUILD" --prefix prefix >/dev/null
+ln -s "$(command -v "$CLANGXX")" prefix/bin/clang++
+export PATH=$PWD/prefix/bin:$PATH CMAKE_PREFIX_PATH=$PWD/prefix PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
+export LD_LIBRARY_PATH=$PWD/prefix/lib docs=$SOURCE/docs
+
+ran=0
+run_example() {
+    [ "$command" ] || return 0
+    local status=0 pattern
+    eval "set +o pipefail; $command" >printed 2>&1 </dev/null || status=$?
+    pattern=$(sed 's/[][\\*?]/\\&/g; s/\.\.\./*/g' <<<"$shown")
+    pattern=${pattern//$'\n*'/*}
+    [[ $status == 0 || ($status == 1 && $shown) ]] || fail "$page: '$command' exited $status: $(cat printed)"
+    # shellcheck disable=SC2053
+    [[ $(gcc_version) != 12 || $(cat printed) == $pattern ]] || same "$page: $command" "$(cat printed)" "${shown%$'\n'}"
+    command='' shown='' ran=$((ran + 1))
+}
+
+for page in "$SOURCE"/README.md "$SOURCE"/docs/*.md; do
+    cd "$(mktemp -d -p "$WORK")"
+    block='' file='' command='' shown=''
+    while IFS= read -r line; do
+        case $block:$line in
+        ':<!-- file: '*) file=${line#*: }; file=${file% -->} ;;
+        ':```'*) block=${line#'```'} ;;
+        *':```') run_example; block='' file='' ;;
+        'console:$ '*) run_example; command=${line#'$ '} ;;
+        console:*) shown+=$line$'\n' ;;
+        ?*:*) [[ ! $block || ! $file ]] || printf '%s\n' "$line" >>"$file" ;;
+        esac
+    done <"$page"
+    while read -r link; do
+        [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
+    done < <(sed -En 's/.*\]\(([^)#]+)[^)]*\).*/\1/p' "$page")
+done
+echo "$ran examples ran"
+[ "$ran" -gt 40 ]
