@@ -24,8 +24,8 @@ add_library(zti_objects OBJECT
   elf/archive.c elf/dynamic.c elf/identify.c elf/image.c elf/markings.c elf/object.c elf/packed.c
   elf/pointers.c elf/relocations.c elf/symbols.c elf/tables.c elf/writer.c
   text/list.c text/log.c text/script.c text/text.c
-  input/choose_target.c input/contents.c input/decode.c input/discover.c input/file.c
-  input/module.c input/search.c input/vtables.c
+  input/choose_target.c input/collect.c input/contents.c input/decode.c input/discover.c
+  input/file.c input/module.c input/search.c input/vtables.c
   link/driver.c link/evidence.c link/extraction.c link/loader.c link/resolve.c link/runtimes.c
   link/shelf.c link/world.c
   rtti/audit.c rtti/check.c rtti/diagnose.c rtti/diff.c rtti/emit.c rtti/emit_text.c rtti/fix.c

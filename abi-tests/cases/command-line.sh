@@ -64,7 +64,7 @@ same "a type" "$(complete_in_bash emit --types _Float16)" _Float16
 # zsh's own _describe needs a terminal, so a stand-in shows what it is offered.
 # shellcheck disable=SC2016
 complete_in_zsh() {
-    zsh -fc '_describe() { print -l ${(P)2}; }; words=(zti $argv[2,-1]); CURRENT=$#words PREFIX=$words[-1]; source $1' \
+    zsh -fc '_describe() { print -l -- ${(P)2}; }; words=(zti $argv[2,-1]); CURRENT=$#words PREFIX=$words[-1]; source $1' \
         zsh "$SOURCE/tools/completion/zti.zsh" "$@" >out
 }
 complete_in_zsh ve; says '^verify:Judge'

@@ -31,7 +31,6 @@ libraries() {
 }
 
 mkdir seeds
-number=0
 case $1 in
 elf) objects seeds; libraries seeds ;;
 archive)
@@ -61,7 +60,7 @@ log)
 spelling)
     for text in 'unsigned _BitInt(7) const *volatile*' 'long double _Complex' 'std::bfloat16_t,PKDh,_ZTIu3abc' \
         _ZTIN1a1BIS_IDB8_EPFvRT_EEE ZN1AcvT_IiEEvE1B armv7hl-redhat-linux-gnueabi gfx90a:xnack+ 'decltype(nullptr)'; do
-        printf %s "$text" >"seeds/$((++number))"
+        printf %s "$text" >"seeds/${text:0:8}"
     done
     ;;
 esac

@@ -12,7 +12,7 @@ enum {
     SMALLEST_MAPPING = 32 << 10, /* below this, a copy is cheaper than the page faults */
     STREAM_CHUNK = 64 << 10,
     STREAM_LIMIT_MIB = 512,
-    FILE_LIMIT_GIB = 16,
+    FILE_LIMIT_GIB = sizeof(size_t) > 4 ? 16 : 2,
 };
 
 static bool read_all(struct source *source, int fd, size_t expected, const char *name,
@@ -57,7 +57,7 @@ static bool load(struct source *source, int fd, const char *path, unsigned flags
     if (!S_ISREG(source->status.st_mode))
         return read_all(source, fd, 0, path, error);
     const uint64_t size = (uint64_t)source->status.st_size;
-    if (size > (uint64_t)FILE_LIMIT_GIB << 30 || size > SIZE_MAX / 2)
+    if (size > (uint64_t)FILE_LIMIT_GIB << 30)
         return bad_input(error, "%s: too large; the limit is %d GiB", path, FILE_LIMIT_GIB);
     if (!(flags & SOURCE_MAP) || size < SMALLEST_MAPPING)
         return read_all(source, fd, (size_t)size, path, error);

@@ -43,8 +43,10 @@ bool next_field(struct span *rest, const char *separators, struct span *field)
     if (!rest->size)
         return false;
     uint64_t is_separator[4] = {0};
-    for (const unsigned char *c = (const unsigned char *)separators; *c; c++)
-        is_separator[*c / 64] |= UINT64_C(1) << *c % 64;
+    for (size_t i = strlen(separators); i-- > 0;) {
+        const unsigned char c = (unsigned char)separators[i];
+        is_separator[c / 64] |= UINT64_C(1) << c % 64;
+    }
     const unsigned char *text = (const unsigned char *)rest->data;
     size_t length = 0;
     while (length < rest->size && !(is_separator[text[length] / 64] >> text[length] % 64 & 1))

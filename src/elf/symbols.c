@@ -54,7 +54,7 @@ char symbol_letter(const struct image *image, const struct symbol *symbol)
 {
     const bool is_object = symbol->type == STT_OBJECT;
     if (!symbol->defined)
-        return symbol->binding != STB_WEAK ? 'U' : is_object ? 'v' : 'w';
+        return (char)(symbol->binding != STB_WEAK ? 'U' : is_object ? 'v' : 'w');
     if (symbol->binding == STB_WEAK)
         return is_object ? 'V' : 'W';
     if (symbol->binding == STB_GNU_UNIQUE)
@@ -64,16 +64,14 @@ char symbol_letter(const struct image *image, const struct symbol *symbol)
         letter = region_letter(image, &image->sections.items[symbol->section]);
     else if (symbol->section)
         letter = place_letter(image, symbol_place(image, symbol));
-    return symbol->binding == STB_LOCAL || letter == '?' ? letter : (char)(letter - 'a' + 'A');
+    return (char)(symbol->binding == STB_LOCAL || letter == '?' ? letter : letter - 'a' + 'A');
 }
 
 bool image_has_symbol_starting(const struct image *image, const char *prefix)
 {
     const struct symbol_table *table = image->symtab.count ? &image->symtab : &image->dynsym;
-    for (size_t i = 0; i < table->count; i++) {
-        const char *name = symbol_at(image, table, i).name;
-        if (name && starts_with(name, prefix))
+    for (size_t i = 0; i < table->count; i++)
+        if (starts_with(symbol_at(image, table, i).name, prefix))
             return true;
-    }
     return false;
 }

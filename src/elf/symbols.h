@@ -5,11 +5,12 @@
 #include "elf/image.h"
 
 struct symbol {
-    const char *name; /* NULL if it lies outside the string table */
+    const char *name;
     uint64_t value, size;
     uint32_t section; /* 0 if undefined, absolute or common */
     uint8_t type, binding, visibility;
     bool defined, absolute;
+    bool damaged; /* its name lies outside the string table, and is given as "" */
 };
 
 /* `index` is below the table's count. */
@@ -28,7 +29,8 @@ static inline struct symbol symbol_at(const struct image *image, const struct sy
     if (raw.st_shndx == SHN_XINDEX && table->extended_sections)
         section = table->extended_sections[index];
     return (struct symbol){
-        .name = raw.st_name < table->strings.size ? table->strings.data + raw.st_name : NULL,
+        .name = raw.st_name < table->strings.size ? table->strings.data + raw.st_name : "",
+        .damaged = raw.st_name >= table->strings.size,
         .value = raw.st_value,
         .size = raw.st_size,
         .section = section,

@@ -19,7 +19,8 @@ size_t entry_size(const struct image *image, Elf_Type type)
 static bool from_data(const struct image *image, const Elf_Data *data, Elf_Type type,
                       struct table *table, zti_error *error)
 {
-    if (!data)
+    /* When it cannot allocate a converted copy, libelf still hands out the descriptor. */
+    if (!data || errno == ENOMEM)
         return libelf_failed(error, ZTI_BAD_INPUT, "damaged ELF file");
     if (data->d_type != type || (data->d_size && !data->d_buf))
         return damaged(error, "a table is not of the type its use needs");

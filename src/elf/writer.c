@@ -64,7 +64,8 @@ Elf_Data *writer_section(struct writer *writer, GElf_Shdr header, Elf_Type type,
     const size_t size = gelf_fsize(writer->elf, type, count, EV_CURRENT);
     void *contents = arena_array(&writer->arena, size, 1);
     Elf_Scn *section = elf_newscn(writer->elf);
-    Elf_Data *data = elf_newdata(section);
+    /* When memory runs out, elf_newscn can hand back a section that is only half made. */
+    Elf_Data *data = errno == ENOMEM ? NULL : elf_newdata(section);
     if (type != ELF_T_BYTE)
         header.sh_entsize = gelf_fsize(writer->elf, type, 1, EV_CURRENT);
     if (!contents || !data || !gelf_update_shdr(section, &header)) {
@@ -75,7 +76,7 @@ Elf_Data *writer_section(struct writer *writer, GElf_Shdr header, Elf_Type type,
     data->d_buf = memset(contents, 0, size);
     data->d_size = size;
     data->d_type = type;
-    data->d_align = header.sh_addralign;
+    data->d_align = (size_t)header.sh_addralign;
     return data;
 }
 

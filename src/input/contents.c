@@ -18,7 +18,7 @@ struct span string_behind(const struct decoder *decoder, const struct pointer *p
 struct span bound_name(const struct decoder *decoder, uint32_t symbol)
 {
     const char *name = symbol_at(decoder->image, bound_symbols(decoder->image), symbol).name;
-    return name ? (struct span){name, (size_t)(strchrnul(name, '@') - name)} : span_of("");
+    return (struct span){name, (size_t)(strchrnul(name, '@') - name)};
 }
 
 /* Where the string is another module's, its _ZTS symbol says what it should hold. */

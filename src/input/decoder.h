@@ -1,5 +1,5 @@
 /*
- * From an ELF image to records, in three steps: decode.c takes the symbols, discover.c finds the
+ * From an ELF image to records, in three steps: collect.c takes the symbols, discover.c finds the
  * objects that have none, and contents.c reads the fields. vtables.c serves the last two.
  */
 #ifndef ZTI_INPUT_DECODER_H
@@ -54,6 +54,9 @@ bool spend(struct decoder *decoder, uint64_t bytes);
 /* These keep few pages of a large file in memory: one between steps, one for each object. */
 void release(struct decoder *decoder);
 void pace(struct decoder *decoder);
+
+/* collect.c */
+bool take_symbols(struct decoder *decoder);
 
 /* vtables.c */
 void add_vtable(struct decoder *decoder, struct vtable vtable);

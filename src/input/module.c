@@ -116,7 +116,7 @@ bool module_symbols(const struct module *module, bool (*visit)(void *, const str
         const struct symbol symbol = symbol_at(&image, table, i);
         const struct any_symbol seen = {symbol.name, symbol.defined, symbol.binding != STB_LOCAL,
                                         symbol.binding == STB_WEAK};
-        ok = !symbol.name || visit(context, &seen) || no_memory(error);
+        ok = visit(context, &seen) || no_memory(error);
     }
     image_close(&image);
     return ok;

@@ -25,7 +25,7 @@ static const char *option_value(const string_vec *words, size_t *at, const char 
         return NULL;
     word += strlen(name);
     if (!word[0] && *at + 1 < words->count)
-        return words->items[++*at];
+        word = words->items[++*at];
     return word + (word[0] == '=' && name[1] == '-');
 }
 

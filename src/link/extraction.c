@@ -30,7 +30,8 @@ static bool note_definition(void *context, const struct any_symbol *symbol)
 static bool take(struct extraction *extraction, const char *name)
 {
     const size_t number = names_find(&extraction->names, name);
-    struct party *provider = number == NOT_FOUND ? NULL : extraction->providers.items[number];
+    struct party *provider =
+        number >= extraction->providers.count ? NULL : extraction->providers.items[number];
     if (!provider || !provider->left_out)
         return true;
     provider->left_out = false;

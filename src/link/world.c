@@ -272,7 +272,7 @@ static bool build_process(struct world *world, struct world_options options, zti
         if (!join(world, options.program, ROLE_INPUT, NULL, error))
             return false;
         world->program = options.program->party;
-        world->loader.interpreter = module_of(world->program)->interpreter;
+        world->loader.interpreter = options.program->file->modules.items[0].interpreter;
     }
     if ((shelf->link->cxx && !consult_driver(world, error)) || !load_dependencies(world, error))
         return false;

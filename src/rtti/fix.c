@@ -186,12 +186,12 @@ zti_gap *zti_find_gap(const zti_fix_options *options, zti_error *error)
     return NULL;
 }
 
-void zti_gap_free(zti_gap *view)
+void zti_gap_free(zti_gap *gap)
 {
-    struct gap *gap = (struct gap *)view;
-    if (!gap)
+    struct gap *whole = (struct gap *)gap;
+    if (!whole)
         return;
-    zti_report_free(gap->report);
-    set_free(&gap->types);
-    free(gap);
+    zti_report_free(whole->report);
+    set_free(&whole->types);
+    free(whole);
 }

@@ -109,13 +109,13 @@ zti_report *report_finish(struct report *report, bool ok, zti_error *error)
     return NULL;
 }
 
-void zti_report_free(zti_report *view)
+void zti_report_free(zti_report *report)
 {
-    struct report *report = (struct report *)view;
-    if (!report)
+    struct report *whole = (struct report *)report;
+    if (!whole)
         return;
-    free(report->findings.items);
-    free(report->failures.items);
-    arena_free(&report->arena);
-    free(report);
+    free(whole->findings.items);
+    free(whole->failures.items);
+    arena_free(&whole->arena);
+    free(whole);
 }

@@ -58,7 +58,7 @@ static char letter_by_words(struct span line)
                                             "(undefined)",
                                             NULL};
     static const char *const local[] = {" LOCAL ", "|LOCAL", "non-external", " HIDDEN ", NULL};
-    return says_any(line, undefined) ? 'U' : says_any(line, local) ? 'd' : 'D';
+    return (char)(says_any(line, undefined) ? 'U' : says_any(line, local) ? 'd' : 'D');
 }
 
 static uint16_t traits_of(char letter)
@@ -98,7 +98,7 @@ static bool read_line(struct arena *arena, struct span line, record_vec *records
             .symbol = symbol,
             .version =
                 versioned ? arena_copy_n(arena, mention.version.data, mention.version.size) : NULL,
-            .letter = own_letter ? own_letter : by_words,
+            .letter = (char)(own_letter ? own_letter : by_words),
             .kind = kind_of_name(name_in(symbol)),
         };
         record.traits = traits_of(record.letter);

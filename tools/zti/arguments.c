@@ -13,9 +13,9 @@ enum option_flags { REPEATS = 1, VALUE_OPTIONAL = 2 };
 
 static const struct {
     const char *name;
-    char letter;
+    int letter;
     const char *value, *help;
-    unsigned flags;
+    size_t flags;
 } options[OPT_COUNT] = {
     [OPT_OUTPUT] = {"output", 'o', "OUT", "the file to write; - is standard output"},
     [OPT_FORMAT] = {"format", 0, "FORM", "o, a, c, map or txt; by default OUT's ending, else o"},
@@ -114,7 +114,7 @@ static void add_option(struct getopt_tables *tables, enum option_id id)
     tables->longs[tables->count++] =
         (struct option){options[id].name, takes, NULL, FIRST_LONG + (int)id};
     char *end = strchr(tables->shorts, '\0');
-    end[0] = options[id].letter;
+    end[0] = (char)options[id].letter;
     end[1] = options[id].letter && takes ? ':' : '\0';
 }
 

@@ -1,0 +1,55 @@
+# The Debian and Ubuntu packages that zti needs, and how to install them. Read by the scripts here.
+# shellcheck shell=bash disable=SC2034
+# shellcheck source=tools/toolchains.sh
+. "$(dirname "${BASH_SOURCE[0]}")/toolchains.sh"
+
+BUILD_PACKAGES="cmake make gcc libc6-dev libelf-dev libiberty-dev libjson-c-dev"
+TEST_PACKAGES="g++ check pkg-config elfutils mold qemu-user jq graphviz libxml2-utils zsh man-db
+    meson dpkg-dev file bsdutils"
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+refresh_package_lists() {
+    [ "${lists_are_fresh:-}" ] || as_root apt-get update -qq
+    lists_are_fresh=1
+}
+
+# install_packages NAMES: says which are missing, and installs those.
+install_packages() {
+    local name missing=()
+    if ! command -v apt-get >/dev/null; then
+        echo "This script is for Debian and Ubuntu. Elsewhere, install the likes of: $1" >&2
+        exit 2
+    fi
+    for name in $1; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null | grep -x installed >/dev/null ||
+            missing+=("$name")
+    done
+    [ ${#missing[@]} != 0 ] || return 0
+    echo "Installing: ${missing[*]}"
+    refresh_package_lists
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Sets ZTI_LLVM to the newest Clang that the distribution has, unless it is set already.
+choose_llvm() {
+    [ ! "${ZTI_LLVM:-}" ] || return 0
+    refresh_package_lists
+    ZTI_LLVM=$(apt-cache pkgnames clang- | sed -n 's/^clang-\([0-9]*\)$/\1/p' | sort -n | tail -n 1)
+    export ZTI_LLVM
+}
+
+# install_test_packages CROSS-TARGETS
+install_test_packages() {
+    local target packages
+    install_packages "$BUILD_PACKAGES $TEST_PACKAGES"
+    choose_llvm
+    packages="clang-$ZTI_LLVM lld-$ZTI_LLVM llvm-$ZTI_LLVM libc++-$ZTI_LLVM-dev libc++abi-$ZTI_LLVM-dev"
+    for target in $1; do
+        packages+=" g++-$(gcc_version)-${target//_/-}"
+    done
+    command -v ld.gold >/dev/null || packages+=" binutils-gold"
+    install_packages "$packages"
+}
