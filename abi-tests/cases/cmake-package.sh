@@ -20,11 +20,14 @@ project() {
     "${run[@]}" "$name/host" "$name/liba.so" "$name/libb.so"
     expect 0 ctest --test-dir "$name"; says "0 tests failed out of 2"
     expect 0 cmake --install "$name" --prefix staged
+    expect 0 cmake --install "$name" --prefix part --component plugins
     rm -rf "$name" installed; mv staged installed
+    "${run[@]}" installed/bin/host part/libexec/consumer/plugins/lib{a,b}.so; rm -r part
     "${run[@]}" installed/bin/host installed/libexec/consumer/plugins/lib{a,b}.so
 }
 
-CXX=g++ project gcc env
+echo '{ global: throw_*; catch_*; local: *; };' >narrow.map
+CXX=g++ project gcc env -DCMAKE_MODULE_LINKER_FLAGS="-Wl,--version-script=$PWD/narrow.map"
 CXX=$LIBCXX project clang env
 expect 0 "$ZTI_BUILD/zti" audit --strict installed/bin/host --plugin installed/libexec/consumer/plugins/liba.so \
     --plugin installed/libexec/consumer/plugins/libb.so

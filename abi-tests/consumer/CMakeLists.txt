@@ -26,7 +26,9 @@ zti_target_support(host)
 
 add_library(a MODULE ../fixtures/thrower.cc)
 target_compile_definitions(a PRIVATE TYPE=_Float16 THROW=throw_a CATCH=catch_a)
-zti_target_support(a)
+# Neither narrower types nor flags that lead to the same runtime may give it a copy of its own.
+target_link_options(a PRIVATE "$<$<CXX_COMPILER_ID:Clang>:-L/usr/local/lib>" "$<$<CONFIG:Odd>:-stdlib=none>")
+zti_target_support(a TYPES _Float16)
 
 # This one gets its code, and so its need, from a static library.
 add_library(inner STATIC ../fixtures/thrower.cc)
@@ -39,12 +41,12 @@ target_link_libraries(b PRIVATE inner)
 target_link_options(b PRIVATE LINKER:-u,throw_b LINKER:-Bsymbolic)
 
 install(TARGETS host inner EXPORT consumer)
-install(TARGETS a b DESTINATION libexec/consumer/plugins)
+install(TARGETS a b DESTINATION libexec/consumer/plugins COMPONENT plugins)
 install(EXPORT consumer DESTINATION lib/cmake/consumer)
 
 enable_testing()
-add_library(runtime SHARED ../fixtures/runtime.cc)
-set_target_properties(runtime PROPERTIES CXX_VISIBILITY_PRESET default)
 zti_add_verify_test(has-core runtime SET core)
 zti_add_verify_test(lacks-abi runtime)
 set_tests_properties(lacks-abi PROPERTIES WILL_FAIL ON)
+add_library(runtime SHARED ../fixtures/runtime.cc)
+set_target_properties(runtime PROPERTIES CXX_VISIBILITY_PRESET default)
