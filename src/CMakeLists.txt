@@ -26,10 +26,11 @@ add_library(zti_objects OBJECT
   text/list.c text/log.c text/script.c text/text.c
   input/choose_target.c input/collect.c input/contents.c input/decode.c input/discover.c
   input/file.c input/module.c input/search.c input/vtables.c
-  link/driver.c link/evidence.c link/extraction.c link/loader.c link/resolve.c link/runtimes.c
-  link/shelf.c link/world.c
-  rtti/audit.c rtti/check.c rtti/diagnose.c rtti/diff.c rtti/emit.c rtti/emit_text.c rtti/fix.c
-  rtti/identity.c rtti/judge.c rtti/offer.c rtti/order.c rtti/report.c rtti/verify.c)
+  link/driver.c link/evidence.c link/extraction.c link/loader.c link/loading.c link/resolve.c
+  link/runtimes.c link/shelf.c link/world.c
+  rtti/audit.c rtti/check.c rtti/diagnose.c rtti/diff.c rtti/emit.c rtti/emit_text.c
+  rtti/explain.c rtti/fix.c rtti/identity.c rtti/judge.c rtti/offer.c rtti/order.c rtti/report.c
+  rtti/verify.c)
 zti_configure(zti_objects)
 set_target_properties(zti_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)

@@ -48,6 +48,13 @@ diagnosed _ZTVN10__cxxabiv117__class_type_infoE:no-runtime --cxx gcc main.o shap
 gcc main.o shape.o -lstdc++; expect 0 zti audit --cxx 'gcc -lstdc++' main.o shape.o
 gcc -shared shape.o -o bare.so; diagnosed _ZTVN10__cxxabiv117__class_type_infoE:no-runtime bare.so
 
+# A linker does not take the runtime from a library that happens to need it.
+build -shared shape.cc -o needs-runtime.so
+echo '#include <typeinfo>
+int main() { return !typeid(int).name(); }' | c++ -xc++ -c - -o int.o
+fails gcc int.o needs-runtime.so; diagnosed _ZTIi:no-runtime --cxx gcc int.o needs-runtime.so
+cured int.o needs-runtime.so
+
 build -fno-rtti -c shape.cc; ar rc libshape.a shape.o; build -shared -s shape.o -o libshape.so
 for input in shape.o libshape.a libshape.so; do
     broken main.o $input; diagnosed $shape:no-rtti main.o $input; says "$input.* with -frtti"
@@ -71,6 +78,9 @@ done
 c++ -DAPI='__attribute__((visibility("default")))' -fPIC -shared -fvisibility=hidden shape.cc -o libshape.so
 cured main.o libshape.so
 
+$CLANGXX -DAPI='__attribute__((visibility("hidden")))' -c main.cc -o hidden-use.o
+fails c++ hidden-use.o libshape.so; diagnosed $shape:not-exported hidden-use.o libshape.so; says "declared hidden"
+
 versioned() {
     echo "$1 { *; };" >version.map
     c++ -shared "${2:-shape.o}" -Wl,--version-script=version.map,-soname,libshape.so -o libshape.so
@@ -82,6 +92,19 @@ versioned OLD; cured main.o libshape.so
 versioned NEW
 fails ./app; says "OLD' not found"; diagnosed $shape:version app; says "link again"
 cured main.o libshape.so
+
+echo 'OTHER { _ZN*; };' >version.map
+c++ -shared shape.o -Wl,--version-script=version.map,-soname,libshape.so -o libshape.so
+fails ./app; says "NEW' not found"; diagnosed $shape:version app
+cured main.o libshape.so
+
+# A class needs no runtime to be explained, and a library's host may provide what it lacks.
+$CLANGXX --target=aarch64-linux-gnu -DAPI= -c main.cc -o foreign-main.o
+$CLANGXX --target=aarch64-linux-gnu -DAPI= -fno-rtti -c shape.cc -o foreign-shape.o
+diagnosed $shape:no-rtti foreign-main.o foreign-shape.o
+build -shared maker.o main.o -o plugin.so
+expect 0 zti audit plugin.so; says "may provide it"
+echo "some notes" >notes; expect 2 zti audit notes
 
 # Where the evidence runs out, it says so.
 broken main.o; diagnosed $shape:undefined main.o; says "cannot tell"

@@ -40,6 +40,7 @@ expect 1 ./app; split "different versions" app
 $LIBCXX "$FIXTURES/host.cc" -o host
 side a "$LIBCXX"; side b "$LIBCXX"
 expect 1 ./host ./liba.so ./libb.so; split RTLD_LOCAL host --plugin liba.so --plugin libb.so
+side b "$LIBCXX" -fvisibility=hidden; split "one shared library" host --plugin liba.so --plugin libb.so
 sed 's/virtual ~Error() = default;/virtual ~Error();/' "$FIXTURES/thrower.cc" >keyed.cc
 $LIBCXX -shared -fPIC -include keyed.cc -DTYPE=Error -DTHROW=t -DCATCH=c -xc++ - -o liberror.so <<<'Error::~Error() {}'
 for name in a b; do
@@ -59,15 +60,26 @@ side a g++; side b g++ -fvisibility=hidden; link g++; ./app; quiet app
 
 # Namesakes that are different types, and the standard library's own helpers.
 cat >private.cc <<'END'
+#include <any>
+#include <functional>
 #include <memory>
+#include <string>
 #include <typeinfo>
 namespace { struct Helper { virtual ~Helper() {} }; }
 struct Opaque;
 static const void *local() { struct Local {}; auto f = [] {}; return &typeid(f) + 1 == &typeid(Local) ? nullptr : &typeid(Local); }
-__attribute__((used)) static const void *all[] = {&typeid(Helper), &typeid(Opaque *), local(), new auto(std::make_shared<int>())};
+__attribute__((used)) static const void *all[] = {&typeid(Helper), &typeid(Opaque *), local(), new auto(std::make_shared<int>()),
+    new std::shared_ptr<int>(new int), new std::function<const void *()>(local), new std::any(std::string())};
 END
 side a "$LIBCXX" private.cc -s; side b "$LIBCXX" private.cc -fvisibility-inlines-hidden; link "$LIBCXX"
 ./app; expect 0 zti audit --strict app
+side a "$LIBCXX" private.cc -DError=A; side b "$LIBCXX" private.cc -DError=A -DTYPE=int -w
+expect 0 zti audit --strict --allow A host --plugin liba.so --plugin libb.so
+
+# A class within an inline function is one type in every module.
+echo 'inline auto make() { struct Local {}; return Local(); } using Made = decltype(make());' >local.h
+for name in a b; do side $name "$LIBCXX" -fvisibility=hidden -include local.h -w -DTYPE=Made; done
+link "$LIBCXX"; expect 1 ./app; expect 1 zti audit --strict app; says 'make\(\)::Local'
 
 # Two runtimes each count the exceptions in flight for themselves.
 cat >counter.cc <<'END'
@@ -101,3 +113,7 @@ $LIBCXX mixed.cc -L. -lmessage -Wl,-rpath,"$PWD" -o mixed
 fails ./mixed
 expect 1 zti audit mixed; says 'libc\+\+abi in .*libstdc\+\+ in|libstdc\+\+ in .*libc\+\+abi in'; says "same -stdlib"
 $LIBCXX -shared -fPIC message.cc -o libmessage.so; ./mixed; quiet mixed
+
+# Programs that are named together stay apart, each with its own libraries.
+counter g++; g++ counted.cc -L. -lcounter -Wl,-rpath,"$PWD" -o counted
+quiet mixed counted libmessage.so libcounter.so

@@ -34,7 +34,7 @@ done
 zti fix -q -o rtti.o half.o rtti.o; wrote "last time's output among the inputs" "$(family Dh)"
 cp rtti.o provider.o
 expect 2 zti fix -o half.o half.o; says "both an input and the output"
-expect 0 zti fix -o rtti.o half.o provider.o; says "Nothing is missing"; wrote "an input has it" ""
+expect 0 zti fix -o rtti.o half.o provider.o; says "No type_info is missing"; wrote "an input has it" ""
 eu-elflint --gnu-ld -q rtti.o
 gcc -xc - -xnone rtti.o -Wl,--fatal-warnings <<<'int main(void) { return 0; }'
 zti fix -q -o rtti.o - </dev/null; wrote "a link that worked" ""
@@ -65,6 +65,14 @@ $CLANGXX --target=aarch64-linux-gnu -DTYPE=_Float16 -c "$FIXTURES/thrower.cc" -o
 expect 2 zti fix -o rtti.o foreign.o; says "give --cxx"
 expect 2 zti fix -o rtti.o half.o foreign.o; says "is for aarch64"
 expect 2 zti fix -o rtti.o half.o absent.o
+: >empty.o
+for mistake in empty.o "$FIXTURES/catch.cc"; do expect 2 zti fix -o rtti.o "$mistake"; done
+fails c++ -lnowhere half.o; cp err other.log
+expect 0 zti fix -o rtti.o other.log; says "none is about"
+fails "$(cross_gxx aarch64-linux-gnu)" -shared -Wl,-z,defs foreign.o; cp err foreign.log
+zti fix -q -o rtti.o foreign.log
+$(cross_gxx aarch64-linux-gnu) -shared -Wl,-z,defs foreign.o rtti.o
+zti fix -q -o rtti.o --cxx "$LIBCXX -x c++" --set abi; wrote "--set" "$(family Df Dd De)"
 
 rm rtti.o
 echo '#include <typeinfo>

@@ -59,6 +59,9 @@ strip new.so -o stripped.so; expect 0 zti diff new.so stripped.so
 $CLANGXX -shared -fPIC classes.cc -DNEW -fuse-ld="lld-$LLVM" -Wl,--version-script=new.map -o clang.so
 expect 0 zti diff new.so clang.so
 expect 2 zti diff old.so absent
+g++ classes.cc -xc++ - -o program <<<'int main() { throw 1; }'
+nm -D program >dynamic.list; expect 0 zti diff dynamic.list program
+nm program >all.list; expect 0 zti diff all.list program
 
 g++ -fPIC -S "$FIXTURES/runtime.cc"; as runtime.s -o before.o
 sed -E '/^_ZTIPKi:/,/\s_ZTIi$/{ s/long\s1/long 0/; s/_ZTIi$/_ZTIj/ }; s/"c"/"C"/; s/(size\s_ZTIl,) 16/\1 8/

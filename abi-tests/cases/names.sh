@@ -50,4 +50,5 @@ expect 2 zti mangle int int64_t _Flaot16 long
 says "'int64_t' is a typedef"; says "did you mean '_Float16'"
 same "the good ones still come out" "$(cat out)" $'i\nl'
 expect 2 zti demangle 'not mangled'
+same "a version" "$(zti demangle _ZTIi@@V1)" "$(c++filt <<<_ZTIi@@V1)"
 same "JSON" "$(zti mangle --json half | jq -r '.names[0].mangled')" "$(mangled_by "$CLANGXX" __fp16)"

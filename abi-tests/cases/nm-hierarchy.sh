@@ -14,11 +14,11 @@ check() {
     [ "$(wc -l <reported)" = 16 ] || fail "$1: the program reported: $(cat reported)"
     decoded program >whole
     same "$1" "$(sort reported | comm -23 - whole)" ""
-    "$2" program
-    # The one type with a vtable of its own making can be found only by its symbol.
-    same "$1, stripped" "$(decoded program | grep -v __ios_failure)" "$(grep -v __ios_failure whole)"
+    cp program unstripped; "$2" program
+    [[ $1 != *-static ]] || expect 0 zti diff unstripped program
+    same "$1, stripped" "$(decoded program)" "$(cat whole)"
     "llvm-objcopy-$LLVM" --strip-sections program
-    same "$1, without sections" "$(decoded program | grep -v __ios_failure)" "$(grep -v __ios_failure whole)"
+    same "$1, without sections" "$(decoded program)" "$(cat whole)"
 }
 
 for compiler in g++ "$CLANGXX" "$LIBCXX"; do

@@ -18,6 +18,15 @@ expect 1 zti verify --json "$libcxxabi"; same "libc++abi" "$(findings error)" "$
 expect 1 zti verify --json --cxx "$LIBCXX"; same "libc++" "$(findings error)" "$(SUFFIX=:missing family Df Dd De)"
 expect 1 zti verify --json "$(library libc++.so.1 "$CLANGXX")"
 same "libc++.so.1" "$(findings error)" :no-runtime; says 'dependency.*libc\+\+abi\.so\.1'
+zti emit --types half -o half.o
+expect 1 zti verify --json --with half.o "$(library libc++.so.1 "$CLANGXX")"
+same "with a support object" "$(findings error)" :no-runtime
+zti emit --target x86_64-fuchsia --types half -o relative.o
+expect 1 zti verify --json --with relative.o "$libstdcxx"
+same "the runtime's vtables decide" "$(findings error)" "$(SUFFIX=:vptr family Dh)"
+expect 1 zti verify --target x86_64-linux-gnu --types half relative.o; says Fuchsia
+g++ -s -static-libstdc++ -DTYPE=int "$FIXTURES/catch.cc" -o stripped
+expect 2 zti verify stripped; says "no symbol table"
 expect 2 zti verify --cxx gcc; says "no C\+\+ runtime"
 expect 2 zti verify --cxx no-such-compiler; says no-such-compiler
 expect 2 zti verify --cxx 'g++ --no-such-flag'; says no-such-flag
@@ -49,6 +58,9 @@ expect 1 zti verify --set core --cxx "$gxx"
 read -ra cure < <(tail -n 1 out)
 "${cure[@]}"
 $gxx catch.o rtti.o -o catch; run_on s390x-linux-gnu ./catch e
+
+expect 1 zti verify --set core --json --cxx "$gxx -mlong-double-64"
+[[ $(findings note) == *_ZTIg:extra* ]] || fail "the compiler's flags did not choose long double"
 
 # Which code long double has: by --target, then by the file's evidence, then by assumption.
 $CLANGXX --target=powerpc64le-linux-musl -fPIC -c "$FIXTURES/runtime.cc" -o musl.o

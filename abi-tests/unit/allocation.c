@@ -95,7 +95,8 @@ static size_t audit(const struct inputs *inputs, zti_error *error)
 static size_t fix(const struct inputs *inputs, zti_error *error)
 {
     zti_gap *gap = zti_find_gap(
-        &(zti_fix_options){{{&inputs->log, 1}, {&inputs->list, 1}}, .types = "Dd"}, error);
+        &(zti_fix_options){{{&inputs->log, 1}, {&inputs->list, 1}}, .selection.types = "Dd"},
+        error);
     const size_t length = gap ? strlen(gap->types) + gap->report->errors : 0;
     zti_gap_free(gap);
     return length;

@@ -125,8 +125,8 @@ enum {
 };
 
 /*
- * Demangles a bare type name or a symbol. A name that would cost too much comes back unchanged;
- * one that is malformed fails with ZTI_BAD_ARGUMENT.
+ * Demangles a bare type name or a symbol, keeping any @VERSION. A name that would cost too much
+ * comes back unchanged; one that is malformed fails with ZTI_BAD_ARGUMENT.
  */
 char *zti_demangle(const char *name, unsigned flags, zti_error *error);
 
@@ -210,7 +210,8 @@ enum {
     ZTI_NAME_INTERPOSABLE = 1 << 10, /* and so does its name pointer */
     ZTI_NAME_IMPORTED = 1 << 11,     /* `name` is the symbol that the name pointer imports */
     ZTI_POINTEE_UNNAMED = 1 << 12,   /* the pointee has no symbol of its own */
-    ZTI_INCOMPLETE = 1 << 13         /* a local stand-in for an incomplete class, or its pointer */
+    ZTI_RESTRICTED = 1 << 13,        /* its visibility is hidden, internal or protected */
+    ZTI_INCOMPLETE = 1 << 14         /* a local stand-in for an incomplete class, or its pointer */
 };
 
 /* One type_info. The fields from `name` on are set if its bytes were read. */
@@ -370,21 +371,23 @@ typedef struct zti_link {
 zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error *error);
 
 typedef struct zti_fix_options {
-    zti_link link; /* with no inputs or types: all that the compiler may expect */
+    zti_link link; /* with no inputs or selection: all that the compiler may expect */
     zti_target_options target;
-    const char *types;  /* needed too, as in zti_selection */
+    zti_selection
+        selection;      /* needed too: these types, and those of this set that compilers expect */
     const char *output; /* where the result will go, so that an old one is not taken as an input */
 } zti_fix_options;
 
 /* What to pass to zti_emit, and what that will not mend. */
 typedef struct zti_gap {
     const zti_target *target;
-    const char *types;     /* for zti_selection */
-    zti_strings spellings; /* the same types, for people */
-    const char *runtime;   /* the file they are absent from, or NULL if a log alone decided */
-    const char *caveat;    /* why more may be listed than is needed, or NULL */
-    const char *compiler;  /* the command to show in advice */
-    bool share_one_copy;   /* the runtime compares addresses, so copies must not multiply */
+    const char *types;        /* for zti_selection */
+    zti_strings spellings;    /* the same types, for people */
+    const char *runtime;      /* the file they are absent from, or NULL if a log alone decided */
+    const char *caveat;       /* something that the user should know, or NULL */
+    const char *link_command; /* how to link the output, with "..." for the user's own files */
+    /* If the runtime compares addresses: makes the one shared copy that libraries must use. */
+    const char *share_command;
     const zti_report *report;
 } zti_gap;
 

@@ -181,7 +181,7 @@ static enum outcome demangle_into(struct buffer *out, const char *name, int opti
     return outcome;
 }
 
-char *zti_demangle(const char *name, unsigned flags, zti_error *error)
+static char *demangle(const char *name, const char *version, unsigned flags, zti_error *error)
 {
     /* Mach-O puts one more underscore before every symbol. */
     const char *symbol = name + (starts_with(name, "__Z") ? 1 : 0);
@@ -206,5 +206,19 @@ char *zti_demangle(const char *name, unsigned flags, zti_error *error)
         out.count = 0;
         buffer_add_text(&out, name);
     }
+    buffer_add_text(&out, version);
     return buffer_finish(&out, error);
+}
+
+char *zti_demangle(const char *name, unsigned flags, zti_error *error)
+{
+    const char *version = strchrnul(name, '@');
+    if (!*version)
+        return demangle(name, "", flags, error);
+    struct buffer bare = {0};
+    buffer_add(&bare, name, (size_t)(version - name));
+    char *copy = buffer_finish(&bare, error);
+    char *result = copy ? demangle(copy, version, flags, error) : NULL;
+    free(copy);
+    return result;
 }

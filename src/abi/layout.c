@@ -39,9 +39,8 @@ zti_kind kind_of_vtable(const char *symbol)
     for (zti_kind kind = ZTI_KIND_VMI_CLASS; kind != ZTI_KIND_UNKNOWN; kind--)
         if (equal(symbol, kinds[kind].vtable))
             return kind;
-    /* libstdc++ derives this one from __si_class_type_info, for std::__ios_failure. */
-    return equal(symbol, VTABLE_PREFIX "St19__iosfail_type_info") ? ZTI_KIND_SI_CLASS
-                                                                  : ZTI_KIND_UNKNOWN;
+
+    return equal(symbol, VTABLE_PREFIX IOS_FAILURE_CLASS) ? ZTI_KIND_SI_CLASS : ZTI_KIND_UNKNOWN;
 }
 
 zti_kind kind_of_name(const char *name)
@@ -58,6 +57,11 @@ zti_kind kind_of_name(const char *name)
     default:
         return is_type_code(name) ? ZTI_KIND_FUNDAMENTAL : ZTI_KIND_UNKNOWN;
     }
+}
+
+bool is_standard_class(const char *symbol)
+{
+    return matches_any("_ZTIS[tdio]* _ZTINSt* _ZTIN10__cxxabiv1* _ZTIN9__gnu_cxx*", symbol);
 }
 
 bool in_every_runtime(const char *symbol)

@@ -18,6 +18,9 @@
 #define VTABLE_PREFIX "_ZTV"
 #define ABI_NAMESPACE "N10__cxxabiv1"
 
+/* libstdc++ derives this from __si_class_type_info, for std::__ios_failure. */
+#define IOS_FAILURE_CLASS "St19__iosfail_type_info"
+
 enum { PREFIX_LENGTH = 4, KIND_COUNT = ZTI_KIND_VMI_CLASS + 1 };
 
 enum pointer_flags { POINTEE_CONST = 1, POINTEE_INCOMPLETE = 8, CLASS_INCOMPLETE = 16 };
@@ -44,6 +47,9 @@ static inline const char *name_in(const char *symbol)
 {
     return symbol + PREFIX_LENGTH;
 }
+
+/* Whether the symbol is of a class in std, or in one of the runtimes' own namespaces. */
+bool is_standard_class(const char *symbol);
 
 /* Whether even the oldest runtime defines the symbol, so that its absence means there is none. */
 bool in_every_runtime(const char *symbol);

@@ -63,10 +63,11 @@ static unsigned qualifier_of(const char *word)
 
 static bool is_typedef(const char *word)
 {
-    return matches_any("int[0-9]*_t uint[0-9]*_t *int_least*_t *int_fast*_t *intptr_t *intmax_t "
-                       "size_t ssize_t ptrdiff_t off_t time_t wint_t float_t double_t "
-                       "float[0-9]*_t bfloat16_t",
-                       word + (starts_with(word, "std::") ? strlen("std::") : 0));
+    return matches_any(
+        "int[0-9]*_t uint[0-9]*_t u_int*_t *int_least*_t *int_fast*_t *intptr_t *intmax_t "
+        "size_t ssize_t ptrdiff_t off_t time_t wint_t float_t double_t "
+        "float[0-9]*_t bfloat16_t",
+        word + (starts_with(word, "std::") ? strlen("std::") : 0));
 }
 
 static bool unknown_word(const struct parser *parser, const char *word)

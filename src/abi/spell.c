@@ -4,10 +4,13 @@
 
 const char *spell_row(const zti_target *target, const struct type_row *type)
 {
-    if (target && equal(type->code, target->long_double.code))
+    if (!target)
+        return type->spelling;
+    if (equal(type->code, target->long_double.code))
         return "long double";
-    return target && equal(type->code, "g") && target_is_powerpc(target) ? "__ibm128"
-                                                                         : type->spelling;
+    if (equal(type->code, "e"))
+        return target->row->long_double.format == X87 ? "__float80" : "64-bit long double";
+    return equal(type->code, "g") && target_is_powerpc(target) ? "__ibm128" : type->spelling;
 }
 
 static void spell_code(struct buffer *out, const zti_target *target, const char *code)

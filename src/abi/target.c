@@ -7,7 +7,7 @@
 #include <link.h>
 #include <stdio.h>
 
-enum { OSABI_AMDHSA = 64, AMDHSA_CODE_OBJECT_V6 = 4 };
+enum { AMDHSA_CODE_OBJECT_V6 = 4 };
 
 void target_from_row(zti_target *target, const struct target_row *row, enum system system)
 {

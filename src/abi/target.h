@@ -78,7 +78,7 @@ struct target_row {
 extern const struct target_row target_rows[];
 extern const size_t target_row_count;
 
-enum { TRIPLE_SIZE = 64, MOST_ATTRIBUTE_SECTIONS = 2 };
+enum { OSABI_AMDHSA = 64, TRIPLE_SIZE = 64, MOST_ATTRIBUTE_SECTIONS = 2 };
 
 struct attribute_section {
     const char *name;

@@ -1,6 +1,6 @@
 /*
  * Every target. The values are what GCC 12 to 16 and Clang 14 to 22 produce, and
- * abi-tests/cases/targets.sh holds each row against those compilers.
+ * the tests hold each row against those compilers.
  */
 #include "abi/target.h"
 
@@ -116,6 +116,8 @@ static const struct architecture msp430 = {
     .attributes = {"A\x16\0\0\0mspabi\0\1\x0b\0\0\0\4\1\6\1\x08\1", 23}};
 static const struct architecture amdgcn = {EM_AMDGPU, LP64(16), .rela = true,
                                            .relocations = {"R_AMDGPU_ABS64", 3, .relative = 13}};
+static const struct architecture amdgcn_bare = {
+    EM_AMDGPU, LP64(16), .relocations = {"R_AMDGPU_ABS64", 3, .relative = 13}};
 static const struct architecture r600 = {EM_AMDGPU, ILP32(8), .relocations = {"R_AMDGPU_ABS32", 6}};
 
 /* Served by the C output, so only their data models matter. */
@@ -152,6 +154,7 @@ static const struct architecture wasm64 = {EM_NONE, LP64(16), .float128 = "g"};
 #define PPC32_TYPES "g" DECIMALS FLOATN MMA, "g"
 #define PPC64_TYPES "g" DECIMALS INT128 FLOATN MMA, "g" INT128
 #define PPC64LE_TYPES "g u9__ieee128" DECIMALS INT128 FLOATN_QUAD MMA, "g u9__ieee128" INT128
+#define AMDGCN_TYPES "DF16_" INT128 FLOATN, "DF16_" INT128, "DF16b"
 #define QUAD64_TYPES INT128 FLOATN_QUAD, INT128
 #define PLAIN32_TYPES FLOATN, ""
 
@@ -211,6 +214,7 @@ const struct target_row target_rows[] = {
     {"mipsisa32r6-linux-gnu", "mipsisa32r6 mipsr6", &mips_o32, ANY_ELF, LD_64(8), PLAIN32_TYPES, BIG, .flags = 0x90001407},
     {"mipsisa32r6el-linux-gnu", "mipsisa32r6el mipsr6el", &mips_o32, ANY_ELF, LD_64(8), PLAIN32_TYPES, .flags = 0x90001407},
     {"mips64-unknown-freebsd", "mips64", &mips_n64, FREEBSD, LD_64(8), INT128 FLOATN, INT128, BIG, .flags = 0x20000007},
+    {"mips64el-unknown-freebsd", "mips64el", &mips_n64, FREEBSD, LD_64(8), INT128 FLOATN, INT128, .flags = 0x20000007},
     {"mips64-linux-gnuabi64", "mips64 mips64eb", &mips_n64, ANY_ELF, LD_QUAD("e", 16), QUAD64_TYPES, BIG, .flags = 0x80000007},
     {"mips64el-linux-gnuabi64", "mips64el", &mips_n64, ANY_ELF, LD_QUAD("e", 16), QUAD64_TYPES, .flags = 0x80000007},
     {"mipsisa64r6-linux-gnuabi64", MIPS64R6_NAMES, &mips_n64, ANY_ELF, LD_QUAD("e", 16), QUAD64_TYPES, BIG, .flags = 0xa0000407},
@@ -231,7 +235,8 @@ const struct target_row target_rows[] = {
     {"xtensa-unknown-elf", "xtensa", &xtensa, ANY_ELF, LD_64(8), PLAIN32_TYPES},
     {"avr-unknown-elf", "avr", &avr, BARE, {"e", SINGLE, 4, 1}, "DF32_", "", .flags = 0x82},
     {"msp430-unknown-elf", "msp430", &msp430, BARE, LD_64(2), PLAIN32_TYPES},
-    {"amdgcn-amd-amdhsa", "amdgcn", &amdgcn, AMDHSA | BARE, LD_64(8), "DF16_" INT128 FLOATN, "DF16_" INT128, "DF16b"},
+    {"amdgcn-unknown-unknown", "amdgcn", &amdgcn_bare, BARE, LD_64(8), AMDGCN_TYPES},
+    {"amdgcn-amd-amdhsa", "amdgcn", &amdgcn, AMDHSA, LD_64(8), AMDGCN_TYPES},
     {"r600-unknown-unknown", "r600", &r600, BARE, LD_64(8), "", "DF16_"},
     {"arm64-apple-macos", AARCH64_NAMES, &aarch64, DARWIN, LD_64(8), "Dh DF16_ u6__bf16" INT128 FLOATN_QUAD, "DF16_" INT128, "u6__mfp8"},
     {"x86_64-apple-macos", X86_64_NAMES, &x86_64, DARWIN, LD_X87(16, 16), X86_GCC INT128, "DF16_" INT128},

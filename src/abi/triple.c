@@ -11,7 +11,7 @@ static const struct {
     enum system system;
 } system_words[] = {
     {"linux uclibc uclibceabi uclibceabihf", GLIBC},
-    {"musl musleabi musleabihf muslx32 muslabi64 muslabin32 ohos", MUSL},
+    {"musl musleabi musleabihf muslx32 muslabi64 muslabin32", MUSL},
     {"android android[0-9]* androideabi*", ANDROID},
     {"freebsd*", FREEBSD},
     {"netbsd* openbsd* dragonfly*", OTHER_BSD},

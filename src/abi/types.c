@@ -46,9 +46,9 @@ static const struct type_row types[] = {
     {"DF32x", "_Float32x", 8, DOUBLE, 0, NULL},
     {"DF64x", "_Float64x", AS_WIDEST, QUAD, 0, NULL},
     {"DF128x", "_Float128x", 0, NOT_FLOAT, 0, NULL},
-    {"DF16b", "std::bfloat16_t", 2, BFLOAT, 0, NULL},
-    {"u6__bf16", "__bf16", 2, BFLOAT, 0, NULL},
-    {"u6__mfp8", "__mfp8", 1, FP8, STORAGE_ONLY, NULL},
+    {"DF16b", "std::bfloat16_t", 2, BFLOAT, CLANG_EMITS, NULL},
+    {"u6__bf16", "__bf16", 2, BFLOAT, CLANG_EMITS, NULL},
+    {"u6__mfp8", "__mfp8", 1, FP8, STORAGE_ONLY | CLANG_EMITS, NULL},
     /* GCC on ARM leaves out the "u17" that the grammar asks for. */
     PLAIN("__builtin_neon_ti", "__builtin_neon_ti", 16, 0),
     VENDOR(13, "__vector_pair", 32),
@@ -131,7 +131,7 @@ bool is_type_code(const char *text)
         return false;
     const bool is_complex = text[0] == 'C' || text[0] == 'G';
     const struct span real = span_of(text + is_complex);
-    return real.size + is_complex < CODE_SIZE &&
+    return real.size + is_complex < CODE_SIZE && !(is_complex && has_word("v b Dn", real.data)) &&
            (type_row_by_code(real.data) || is_sized_code(real, "DF") || is_sized_code(real, "DB") ||
             is_sized_code(real, "DU") || is_vendor_code(real));
 }

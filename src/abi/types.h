@@ -27,7 +27,8 @@ enum type_flags {
     CLANG_ALWAYS = 1 << 3,
     STORAGE_ONLY = 1 << 4,
     SELF_EMITTED = 1 << 5, /* compilers emit it where it is used, so no link needs the runtime's */
-    WIDE_ALIGNED = 1 << 6, /* aligned to its size on i386, where 4 is otherwise the most */
+    CLANG_EMITS = 1 << 6,  /* where it is used, though GCC leaves it to the runtime */
+    WIDE_ALIGNED = 1 << 7, /* aligned to its size on i386, where 4 is otherwise the most */
 };
 
 struct type_row {

@@ -180,7 +180,13 @@ static bool read_symbols(struct image *image, zti_error *error)
     image->dynsym.entries = symbols.entries;
     image->dynsym.count = symbols.count;
     image->dynsym.versions = versions.entries;
-    return read_defined_versions(image, error) && read_needed_versions(image, error);
+    if (!read_defined_versions(image, error))
+        return false;
+    for (size_t i = VER_NDX_GLOBAL + 1; i < image->version_names.count; i++)
+        if (image->version_names.items[i] &&
+            !VEC_PUSH(&image->defined_versions, image->version_names.items[i]))
+            return no_memory(error);
+    return read_needed_versions(image, error);
 }
 
 static bool read_name(struct image *image, int64_t tag, uint64_t value, zti_error *error)

@@ -110,6 +110,8 @@ static enum system system_of(const struct image *image, const struct evidence *e
 {
     if (image->osabi == ELFOSABI_FREEBSD)
         return FREEBSD;
+    if (image->osabi == OSABI_AMDHSA && image->identity.machine == EM_AMDGPU)
+        return AMDHSA;
     if (needs(image, "libc.so.6* libm.so.6* ld-linux*"))
         return GLIBC;
     if (find_note(image, "Android", 1).size || span_contains(evidence->comment, "Android (") ||
@@ -149,8 +151,8 @@ static void choose_riscv_marking(const struct image *image, zti_target *target)
     const uint64_t marking = property(image, target->architecture->property, 4);
     if (marking & RISCV_LABELED_PADS)
         target->property_bits = RISCV_LABELED_PADS | RISCV_SHADOW_STACK;
-    /* Beside an unmarked object the note does nothing, and older GNU linkers warn of it. */
-    else if (!marking && image_is_object(image))
+    /* Beside an unmarked file the note does nothing, and older GNU linkers warn of it. */
+    else if (!marking)
         target->property_bits = 0;
 }
 

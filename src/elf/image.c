@@ -219,6 +219,7 @@ void image_close(struct image *image)
     free(image->sections.items);
     free(image->segments.items);
     free(image->needed.items);
+    free(image->defined_versions.items);
     free(image->version_names.items);
     elf_end(image->elf);
     *image = (struct image){0};

@@ -49,7 +49,7 @@ struct image {
     struct span dynamic, notes[4], interpreter;
 
     /* From the dynamic section. */
-    string_vec needed, version_names;
+    string_vec needed, version_names, defined_versions;
     const char *soname, *rpath, *runpath;
     bool symbolic, no_default_paths;
     bool has_relr, has_signed_relr;

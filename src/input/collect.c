@@ -24,7 +24,8 @@ static uint16_t traits_of(const struct image *image, const struct symbol *symbol
     return (uint16_t)((symbol->defined ? ZTI_DEFINED : 0) |
                       (symbol->binding != STB_LOCAL ? ZTI_GLOBAL : 0) |
                       (symbol->binding == STB_WEAK ? ZTI_WEAK : 0) | (exported ? ZTI_EXPORTED : 0) |
-                      (dynamic ? ZTI_DYNAMIC : 0));
+                      (dynamic ? ZTI_DYNAMIC : 0) |
+                      (symbol->visibility != STV_DEFAULT ? ZTI_RESTRICTED : 0));
 }
 
 /* One pass over one table. */
@@ -110,7 +111,7 @@ static bool take_typeinfo(struct scan *scan, size_t index, const struct symbol *
 
 static void take_vtable(struct scan *scan, size_t index, const struct symbol *symbol)
 {
-    enum { LONGEST_VTABLE_NAME = 64 };
+
     struct decoder *decoder = scan->decoder;
     const struct span name = {symbol->name, strnlen(symbol->name, LONGEST_VTABLE_NAME)};
     const char *bare =
@@ -161,8 +162,8 @@ static bool take_symbol(struct scan *scan, size_t index, const struct symbol *sy
         return take_typeinfo(scan, index, symbol);
     if (name[3] == 'S' && (decoder->flags & READ_FUNDAMENTAL) && image_is_object(decoder->image))
         return take_name_string(decoder, symbol);
-    if (name[3] == 'V' &&
-        (starts_with(name_in(name), ABI_NAMESPACE) || starts_with(name_in(name), "St19__iosfail")))
+    if (name[3] == 'V' && (starts_with(name_in(name), ABI_NAMESPACE) ||
+                           starts_with(name_in(name), IOS_FAILURE_CLASS)))
         take_vtable(scan, index, symbol);
     return true;
 }

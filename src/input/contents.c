@@ -151,8 +151,10 @@ static bool read_pointer_fields(const struct reading *reading, zti_kind kind)
         flags & POINTEE_INCOMPLETE ? pointee.record : NULL,
         flags & CLASS_INCOMPLETE ? owner.record : NULL,
     };
+    /* GCC also sets the bit on pointers to decimals, which are never incomplete. */
     for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
-        if (stand_ins[i] && !(stand_ins[i]->traits & ZTI_GLOBAL))
+        if (stand_ins[i] && !(stand_ins[i]->traits & ZTI_GLOBAL) &&
+            !fundamental_code(name_in(stand_ins[i]->symbol), NULL))
             stand_ins[i]->traits |= ZTI_INCOMPLETE;
     return true;
 }

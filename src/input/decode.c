@@ -84,10 +84,10 @@ static void mark_copies(struct decoder *decoder)
 static bool needs_only_symbols(const struct decoder *decoder)
 {
     const struct module *module = decoder->module;
-    if (decoder->flags & READ_FUNDAMENTAL)
-        return !holds_any(module) && !decoder->vtable_count;
     if (decoder->vtable_count || decoder->image->kind == ZTI_MODULE_PROGRAM)
         return false;
+    if (decoder->flags & READ_FUNDAMENTAL)
+        return !holds_any(module);
     if (decoder->flags & READ_LINKAGE)
         return module->imported_vtable || image_is_object(decoder->image);
     return image_is_object(decoder->image) && !module->imported_vtable && !holds_any(module);
@@ -123,6 +123,10 @@ static bool run(struct decoder *decoder)
         return false;
     mark_copies(decoder);
     inspect_vtables(decoder);
+    /* Even a reader of names must know of a runtime that stripping has left without any. */
+    if ((decoder->flags & READ_FUNDAMENTAL) && decoder->image->kind == ZTI_MODULE_PROGRAM &&
+        !decoder->module->has_symtab)
+        find_unnamed_vtables(decoder);
     return ((decoder->flags & READ_FUNDAMENTAL) || discover(decoder)) &&
            ((decoder->flags & (ZTI_READ_SHALLOW | READ_LINKAGE)) || read_all_contents(decoder));
 }

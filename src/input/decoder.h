@@ -13,7 +13,12 @@
 #define VTABLE_MARK (UINT32_MAX - KIND_COUNT) /* plus the kind of type_info that it serves */
 #define NO_RECORD SIZE_MAX
 
-enum { MOST_VTABLES = 64, RELATIVE_SLOT = 4, RELATIVE_ADDRESS_POINT = 2 * RELATIVE_SLOT };
+enum {
+    MOST_VTABLES = 64,
+    LONGEST_VTABLE_NAME = 64,
+    RELATIVE_SLOT = 4,
+    RELATIVE_ADDRESS_POINT = 2 * RELATIVE_SLOT
+};
 
 /* A vtable of one of the runtime's type_info classes. */
 struct vtable {
@@ -62,7 +67,7 @@ bool take_symbols(struct decoder *decoder);
 void add_vtable(struct decoder *decoder, struct vtable vtable);
 const struct vtable *vtable_at(const struct decoder *decoder, uint64_t place);
 void inspect_vtables(struct decoder *decoder);
-bool find_unnamed_vtables(struct decoder *decoder);
+void find_unnamed_vtables(struct decoder *decoder);
 bool resolve_vptr(struct decoder *decoder, const struct pointer *vptr, zti_ref *ref);
 
 /* discover.c */

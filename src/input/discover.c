@@ -68,11 +68,7 @@ static bool visit(void *context, uint64_t place, const struct pointer *pointer)
 
 bool discover(struct decoder *decoder)
 {
-    struct module *module = decoder->module;
-    /* A module that imports a vtable has no runtime inside. Any other may, with symbols or not. */
-    if (!image_is_object(decoder->image) && !module->imported_vtable &&
-        find_unnamed_vtables(decoder))
-        module->holds_runtime = true;
+    find_unnamed_vtables(decoder);
     struct discovery discovery = {decoder};
     struct pointer_search search = {UINT64_MAX,          0,     decoder->marks,
                                     decoder->mark_count, visit, &discovery};

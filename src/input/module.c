@@ -1,9 +1,12 @@
 #include "input/module.h"
 
+#include "base/path.h"
 #include "base/str.h"
 #include "elf/identify.h"
 #include "elf/symbols.h"
 #include "input/decoder.h"
+
+#include <limits.h>
 
 enum { LONGEST_PATH_LIST = 64 << 10 };
 
@@ -12,12 +15,20 @@ static const char *copy_or_null(struct arena *arena, const char *text)
     return text ? arena_copy_n(arena, text, strnlen(text, LONGEST_PATH_LIST)) : NULL;
 }
 
-static void copy_linkage(struct module *module, struct arena *arena, const struct image *image)
+static zti_strings copy_names(struct arena *arena, const string_vec *names)
 {
-    const char **needed = arena_array(arena, image->needed.count, sizeof *needed);
-    for (size_t i = 0; needed && i < image->needed.count; i++)
-        needed[i] = copy_or_null(arena, image->needed.items[i]);
-    module->needed = (zti_strings){needed, needed ? image->needed.count : 0};
+    const char **copies = arena_array(arena, names->count, sizeof *copies);
+    for (size_t i = 0; copies && i < names->count; i++)
+        copies[i] = arena_copy_n(arena, names->items[i], strnlen(names->items[i], PATH_MAX));
+    return (zti_strings){copies, copies ? names->count : 0};
+}
+
+static void copy_linkage(struct module *module, struct arena *arena, const struct image *image,
+                         unsigned flags)
+{
+    module->needed = copy_names(arena, &image->needed);
+    if (flags & READ_KEEP_BYTES)
+        module->versions = copy_names(arena, &image->defined_versions);
     module->soname = copy_or_null(arena, image->soname);
     module->rpath = copy_or_null(arena, image->rpath);
     module->runpath = copy_or_null(arena, image->runpath);
@@ -51,27 +62,49 @@ static bool read_elf(struct module *module, struct arena *arena, struct span byt
     module->info.kind = image.kind;
     module->ours = (flags & READ_LOGS) && image_is_ours(&image);
     copy_target(module, arena, &image);
-    copy_linkage(module, arena, &image);
+    copy_linkage(module, arena, &image, flags);
     const bool decoded = decode(module, arena, &image, flags, error);
     image_close(&image);
     return decoded;
+}
+
+static bool read_log(struct module *module, struct arena *arena, struct span text, unsigned flags,
+                     zti_error *error)
+{
+    if (!log_read(arena, text, &module->records, &module->log, error))
+        return false;
+    if (!(flags & READ_LOGS))
+        return !module->records.count ||
+               bad_input(error, "a linker's log; give it to zti fix or zti audit");
+    if (module->log.unclear && !module->log.complains)
+        return bad_input(error, "a log in words that zti does not know; link again with LC_ALL=C");
+    if (module->log.lacks_version && !module->records.count)
+        return bad_input(error,
+                         "the loader does not say which symbols are of that version; give the "
+                         "program itself, and the old library as --runtime");
+    return true;
+}
+
+/* A link that succeeded says little or nothing, so only its name can tell such a log from a
+ * mistake. */
+static bool may_be_quiet_log(const struct module *module, struct span text)
+{
+    struct mention mention;
+    return !find_mention(text, &mention) && !span_starts(text, "\177") &&
+           !matches_any("*.[oach] *.obj *.lo *.so *.so.* *.cc *.cpp *.cxx *.hh *.hpp",
+                        module->info.path);
 }
 
 static bool read_text(struct module *module, struct arena *arena, struct span text, unsigned flags,
                       zti_error *error)
 {
     module->info.address_digits = 16;
-    struct mention mention;
-    const bool names_rtti = find_mention(text, &mention);
-    const bool may_be_log = (flags & READ_LOGS) || span_contains(text, "ndefined ");
-    if (may_be_log && !log_read(arena, text, &module->records, &module->log, error))
+    if (is_source_code(text))
+        return bad_input(error, "source code, which zti does not read; compile it first");
+    if (((flags & READ_LOGS) || span_contains(text, "ndefined ")) &&
+        !read_log(module, arena, text, flags, error))
         return false;
-    if (!(flags & READ_LOGS) && module->records.count)
-        return bad_input(error, "a linker's log; give it to zti fix or zti audit");
-    if ((flags & READ_LOGS) && module->log.unclear && !module->log.complains)
-        return bad_input(error, "a log in words that zti does not know; link again with LC_ALL=C");
-    /* A link that succeeded says nothing, and that is a log too. */
-    if ((flags & READ_LOGS) && (module->log.complains || !names_rtti)) {
+    if ((flags & READ_LOGS) && (module->log.complains || may_be_quiet_log(module, text))) {
         module->info.kind = ZTI_MODULE_LOG;
         return true;
     }
@@ -120,6 +153,11 @@ bool module_symbols(const struct module *module, bool (*visit)(void *, const str
     }
     image_close(&image);
     return ok;
+}
+
+const char *module_soname(const struct module *module)
+{
+    return module->soname ? module->soname : path_base(module->info.path);
 }
 
 const char *module_name(struct arena *arena, const struct module *module)

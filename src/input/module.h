@@ -28,7 +28,8 @@ struct module {
 
     /* Of ELF files. */
     zti_target target;
-    zti_strings needed;
+    zti_strings needed,
+        versions; /* the libraries that it needs, and the versions that it defines */
     const char *soname, *rpath, *runpath, *interpreter;
     VEC(struct name_string) name_strings;
     const char *imported_vtable; /* one of the runtime's vtables that it leaves undefined */
@@ -58,6 +59,9 @@ struct any_symbol {
  * memory. */
 bool module_symbols(const struct module *module, bool (*visit)(void *, const struct any_symbol *),
                     void *context, zti_error *error);
+
+/* The name that others would need it by. */
+const char *module_soname(const struct module *module);
 
 /* "path", or "path(member)". */
 const char *module_name(struct arena *arena, const struct module *module);

@@ -91,6 +91,7 @@ static bool resolve_by_rtti(struct decoder *decoder, uint64_t address_point, zti
         offset = RELATIVE_ADDRESS_POINT;
     }
     if (name.size) {
+        decoder->module->holds_runtime |= span_starts(name, ABI_NAMESPACE);
         *ref = (zti_ref){arena_join(decoder->arena, VTABLE_PREFIX, name.data, name.size), offset};
         return spend(decoder, name.size);
     }
@@ -130,7 +131,7 @@ struct hunt {
     struct decoder *decoder;
     struct {
         uint64_t place;
-        zti_kind kind;
+        const char *vtable;
     } classes[MOST_CLASSES];
     size_t count;
     uint64_t low, high;
@@ -141,18 +142,20 @@ static bool visit_name(void *context, uint64_t place, const struct pointer *poin
     struct hunt *hunt = context;
     const struct span bytes = image_bytes(hunt->decoder->image, pointer->place);
     /* Most pointers lead to code or to other strings, so only look further on a match. */
-    if (!span_starts(bytes, ABI_NAMESPACE))
+    if (hunt->count == MOST_CLASSES ||
+        !(span_starts(bytes, ABI_NAMESPACE) || span_starts(bytes, IOS_FAILURE_CLASS)))
         return true;
-    const struct span name = string_behind(hunt->decoder, pointer);
-    for (zti_kind kind = ZTI_KIND_FUNDAMENTAL; zti_kind_name(kind); kind++) {
-        if (hunt->count == MOST_CLASSES || !span_is(name, name_in(kind_vtable(kind))))
-            continue;
-        const uint64_t object = place - hunt->decoder->layout.name;
-        hunt->classes[hunt->count].place = object;
-        hunt->classes[hunt->count++].kind = kind;
-        hunt->low = object < hunt->low ? object : hunt->low;
-        hunt->high = object >= hunt->high ? object + 1 : hunt->high;
-    }
+    char symbol[LONGEST_VTABLE_NAME] = VTABLE_PREFIX;
+    const struct span name = {bytes.data,
+                              strnlen(bytes.data, span_upto(bytes, sizeof symbol).size)};
+    if (!copy_text(symbol + PREFIX_LENGTH, sizeof symbol - PREFIX_LENGTH, name) ||
+        kind_of_vtable(symbol) == ZTI_KIND_UNKNOWN)
+        return true;
+    const uint64_t object = place - hunt->decoder->layout.name;
+    hunt->classes[hunt->count].place = object;
+    hunt->classes[hunt->count++].vtable = arena_copy(hunt->decoder->arena, symbol);
+    hunt->low = object < hunt->low ? object : hunt->low;
+    hunt->high = object >= hunt->high ? object + 1 : hunt->high;
     return true;
 }
 
@@ -165,13 +168,15 @@ static bool visit_rtti_slot(void *context, uint64_t place, const struct pointer 
         if (hunt->classes[i].place == pointer->place &&
             pointer_is_null(pointer_at(image, place - word)) &&
             !pointer_is_null(pointer_at(image, place + word)))
-            add_vtable(hunt->decoder,
-                       (struct vtable){kind_vtable(hunt->classes[i].kind), place - word, 0});
+            add_vtable(hunt->decoder, (struct vtable){hunt->classes[i].vtable, place - word, 0});
     return true;
 }
 
-bool find_unnamed_vtables(struct decoder *decoder)
+void find_unnamed_vtables(struct decoder *decoder)
 {
+    /* A module that imports a vtable has no runtime inside. Any other may, with symbols or not. */
+    if (image_is_object(decoder->image) || decoder->module->imported_vtable)
+        return;
     struct hunt hunt = {.decoder = decoder, .low = UINT64_MAX};
     pointers_search(decoder->image,
                     &(struct pointer_search){0, UINT64_MAX, NULL, 0, visit_name, &hunt});
@@ -179,5 +184,5 @@ bool find_unnamed_vtables(struct decoder *decoder)
     if (hunt.count)
         pointers_search(decoder->image, &(struct pointer_search){hunt.low, hunt.high, NULL, 0,
                                                                  visit_rtti_slot, &hunt});
-    return decoder->vtable_count > known;
+    decoder->module->holds_runtime |= decoder->vtable_count > known;
 }

@@ -3,10 +3,11 @@
 #include "base/buffer.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "link/driver.h"
 
 #include <limits.h>
 
-enum { MOST_PATH_ENTRIES = 1024 };
+enum { MOST_DEPENDENCIES_TRIED = 16 };
 
 /* Takes $NAME or ${NAME} off the front of `text`. */
 static bool take_variable(struct span *text, const char *name)
@@ -70,28 +71,25 @@ static const char *search_entry(struct arena *arena, const struct search *search
     return found;
 }
 
-static const char *search_list(struct arena *arena, const struct search *search,
+static const char *search_list(struct arena *arena, struct loader *loader,
                                const struct module *owner, const char *list, const char *name)
 {
     struct span rest = span_of(list ? list : "");
+    const char *separators = list == loader->library_path ? ":;" : ":";
     const char *found = NULL;
-    size_t entries = 0;
-    for (struct span entry;
-         !found && entries++ < MOST_PATH_ENTRIES && next_field(&rest, ":", &entry);)
-        found = search_entry(arena, search, owner, entry, name);
+    for (struct span entry; !found && next_field(&rest, separators, &entry) &&
+                            ++loader->attempts <= MOST_LOADER_ATTEMPTS;)
+        found = search_entry(arena, &loader->search, owner, entry, name);
     return found;
 }
 
-static const char *search_generously(struct arena *arena, const struct search *search,
-                                     const struct module *module, const char *name)
+static const char *search_beside(struct arena *arena, const struct search *search,
+                                 const struct module *module, const char *name)
 {
-    const char *real = path_real(arena, module->info.path);
-    const char *found =
-        search_directory(arena, search, path_directory(arena, module->info.path), name);
-    found = found ? found : search_directory(arena, search, path_directory(arena, real), name);
+    const char *path = module->info.path;
+    const char *found = search_directory(arena, search, path_directory(arena, path), name);
     return found ? found
-                 : search_directory(arena, search,
-                                    arena_format(arena, "/usr/%s/lib", module->target.row->triple),
+                 : search_directory(arena, search, path_directory(arena, path_real(arena, path)),
                                     name);
 }
 
@@ -112,10 +110,56 @@ const char *loader_find(struct arena *arena, struct loader *loader, const struct
     /* RPATH is inherited, and RUNPATH, which is not, turns it off. */
     for (const struct lineage *link = requester; link; first = link, link = link->parent)
         if (!found && !module->runpath && !link->module->runpath)
-            found = search_list(arena, search, link->module, link->module->rpath, name);
-    found = found ? found : search_list(arena, search, first->module, loader->library_path, name);
-    found = found ? found : search_list(arena, search, module, module->runpath, name);
+            found = search_list(arena, loader, link->module, link->module->rpath, name);
+    found = found ? found : search_list(arena, loader, first->module, loader->library_path, name);
+    found = found ? found : search_list(arena, loader, module, module->runpath, name);
     if (!found && loader->generous)
-        found = search_generously(arena, search, module, name);
-    return found || module->no_default_paths ? found : search_file(arena, search, name, NULL);
+        found = search_beside(arena, search, module, name);
+    if (!found && !module->no_default_paths)
+        found = search_file(arena, search, name, NULL);
+    if (!found && loader->generous)
+        found = search_directory(
+            arena, search, arena_format(arena, "/usr/%s/lib", module->target.row->triple), name);
+    return found;
+}
+
+static bool defines_int(const zti_file *file)
+{
+    for (size_t i = 0; i < file->modules.count; i++)
+        for (size_t j = 0; j < file->modules.items[i].records.count; j++) {
+            const zti_typeinfo *record = &file->modules.items[i].records.items[j];
+            if ((record->traits & ZTI_EXPORTED) && equal(record->symbol, "_ZTIi"))
+                return true;
+        }
+    return false;
+}
+
+const char *find_providing_dependency(struct arena *arena, const zti_file *file,
+                                      const char *sysroot, unsigned read_flags)
+{
+    const char *provider = NULL;
+    const char *by_name = NULL;
+    size_t tried = 0;
+    for (size_t i = 0; !provider && i < file->modules.count; i++) {
+        const struct module *module = &file->modules.items[i];
+        struct loader loader = {.search = {sysroot, .target = &module->target}, .generous = true};
+        for (size_t j = 0; !provider && j < module->needed.count && tried < MOST_DEPENDENCIES_TRIED;
+             j++) {
+            const char *name = module->needed.items[j];
+            if (!is_runtime_name(name) && module->needed.count > MOST_DEPENDENCIES_TRIED)
+                continue;
+            tried++;
+            const char *path = loader_find(arena, &loader, &(struct lineage){module, NULL}, name);
+            zti_file *dependency =
+                path ? file_read(path, read_flags | READ_FUNDAMENTAL | READ_REGULAR, NULL, NULL)
+                     : NULL;
+            if (dependency && defines_int(dependency))
+                provider = path;
+            else if (!dependency && is_runtime_name(name))
+                by_name = arena_copy(arena, name);
+            zti_file_free(dependency);
+        }
+        search_free(&loader.search);
+    }
+    return provider ? provider : by_name;
 }

@@ -2,8 +2,7 @@
 #ifndef ZTI_LINK_LOADER_H
 #define ZTI_LINK_LOADER_H
 
-#include "input/module.h"
-#include "input/search.h"
+#include "input/file.h"
 
 struct loader {
     struct search search;
@@ -11,6 +10,7 @@ struct loader {
     const char *interpreter;
     /* For a linker's view, not a process's: also beside the module, and in Debian's cross tree. */
     bool generous;
+    size_t attempts; /* directories tried, of which there is a limit */
 };
 
 /* A module, and the one that caused it to be loaded. */
@@ -19,8 +19,14 @@ struct lineage {
     const struct lineage *parent;
 };
 
+enum { MOST_LOADER_ATTEMPTS = 1 << 17 };
+
 /* The path of the library that `requester` needs by `name`, or NULL. */
 const char *loader_find(struct arena *arena, struct loader *loader, const struct lineage *requester,
                         const char *name);
+
+/* The dependency of one of the file's modules that defines fundamental type_info, or NULL. */
+const char *find_providing_dependency(struct arena *arena, const zti_file *file,
+                                      const char *sysroot, unsigned read_flags);
 
 #endif

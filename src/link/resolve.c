@@ -70,15 +70,23 @@ bool is_visible_to(const struct world *world, const struct holding *definition,
     /* A linker does not look in the dependencies of its inputs. */
     if (definition->party->role == ROLE_DEPENDENCY)
         return false;
+    if ((need->record->traits & ZTI_RESTRICTED) &&
+        module_of(definition->party)->info.kind != ZTI_MODULE_OBJECT)
+        return false;
     return traits & (module_of(definition->party)->info.kind == ZTI_MODULE_OBJECT ? ZTI_GLOBAL
                                                                                   : ZTI_EXPORTED);
 }
 
-static bool versions_agree(const struct holding *definition, const struct holding *need)
+static bool versions_agree(const struct world *world, const struct holding *definition,
+                           const struct holding *need)
 {
     const zti_typeinfo *offered = definition->record;
-    if (need->record->version)
-        return !offered->version || equal(offered->version, need->record->version);
+    const char *wanted = need->record->version;
+    if (wanted && offered->version)
+        return equal(offered->version, wanted);
+    /* An unversioned symbol will do, but the loader first checks that the version exists. */
+    if (wanted)
+        return !module_of(definition->party)->versions.count || names_has(&world->versions, wanted);
     return !(offered->traits & ZTI_OLD_VERSION) || module_is_linked(module_of(need->party));
 }
 
@@ -92,7 +100,7 @@ static const struct holding *lookup(const struct world *world, const struct hold
         const size_t rank = rank_of(world, each->party, need->party);
         const bool offers_name = by_name && (each->record->traits & ZTI_NAME_INTERPOSABLE);
         if (rank < best_rank && (offers_name || is_visible_to(world, each, need)) &&
-            versions_agree(each, need)) {
+            versions_agree(world, each, need)) {
             best = each;
             best_rank = rank;
         }
@@ -134,27 +142,36 @@ static bool is_met(const struct world *world, const struct holding *need)
     return !is_guess && !module_of(need->party)->log.lacks_runtime;
 }
 
+static bool add_unmet(const struct world *world, const struct party *party, struct names *seen,
+                      holding_vec *unmet)
+{
+    const record_vec *records = &module_of(party)->records;
+    for (size_t i = 0; party->role != ROLE_RUNTIME && i < records->count; i++) {
+        const struct holding need = {&records->items[i], party, NULL};
+        const char *key = need.record->symbol[0] ? need.record->symbol : need.record->name;
+        if (is_need(need.record) && !is_met(world, &need) && !names_has(seen, key) &&
+            (names_add(seen, key) == NOT_FOUND || !VEC_PUSH(unmet, need)))
+            return false;
+    }
+    return true;
+}
+
+/* These tell the least about a need, so they come last and do not hide a party that tells more. */
+static bool is_hearsay(const struct party *party)
+{
+    return party->left_out || module_of(party)->info.kind == ZTI_MODULE_LOG;
+}
+
 bool find_unmet_needs(const struct world *world, holding_vec *unmet, zti_error *error)
 {
+    const party_vec *parties = &world->parties;
     struct names seen = {0};
     bool ok = true;
     unmet->count = 0;
-    /* Needs that may not count come last, so that they do not hide those that do. */
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; ok && i < world->parties.count; i++) {
-            const struct party *party = world->parties.items[i];
-            const struct module *module = module_of(party);
-            const bool is_doubtful = party->left_out || module->info.kind == ZTI_MODULE_LOG;
-            if (party->role == ROLE_RUNTIME || is_doubtful != pass)
-                continue;
-            for (size_t j = 0; ok && j < module->records.count; j++) {
-                const struct holding need = {&module->records.items[j], party, NULL};
-                const char *key = need.record->symbol[0] ? need.record->symbol : need.record->name;
-                if (is_need(need.record) && !is_met(world, &need) && !names_has(&seen, key))
-                    ok = names_add(&seen, key) != NOT_FOUND && VEC_PUSH(unmet, need);
-            }
-        }
-    }
+    for (size_t i = 0; ok && i < parties->count; i++)
+        ok = is_hearsay(parties->items[i]) || add_unmet(world, parties->items[i], &seen, unmet);
+    for (size_t i = 0; ok && i < parties->count; i++)
+        ok = !is_hearsay(parties->items[i]) || add_unmet(world, parties->items[i], &seen, unmet);
     names_free(&seen);
     return ok || no_memory(error);
 }

@@ -1,6 +1,5 @@
 #include "link/runtimes.h"
 
-#include "base/path.h"
 #include "base/str.h"
 
 static const struct {
@@ -29,8 +28,7 @@ const struct runtime_family *runtime_family_of(const struct world *world, const 
         if (defines(world, party->volume, families[i].marker))
             return &families[i].family;
     for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (matches_any(families[i].files,
-                        module->soname ? module->soname : path_base(module->info.path)))
+        if (matches_any(families[i].files, module_soname(module)))
             return &families[i].family;
     return &unknown;
 }

@@ -39,11 +39,12 @@ struct world {
     struct arena arena;
     zti_target target;
     bool has_target;
-    bool has_named_types;
-    bool is_link;   /* not a process */
-    bool log_alone; /* the runtime cannot be read, so only the linker's word counts */
+    bool is_link;               /* not a process */
+    const char *why_no_runtime; /* set if there is one, but it cannot be read */
     const struct party *program;
     party_vec parties;
+    party_vec runtimes;    /* those that export the vtables, and lists that stand for one */
+    struct names versions; /* that any party defines */
     VEC(party_vec) plugin_scopes;
     VEC(struct missing_library) missing;
     struct loader loader;
@@ -55,10 +56,10 @@ struct world {
 };
 
 struct world_options {
-    struct volume *program;   /* to make a process of; NULL for all the inputs together */
+    struct volume *root;      /* the program or library to make a process of, or NULL */
+    bool alone;               /* the other inputs join only if it needs them */
     const zti_target *target; /* if the user named one */
     bool mending;
-    bool has_named_types; /* which, like a log, can do without a runtime to read */
 };
 
 bool world_build(struct world *world, struct shelf *shelf, struct world_options options,
@@ -68,8 +69,14 @@ void world_free(struct world *world);
 /* Whether the inputs are all linked already. */
 bool shelf_holds_only_linked(const struct shelf *shelf);
 
-/* The first party that exports the runtime's vtables, or a list that stands for one. */
-const struct party *world_runtime(const struct world *world);
+/* The first runtime that `user` can bind to; with NULL, that the inputs can. NULL if none. */
+const struct party *world_runtime(const struct world *world, const struct party *user);
+
+/* False for libraries on their own, which some program may yet complete. */
+static inline bool world_is_closed(const struct world *world)
+{
+    return world->is_link || world->program;
+}
 
 static inline const struct module *module_of(const struct party *party)
 {

@@ -2,15 +2,15 @@
 #include "rtti/diagnose.h"
 #include "rtti/identity.h"
 
-static bool audit_world(struct shelf *shelf, struct volume *program, struct report *report,
+static bool audit_world(struct shelf *shelf, struct world_options options, struct report *report,
                         zti_error *error)
 {
     struct world world;
     struct type_set gap = {0};
     zti_error cause;
-    const bool ok =
-        world_build(&world, shelf, (struct world_options){.program = program}, &cause) &&
-        diagnose(&world, report, &gap, false, &cause) && check_identities(&world, report, &cause);
+    const bool ok = world_build(&world, shelf, options, &cause) &&
+                    diagnose(&world, report, &gap, false, &cause) &&
+                    check_identities(&world, report, &cause);
     report->view.module_count += world.parties.count;
     set_free(&gap);
     world_free(&world);
@@ -20,19 +20,49 @@ static bool audit_world(struct shelf *shelf, struct volume *program, struct repo
     return ok || cause.status == ZTI_BAD_INPUT || fail(error, cause.status, "%s", cause.message);
 }
 
+static bool is_program(const struct volume *volume)
+{
+    return volume_module(volume) && volume_module(volume)->info.kind == ZTI_MODULE_PROGRAM;
+}
+
+/* A log that complains of nothing is as likely some other text, and passing it would mean nothing.
+ */
+static void refuse_quiet_logs(const struct shelf *shelf, struct report *report)
+{
+    for (size_t i = 0; i < shelf->inputs.count; i++) {
+        const struct module *module = volume_module(shelf->inputs.items[i]);
+        if (module && module->info.kind == ZTI_MODULE_LOG && !module->log.complains &&
+            S_ISREG(shelf->inputs.items[i]->file->status.st_mode))
+            report_add_failure(
+                report, SAY(report, "%s: neither a file that is linked nor a linker's complaint",
+                            module->info.path));
+    }
+}
+
 static bool audit_shelf(struct shelf *shelf, struct report *report, zti_error *error)
 {
+    refuse_quiet_logs(shelf, report);
+    const volume_vec *inputs = &shelf->inputs;
+    struct volume *program = NULL;
+    size_t programs = 0;
     const bool only_linked = shelf_holds_only_linked(shelf);
-    bool has_program = false;
-    for (size_t i = 0; only_linked && i < shelf->inputs.count; i++) {
-        const struct module *module = volume_module(shelf->inputs.items[i]);
-        if (!module || module->info.kind != ZTI_MODULE_PROGRAM)
-            continue;
-        has_program = true;
-        if (!audit_world(shelf, shelf->inputs.items[i], report, error))
-            return false;
+    for (size_t i = 0; only_linked && i < inputs->count; i++) {
+        program = is_program(inputs->items[i]) ? inputs->items[i] : program;
+        programs += is_program(inputs->items[i]);
     }
-    return has_program || !shelf->inputs.count || audit_world(shelf, NULL, report, error);
+    if (programs <= 1)
+        return !inputs->count ||
+               audit_world(shelf, (struct world_options){.root = program}, report, error);
+    /* Nothing says which library goes with which program, so any that none of them loads goes
+     * alone. */
+    bool ok = true;
+    for (size_t i = 0; ok && i < inputs->count; i++)
+        ok = !is_program(inputs->items[i]) ||
+             audit_world(shelf, (struct world_options){inputs->items[i], true}, report, error);
+    for (size_t i = 0; ok && i < inputs->count; i++)
+        ok = inputs->items[i]->world || !volume_module(inputs->items[i]) ||
+             audit_world(shelf, (struct world_options){inputs->items[i], true}, report, error);
+    return ok;
 }
 
 zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error *error)

@@ -66,7 +66,11 @@ size_t check_contents(struct arena *arena, const zti_typeinfo *expected,
                                          is_short ? "a copy relocation would lose the rest" : NULL};
     if (!same_ref(found->vptr, expected->vptr))
         faults[count++] = (struct fault){"vptr", describe_ref(arena, expected->vptr),
-                                         describe_ref(arena, found->vptr), ZTI_ERROR, NULL};
+                                         describe_ref(arena, found->vptr), ZTI_ERROR,
+                                         same(found->vptr.symbol, expected->vptr.symbol) &&
+                                                 found->vptr.offset == 8
+                                             ? "right only with relative vtables, as on Fuchsia"
+                                             : NULL};
     if (!same(subject->name, expected->name))
         faults[count++] = (struct fault){"name", quoted(arena, expected->name),
                                          quoted(arena, subject->name), ZTI_ERROR, NULL};

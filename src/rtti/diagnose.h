@@ -1,4 +1,4 @@
-/* Why a type_info is undefined, and what to do about it. */
+/* What a link or a process leaves undefined. */
 #ifndef ZTI_RTTI_DIAGNOSE_H
 #define ZTI_RTTI_DIAGNOSE_H
 

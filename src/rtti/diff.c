@@ -184,6 +184,10 @@ static void compare_pair(struct comparison *comparison, const struct pair *pair)
 {
     if (!pair->sides[0] || !pair->sides[1]) {
         const struct entry *only = pair->sides[0] ? pair->sides[0] : pair->sides[1];
+        /* A list may be of the dynamic symbols alone, which leave out most of a program's. */
+        if (comparison->view.names_only && module_is_linked(only->module) &&
+            !(only->record->traits & ZTI_DYNAMIC))
+            return;
         add_change(comparison,
                    (zti_change){pair->sides[0] ? "removed" : "added", only->record->symbol});
         return;

@@ -79,6 +79,9 @@ static bool check_options(const zti_target *target, const zti_emit_options *opti
     /* C is the way out only where the object's format is the obstacle. */
     if (refusal && (is_binary || (options->format == ZTI_FORMAT_C && target_is_elf(target))))
         return bad_argument(error, "cannot write for %s: %s", target->triple, refusal);
+    if ((options->strong || options->hidden) && options->format > ZTI_FORMAT_C)
+        return bad_argument(error,
+                            "a version script or a list has no binding or visibility to set");
     const char *node = options->version_node;
     if (node && options->format != ZTI_FORMAT_VERSION_SCRIPT)
         return bad_argument(error, "a version node belongs in a version script (.map)");

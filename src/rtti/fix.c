@@ -1,10 +1,12 @@
 /* zti_find_gap: the fundamental types that the inputs need and the runtime lacks. */
 #include "abi/layout.h"
 #include "abi/spell.h"
+#include "base/command.h"
 #include "base/str.h"
 #include "input/choose_target.h"
 #include "link/runtimes.h"
 #include "rtti/diagnose.h"
+#include "rtti/explain.h"
 
 struct gap {
     zti_gap view; /* first, so that the public pointer converts back */
@@ -45,14 +47,14 @@ static bool runtime_lacks(struct world *world, const char *code)
     return false;
 }
 
-static bool add_expected(struct gap *gap, struct world *world, zti_error *error)
+static bool add_expected(struct gap *gap, struct world *world, enum named_set set, zti_error *error)
 {
     const struct type_row *type = NULL;
     for (size_t i = 0; (type = type_row_at(i)); i++)
-        if (type_is_expected(&gap->target, world->shelf->driver.family, type) &&
+        if (named_set_holds(&gap->target, set, type) && type_is_expected(&gap->target, set, type) &&
             runtime_lacks(world, type->code) && !set_add(&gap->types, type->code, error))
             return false;
-    return set_sort(&gap->types, error) && arena_ok(&world->arena, error);
+    return true;
 }
 
 static bool add_named(struct gap *gap, struct world *world, const char *types, zti_error *error)
@@ -63,79 +65,127 @@ static bool add_named(struct gap *gap, struct world *world, const char *types, z
         if (runtime_lacks(world, named.codes.list.items[i]))
             ok = set_add(&gap->types, named.codes.list.items[i], error);
     set_free(&named);
-    return ok && set_sort(&gap->types, error) && arena_ok(&world->arena, error);
+    return ok;
 }
 
-static bool has_truncated_log(const struct world *world)
+static struct log_facts facts_of_logs(const struct world *world)
 {
-    for (size_t i = 0; i < world->parties.count; i++)
-        if (module_of(world->parties.items[i])->log.truncated)
-            return true;
-    return false;
+    struct log_facts all = {0};
+    for (size_t i = 0; i < world->parties.count; i++) {
+        const struct log_facts *log = &module_of(world->parties.items[i])->log;
+        all.truncated |= log->truncated;
+        all.has_errors |= log->has_errors;
+        all.is_apples |= log->is_apples;
+    }
+    return all;
 }
 
-/* The compiler's triple knows the C library, which an object's header does not. */
 static bool settle_target(struct gap *gap, struct world *world, const zti_target_options *options,
                           zti_error *error)
 {
-    const char *triple = world->shelf->driver.triple;
-    zti_target named;
-    const bool is_named = triple && target_from_triple(&named, triple, NULL);
-    if (is_named && !world->has_target) {
-        world->target = named;
-        world->has_target = true;
-    } else if (is_named && world->target.assumed_glibc &&
-               targets_compatible(&named, &world->target)) {
-        world->target.relative_vtables |= named.relative_vtables;
-    }
+    const struct driver *driver = &world->shelf->driver;
+    if (world->has_target)
+        driver_refine(driver, &world->target);
+    else
+        world->has_target =
+            driver->triple && target_from_triple(&world->target, driver->triple, NULL);
     if (!options->triple && !options->like &&
         !choose_target(&gap->target, &gap->types.arena, options,
                        world->has_target ? &world->target : NULL, error))
         return false;
-    gap->target.relative_vtables |= world->has_target && world->target.relative_vtables;
+    /* It is the runtime's vtables that the object must point into. */
+    const struct party *runtime = world_runtime(world, NULL);
+    if (runtime && module_is_elf(module_of(runtime)))
+        gap->target.relative_vtables = module_of(runtime)->target.relative_vtables;
     world->target = gap->target;
     world->has_target = true;
     return true;
 }
 
-static bool measure(struct gap *gap, struct world *world, const char *types, struct report *report,
-                    zti_error *error)
+/* Beyond what the inputs need: what was asked for, or what stands in for needs that are not known.
+ */
+static bool add_selected(struct gap *gap, struct world *world, zti_selection selection,
+                         struct report *report, zti_error *error)
 {
     const struct shelf *shelf = world->shelf;
+    const bool has_runtime = world_runtime(world, NULL) != NULL;
+    const bool has_inputs = shelf->link->inputs.count != 0;
+    const bool is_cut_short = facts_of_logs(world).truncated;
+    const bool needs_runtime = selection.set || is_cut_short || !(has_inputs || selection.types);
+    enum named_set set = shelf->driver.family;
+    if (selection.set && !named_set_find(selection.set, &set, error))
+        return false;
+    if (needs_runtime && world->why_no_runtime)
+        return bad_input(error, "%s; %s", world->why_no_runtime,
+                         is_cut_short
+                             ? "link again with -Wl,--error-limit=0, so that the log is whole"
+                             : "give --cxx or --runtime, the linker's log, or --types");
+    if (!has_runtime && !world->why_no_runtime) {
+        zti_finding finding = explain_no_runtime();
+        finding.severity = ZTI_ERROR;
+        finding.file = shelf->link->runtimes.count ? shelf->link->runtimes.items[0]
+                                                   : driver_command(shelf->link->cxx);
+        if (!has_inputs)
+            report_add(report, finding);
+        return true;
+    }
+    return (!needs_runtime || add_expected(gap, world, set, error)) &&
+           (!selection.types || add_named(gap, world, selection.types, error)) &&
+           set_sort(&gap->types, error);
+}
+
+static const char *caveat_of(const struct gap *gap, const struct world *world)
+{
+    const struct log_facts logs = facts_of_logs(world);
+    if (logs.truncated)
+        return "the linker stopped before it had listed every error, so this is all that the "
+               "compiler may expect";
+    if (logs.is_apples && gap->target.system != DARWIN)
+        return "the log is from Apple's linker; for that link, give --target arm64-apple-macos -o "
+               "rtti.c";
+    return logs.has_errors && !gap->types.codes.list.count
+               ? "the log has errors, and none is about a fundamental type_info"
+               : NULL;
+}
+
+static void advise(struct gap *gap, const struct world *world, const char *output)
+{
     struct arena *arena = &gap->types.arena;
-    const struct party *runtime = world_runtime(world);
+    const char *compiler = driver_command(world->shelf->link->cxx);
+    const char *file =
+        output && !matches_any("- /dev/*", output) ? command_quote(arena, output) : "rtti.o";
+    const bool is_darwin = gap->target.system == DARWIN;
+    gap->view.link_command = arena_format(arena, "%s ... %s", compiler, file);
+    if (output && ends_with(output, ".a"))
+        file = arena_format(arena, "-Wl,--whole-archive %s -Wl,--no-whole-archive", file);
+    if (is_darwin || address_comparing_runtime(world))
+        gap->view.share_command = arena_format(arena, "%s -shared -fPIC %s -o librtti.%s", compiler,
+                                               file, is_darwin ? "dylib" : "so");
+}
+
+static bool measure(struct gap *gap, struct world *world, const zti_fix_options *options,
+                    struct report *report, zti_error *error)
+{
+    struct arena *arena = &gap->types.arena;
     if (!diagnose(world, report, &gap->types, true, error))
         return false;
-    const bool is_truncated = has_truncated_log(world);
-    if (is_truncated && !runtime && !report->view.errors)
-        return bad_input(error, "the linker stopped before it had listed every error; link again "
-                                "with -Wl,--error-limit=0");
-    if (is_truncated)
-        gap->view.caveat = "the linker stopped before it had listed every error, so this is all "
-                           "that the compiler may expect";
-    const bool has_inputs = shelf->link->inputs.count != 0;
-    if (runtime && (is_truncated || !(has_inputs || types)) && !add_expected(gap, world, error))
+    if (report->failures.count)
+        return bad_input(error, "%s", report->failures.items[0]);
+    if (!add_selected(gap, world, options->selection, report, error))
         return false;
-    if (types && (runtime || world->log_alone) && !add_named(gap, world, types, error))
-        return false;
-    if (!runtime && !world->log_alone && !has_inputs)
-        report_add(
-            report,
-            (zti_finding){"no-runtime", ZTI_ERROR, .message = "no C++ runtime is linked",
-                          .file = shelf->asked_driver ? shelf->driver.command
-                                                      : shelf->link->runtimes.items[0],
-                          .cure = "link one: give --cxx a C++ driver, or --runtime its library"});
     const string_vec *codes = &gap->types.codes.list;
     const char **spellings = arena_array(arena, codes->count, sizeof *spellings);
     for (size_t i = 0; spellings && i < codes->count; i++)
         spellings[i] = spell_type(arena, &gap->target, codes->items[i]);
+    const struct party *runtime = world_runtime(world, NULL);
     gap->view.spellings = (zti_strings){spellings, codes->count};
     gap->view.target = &gap->target;
     gap->view.types = set_as_argument(arena, &gap->types, &gap->target);
     gap->view.runtime = runtime ? arena_copy(arena, module_of(runtime)->info.path) : NULL;
-    gap->view.compiler = arena_copy(arena, driver_command(shelf->link->cxx));
-    gap->view.share_one_copy = address_comparing_runtime(world) || gap->target.system == DARWIN;
-    return arena_ok(arena, error) && arena_ok(&shelf->arena, error);
+    gap->view.caveat = caveat_of(gap, world);
+    advise(gap, world, options->output);
+    return arena_ok(arena, error) && arena_ok(&world->arena, error) &&
+           arena_ok(&world->shelf->arena, error);
 }
 
 static bool is_whole(const struct shelf *shelf, zti_error *error)
@@ -154,16 +204,14 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
     struct world world = {0};
     bool ok = shelf_open(&shelf, &options->link, error) && is_whole(&shelf, error) &&
               set_aside_old_output(&shelf, options->output, error);
-    struct world_options plan = {.target = has_target ? &gap->target : NULL,
-                                 .mending = true,
-                                 .has_named_types = options->types != NULL};
+    struct world_options plan = {.target = has_target ? &gap->target : NULL, .mending = true};
     const struct module *only =
         ok && shelf.inputs.count == 1 ? volume_module(shelf.inputs.items[0]) : NULL;
     if (only && only->info.kind == ZTI_MODULE_PROGRAM)
-        plan.program = shelf.inputs.items[0];
+        plan.root = shelf.inputs.items[0];
     ok = ok && world_build(&world, &shelf, plan, error) && is_whole(&shelf, error) &&
          settle_target(gap, &world, &options->target, error) &&
-         measure(gap, &world, options->types, report, error);
+         measure(gap, &world, options, report, error);
     world_free(&world);
     shelf_close(&shelf);
     return ok;

@@ -4,6 +4,7 @@
 #include "abi/spell.h"
 #include "base/str.h"
 #include "link/runtimes.h"
+#include "rtti/cures.h"
 
 #define CLASS_TYPE_INFO "_ZTIN10__cxxabiv117__class_type_infoE"
 
@@ -43,80 +44,85 @@ static void check_runtimes(const struct world *world, struct report *report)
                 .message =
                     SAY(report, "two C++ runtimes are in one process: %s in %s, and %s in %s",
                         one->name, path_of(first), other->name, path_of(party)),
-                .cure =
-                    one == other
-                        ? "link every module against the shared runtime, without -static-libstdc++"
-                        : "build and link every module with the same -stdlib"});
+                .cure = one == other ? CURE_SHARED_RUNTIME
+                                     : "build and link every module with the same -stdlib"});
     }
 }
 
 /* Namesakes that were never meant to be one type. Only GCC marks them in the name string. */
-static bool is_private(struct arena *arena, const struct holding *copy)
+static bool is_private(const zti_typeinfo *record)
 {
-    const zti_typeinfo *record = copy->record;
     if ((record->traits & ZTI_INCOMPLETE) || (record->name && record->name[0] == '*'))
         return true;
-    if (record->traits & ZTI_EXPORTED)
-        return false;
-    return strstr(record->symbol, "12_GLOBAL__N_") || strstr(record->symbol, "$_") ||
-           (strchr(name_in(record->symbol), 'Z') &&
-            matches_any("*)::* *)?const::* main::* *[<?]main::*",
-                        spell_type(arena, NULL, record->symbol)));
+    /* An anonymous namespace, a lambda of Clang's, or a type within a static function or main. */
+    return !(record->traits & ZTI_EXPORTED) &&
+           matches_any("*12_GLOBAL__N_* *$_* *ZL[0-9]* *Z4mainE*", name_in(record->symbol));
 }
 
 struct cause {
     const char *why, *cure;
 };
 
+/* How to make one copy of a type that modules cannot see in each other. */
+static const char *way_to_share(const zti_typeinfo *record)
+{
+    if (fundamental_code(name_in(record->symbol), NULL))
+        return "put zti's object in one shared library, and link every module against that instead";
+    return "have one shared library define it, with default visibility (a class by its key "
+           "function, anything else by using "
+           "typeid on it), and have the program and every module link against that";
+}
+
 static struct cause cause_of(struct report *report, const struct holding *first,
                              const struct holding *second)
 {
+    const zti_typeinfo *a = first->record;
+    const zti_typeinfo *b = second->record;
     const struct holding *culprit =
-        (first->record->traits & ZTI_EXPORTED) || !(second->record->traits & ZTI_EXPORTED) ? second
-                                                                                           : first;
+        !(a->traits & ZTI_EXPORTED) && (b->traits & ZTI_EXPORTED) ? first : second;
     const struct module *module = module_of(culprit->party);
-    const bool is_exported = culprit->record->traits & ZTI_EXPORTED;
-    const bool is_fundamental = fundamental_code(name_in(culprit->record->symbol), NULL) != NULL;
-    const char *path = module->info.path;
-    const char *share =
-        is_fundamental
-            ? "put zti's object in one shared library, and link every module against that instead"
-            : "define the type's key function in one shared library, and link every module against "
-              "that";
-    if (!is_exported && module->holds_runtime)
-        return (struct cause){
-            SAY(report, "%s has a private runtime", path),
-            "link every module against the shared runtime, without -static-libstdc++"};
-    if (!is_exported && module->info.kind == ZTI_MODULE_PROGRAM)
-        return (struct cause){
-            "the program does not export its copy",
-            is_fundamental
-                ? share
-                : "link the program with -rdynamic, and keep the type's visibility default"};
-    if (!is_exported)
-        return (struct cause){
-            SAY(report, "%s hides its copy, by visibility or a version script", path),
-            is_fundamental ? share
-                           : "export the type from every module: mark it "
-                             "__attribute__((visibility(\"default\"))), "
-                             "and let _ZTI* and _ZTS* through any version script"};
-    if (binds_locally(culprit))
-        return (struct cause){
-            SAY(report, "%s binds to its own copy, by -Bsymbolic or protected visibility", path),
-            is_fundamental ? share : "link it without -Bsymbolic; -Bsymbolic-functions is safe"};
-    if (first->record->version && second->record->version &&
-        !equal(first->record->version, second->record->version))
-        return (struct cause){"their version scripts give it different versions", share};
-    return (struct cause){"RTLD_LOCAL keeps them apart", share};
+    const bool is_hidden = !(culprit->record->traits & ZTI_EXPORTED);
+    struct cause cause = {"RTLD_LOCAL keeps them apart", NULL};
+    if (is_hidden && module->holds_runtime)
+        return (struct cause){SAY(report, "%s has a private runtime", module->info.path),
+                              CURE_SHARED_RUNTIME};
+    if (is_hidden && module->info.kind == ZTI_MODULE_PROGRAM)
+        cause = (struct cause){"the program does not export its copy", CURE_EXPORT_FROM_PROGRAM};
+    else if (is_hidden)
+        cause = (struct cause){
+            SAY(report, "%s hides its copy, by visibility or a version script", module->info.path),
+            "in every module, " CURE_EXPORT};
+    else if (binds_locally(culprit))
+        cause = (struct cause){
+            SAY(report, "%s binds to its own copy, by -Bsymbolic or protected visibility",
+                module->info.path),
+            "link it without -Bsymbolic (-Bsymbolic-functions is safe), and keep the type's "
+            "visibility default"};
+    else if (a->version && b->version && !equal(a->version, b->version))
+        cause.why = "their version scripts give it different versions";
+    /* Two plug-ins would not see each other's copy, however well it was exported. */
+    const bool stay_apart =
+        first->party->scope != GLOBAL_SCOPE && first->party->scope != second->party->scope;
+    if (!cause.cure || stay_apart || fundamental_code(name_in(a->symbol), NULL))
+        cause.cure = way_to_share(a);
+    return cause;
 }
 
-/* The standard library's own helpers, such as std::__shared_ptr_emplace, never cross a boundary. */
-static bool is_library_detail(const char *symbol, const char *spelling)
+/*
+ * Nothing in a binary says which types cross between modules. What programs throw and cast are
+ * their own classes and enums, the standard exceptions and the fundamental types. The rest is
+ * mostly what std::function, std::shared_ptr and std::any make for themselves in every module.
+ */
+static zti_severity severity_of(const zti_typeinfo *record, const char *spelling)
 {
-    const char *inner = strstr(spelling, "std::__");
-    inner = inner ? strstr(inner + strlen("std::__"), "::__") : NULL;
-    return starts_with(symbol, "_ZTINSt") && inner &&
-           (inner < strchrnul(spelling, '<') || inner > strrchr(spelling, '>'));
+    const char *name = name_in(record->symbol);
+    name += strspn(name, "PKVr");
+    const bool is_compound = strchr("AFM", name[0]) || starts_with(name, "Do");
+    const bool is_standard = starts_with(spelling, "std::");
+    if (is_compound || (is_standard && strchr(spelling, '<')) || strstr(spelling, "{lambda"))
+        return ZTI_NOTE;
+    /* A local class is one type only if its function is inline, which its name does not say. */
+    return name[0] == 'Z' ? ZTI_WARNING : ZTI_ERROR;
 }
 
 /* Two copies of one type that stay apart; both NULL if there are none. */
@@ -130,7 +136,7 @@ static struct split find_split(struct world *world, const struct holding *copies
     const struct holding *identity = NULL;
     for (const struct holding *copy = copies; copy && copies->next; copy = copy->next) {
         if (!module_is_linked(module_of(copy->party)) || (copy->record->traits & ZTI_OLD_VERSION) ||
-            (first && copy->party == first->party) || is_private(&world->arena, copy))
+            (first && copy->party == first->party) || is_private(copy->record))
             continue;
         const struct holding *own = identity_of(world, copy);
         /* The loader keeps one of each STB_GNU_UNIQUE symbol, whatever the scope. */
@@ -161,19 +167,17 @@ static void report_split(struct world *world, struct report *report,
     const char *spelling = spell_type(&report->arena, report->target, record->symbol);
     const struct cause cause = cause_of(report, split.first, split.second);
     const bool catches = points_at_one_type(world, record);
-    report_add(
-        report,
-        (zti_finding){"split-identity",
-                      catches || is_library_detail(record->symbol, spelling) ? ZTI_NOTE : ZTI_ERROR,
-                      .file = path_of(split.second->party), .symbol = record->symbol,
-                      .type = spelling, .cure = cause.cure,
-                      .message = SAY(report,
-                                     "%s and %s each use their own type_info, because %s; %s "
-                                     "compares addresses, so %s between them",
-                                     path_of(split.first->party), path_of(split.second->party),
-                                     cause.why, runtime->name,
-                                     catches ? "typeid == on the pointer itself fails"
-                                             : "catch, dynamic_cast and typeid == fail")});
+    report_add(report, (zti_finding){
+                           "split-identity", catches ? ZTI_NOTE : severity_of(record, spelling),
+                           .file = path_of(split.second->party), .symbol = record->symbol,
+                           .type = spelling, .cure = cause.cure,
+                           .message = SAY(report,
+                                          "%s and %s each use their own type_info, because %s; %s "
+                                          "compares addresses, so %s between them",
+                                          path_of(split.first->party), path_of(split.second->party),
+                                          cause.why, runtime->name,
+                                          catches ? "typeid == on the pointer itself fails"
+                                                  : "catch, dynamic_cast and typeid == fail")});
 }
 
 bool check_identities(struct world *world, struct report *report, zti_error *error)

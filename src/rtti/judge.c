@@ -13,11 +13,12 @@ struct family {
     bool has_error;
 };
 
-/* Compilers put _Complex, _BitInt and vector types wherever they are used, runtime or not. */
+/* Compilers put _Complex, _BitInt, __bf16 and vector types wherever they are used, runtime or not.
+ */
 static bool belongs_in_a_runtime(const char *code)
 {
     const struct type_row *type = type_row_by_code(code);
-    return type && !(type->flags & SELF_EMITTED);
+    return type && !(type->flags & (SELF_EMITTED | CLANG_EMITS));
 }
 
 bool offers_any(const struct offer *offer, const struct type_set *set)

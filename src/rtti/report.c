@@ -32,9 +32,13 @@ static bool allows(const struct report *report, struct span word, const zti_find
     const char *name = name_in(finding->symbol);
     const char *code = fundamental_code(name, NULL);
     char mangled[NAME_SIZE];
-    return span_is(word, name) || (code && span_is(word, code)) ||
-           (mangle_type(report->target, word, true, mangled, NULL) &&
-            (equal(mangled, name) || same(mangled, code)));
+    /* "long double" is both the target's, and `e` as a demangler shows it. */
+    const zti_target *const readings[] = {report->target, NULL};
+    for (size_t i = 0; i < COUNT_OF(readings); i++)
+        if (mangle_type(readings[i], word, true, mangled, NULL) &&
+            (equal(mangled, name) || same(mangled, code)))
+            return true;
+    return span_is(word, name) || (code && span_is(word, code));
 }
 
 static bool is_allowed(const struct report *report, const zti_finding *finding)
@@ -54,7 +58,7 @@ bool policy_check(const zti_policy *policy, const char *codes, zti_error *error)
         struct span rest = span_of(policy->allow.items[i]);
         for (struct span word; next_list_item(&rest, &word);) {
             char text[CODE_SIZE];
-            if (word.size && !span_starts(word, "_Z") &&
+            if (word.size && !span_starts(word, INFO_PREFIX) &&
                 !(copy_text(text, sizeof text, word) && has_word(codes, text)) &&
                 !code_of_type(NULL, word, text, NULL))
                 return bad_argument(error,

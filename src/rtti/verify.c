@@ -1,5 +1,4 @@
 /* zti_verify: reads the files, settles the target and the set, and has them judged. */
-#include "base/path.h"
 #include "base/str.h"
 #include "input/choose_target.h"
 #include "link/driver.h"
@@ -9,8 +8,6 @@
 #include <elf.h>
 
 #define VERIFY_CODES "missing hidden version size vptr name flags pointee extra no-runtime"
-
-enum { MOST_DEPENDENCIES_TRIED = 16 };
 
 struct verification {
     const zti_verify_options *options;
@@ -23,18 +20,12 @@ struct verification {
     zti_target target;
 };
 
-static zti_file *read_fundamentals(const struct verification *job, const char *path, unsigned flags,
-                                   zti_error *error)
+static bool add_file(struct verification *job, const char *path)
 {
     const struct search search = {job->driver.sysroot,
                                   {job->driver.directories.items, job->driver.directories.count}};
-    return file_read(path, flags | (job->options->read_flags & ZTI_READ_MAPPED) | READ_FUNDAMENTAL,
-                     &search, error);
-}
-
-static bool add_file(struct verification *job, const char *path)
-{
-    zti_file *file = read_fundamentals(job, path, 0, job->error);
+    zti_file *file = file_read(
+        path, (job->options->read_flags & ZTI_READ_MAPPED) | READ_FUNDAMENTAL, &search, job->error);
     if (!file)
         return false;
     if (!VEC_PUSH(&job->files, file)) {
@@ -43,47 +34,35 @@ static bool add_file(struct verification *job, const char *path)
     }
     for (size_t i = 0; i < file->modules.count; i++) {
         const struct module *module = &file->modules.items[i];
-        if (module->info.kind == ZTI_MODULE_PROGRAM && !module->has_symtab && !module->needed.count)
-            return bad_input(job->error,
-                             "%s: a static program with no symbol table; use it unstripped, "
-                             "or list its RTTI with zti nm",
-                             file->path);
+        if (module->info.kind == ZTI_MODULE_PROGRAM && !module->has_symtab &&
+            (!module->needed.count || (module->holds_runtime && !module->exports_runtime)))
+            return bad_input(
+                job->error,
+                "%s: a statically linked program with no symbol table; use it unstripped, "
+                "or list its RTTI with zti nm",
+                file->path);
     }
     return offer_add(&job->offer, file, job->error);
 }
 
-/* The dependency of `file` that defines fundamental type_info, or NULL. */
-static const char *providing_dependency(struct verification *job, const zti_file *file)
+static const zti_file *runtime_file(const struct verification *job)
 {
-    struct arena *arena = &job->report->arena;
-    const char *provider = NULL;
-    const char *by_name = NULL;
-    size_t tried = 0;
-    for (size_t i = 0; !provider && i < file->modules.count; i++) {
-        const struct module *module = &file->modules.items[i];
-        struct loader loader = {.search = {job->driver.sysroot, .target = &module->target},
-                                .generous = true};
-        for (size_t j = 0; !provider && j < module->needed.count && tried < MOST_DEPENDENCIES_TRIED;
-             j++) {
-            const char *name = module->needed.items[j];
-            const bool is_likely = is_runtime_name(name) || strstr(name, "++") ||
-                                   module->needed.count <= MOST_DEPENDENCIES_TRIED;
-            const char *path =
-                is_likely ? loader_find(arena, &loader, &(struct lineage){module, NULL}, name)
-                          : NULL;
-            zti_file *dependency = path ? read_fundamentals(job, path, READ_REGULAR, NULL) : NULL;
-            struct offer offer = {0};
-            tried += is_likely;
-            if (dependency && offer_add(&offer, dependency, NULL) && offer_find(&offer, "_ZTIi"))
-                provider = path;
-            else if (!dependency && is_runtime_name(name))
-                by_name = arena_copy(arena, name);
-            offer_free(&offer);
-            zti_file_free(dependency);
-        }
-        search_free(&loader.search);
-    }
-    return provider ? provider : by_name;
+    return job->files.items[job->files.count - 1];
+}
+
+static bool has_own(const zti_file *file)
+{
+    for (size_t i = 0; i < file->modules.count; i++)
+        for (size_t j = 0; j < file->modules.items[i].records.count; j++)
+            if (is_own(&file->modules.items[i].records.items[j]))
+                return true;
+    return false;
+}
+
+static const char *providing_dependency(const struct verification *job)
+{
+    return find_providing_dependency(&job->report->arena, runtime_file(job), job->driver.sysroot,
+                                     job->options->read_flags & ZTI_READ_MAPPED);
 }
 
 static bool add_compilers_runtime(struct verification *job)
@@ -97,72 +76,80 @@ static bool add_compilers_runtime(struct verification *job)
     if (!driver->runtimes.count)
         return bad_input(job->error, "'%s' links no C++ runtime; is it a C compiler?",
                          driver->command);
-    const size_t offered_before = job->offer.copies.count;
+
     for (size_t i = 0; i < driver->runtimes.count; i++)
         if (!add_file(job, driver->runtimes.items[i]))
             return false;
-    const char *provider = job->offer.copies.count == offered_before
-                               ? providing_dependency(job, job->files.items[job->files.count - 1])
-                               : NULL;
+    const char *provider = has_own(runtime_file(job)) ? NULL : providing_dependency(job);
     return !provider || !strchr(provider, '/') || add_file(job, provider);
 }
 
-static bool settle_target(struct verification *job)
+/* The runtime's own vtables, where they are among the files, outrank whatever else says their
+ * layout. */
+static bool check_machines(struct verification *job)
 {
-    const zti_target_options *options = &job->options->target;
-    struct arena *arena = &job->report->arena;
-    zti_target inferred;
-    const zti_file *evidence = NULL;
-    for (size_t i = job->files.count; !evidence && i-- > 0;)
-        evidence = infer_target(job->files.items[i], &inferred) ? job->files.items[i] : NULL;
-    zti_target named;
-    if (evidence && inferred.assumed_glibc && job->driver.triple &&
-        target_from_triple(&named, job->driver.triple, NULL) &&
-        targets_compatible(&named, &inferred)) {
-        named.relative_vtables |= inferred.relative_vtables;
-        inferred = named;
-    }
-    if (!choose_target(&job->target, arena, options, evidence ? &inferred : NULL, job->error))
-        return false;
     for (size_t i = 0; i < job->files.count; i++) {
         const zti_file *file = job->files.items[i];
         for (size_t j = 0; j < file->modules.count; j++) {
             const struct module *module = &file->modules.items[j];
             if (module_is_elf(module) && !targets_compatible(&module->target, &job->target))
-                return bad_input(job->error, "%s: is for %s, not %s", module_name(arena, module),
-                                 module->target.triple, job->target.triple);
-            job->target.relative_vtables |= module->target.relative_vtables;
+                return bad_input(job->error, "%s: is for %s, not %s",
+                                 module_name(&job->report->arena, module), module->target.triple,
+                                 job->target.triple);
+            if (module->holds_runtime)
+                job->target.relative_vtables = module->target.relative_vtables;
         }
     }
-    /* The compilers disagree here, so whichever of the two codes the file has is right. */
-    const char *other = job->target.row->gcc_long_double;
-    if (other && !options->long_double && set_has(&job->offer.types, other) &&
-        !set_has(&job->offer.types, job->target.long_double.code))
-        job->target.long_double.code = other;
-    const bool is_named = options->triple || options->long_double;
-    const bool spelling_varies =
-        target_is_powerpc(&job->target) || job->target.machine == EM_X86_64;
-    if (!evidence && !options->triple && !options->like)
-        job->report->view.assumption =
-            SAY(job->report,
-                "a list names no target, so the host's was assumed (%s); "
-                "give --target if it is another",
-                job->target.triple);
-    else if (!is_named && job->target.assumed_glibc && spelling_varies &&
-             (target_is_powerpc(&job->target) ||
-              !set_has(&job->offer.types, job->target.long_double.code)))
-        job->report->view.assumption =
-            SAY(job->report,
-                "nothing says which C library it is for, so long double was assumed to be "
-                "glibc's '%s'; give --target if it is not",
-                job->target.long_double.code);
     return true;
 }
 
-static void report_no_runtime(struct verification *job)
+/* Settles what is still open about long double, and says what had to be guessed. */
+static const char *assumption_about(struct verification *job, bool has_elf)
+{
+    const zti_target_options *options = &job->options->target;
+    zti_target *target = &job->target;
+    const bool has_own_code = set_has(&job->offer.types, target->long_double.code);
+    /* The compilers disagree here, so whichever of the two codes the file has is right. */
+    const char *other = target->row->gcc_long_double;
+    if (other && !options->long_double && !has_own_code && set_has(&job->offer.types, other))
+        target->long_double.code = other;
+    if (options->triple || options->long_double)
+        return NULL;
+    if (!has_elf && !options->like)
+        return SAY(job->report,
+                   "a list names no target, so the host's was assumed (%s); give --target if it is "
+                   "another",
+                   target->triple);
+    const bool may_matter =
+        target_is_powerpc(target) || (target->machine == EM_X86_64 && !has_own_code);
+    if (!target->assumed_glibc || !may_matter)
+        return NULL;
+    return SAY(job->report,
+               "nothing says which C library it is for, so long double was assumed to be "
+               "glibc's '%s'; give --target if it is not",
+               target->long_double.code);
+}
+
+static bool settle_target(struct verification *job)
+{
+    zti_target inferred;
+    bool has_elf = false;
+    for (size_t i = job->files.count; !has_elf && i-- > 0;)
+        has_elf = infer_target(job->files.items[i], &inferred);
+    if (has_elf)
+        driver_refine(&job->driver, &inferred);
+    if (!choose_target(&job->target, &job->report->arena, &job->options->target,
+                       has_elf ? &inferred : NULL, job->error) ||
+        !check_machines(job))
+        return false;
+    job->report->view.assumption = assumption_about(job, has_elf);
+    return true;
+}
+
+static void report_no_runtime(struct verification *job, const char *provider)
 {
     struct report *report = job->report;
-    const char *provider = providing_dependency(job, job->files.items[job->files.count - 1]);
+
     report->view.assumption = NULL;
     report_add(
         report,
@@ -185,7 +172,7 @@ static bool judge_files(struct verification *job)
                                   &job->offer,    &job->set,
                                   options->exact, .notes_beyond = !options->selection.types};
     const bool ok = judge(&judgement, job->error) && set_sort(&judgement.faulty, job->error);
-    const zti_file *runtime = job->files.items[job->files.count - 1];
+    const zti_file *runtime = runtime_file(job);
     const bool is_file = file_target(runtime) && S_ISREG(runtime->status.st_mode);
     if (ok && judgement.faulty.codes.list.count)
         view->command = SAY(
@@ -214,13 +201,16 @@ static bool run(struct verification *job, const char *path)
         !set_select(&job->set, &job->target, selection, job->error))
         return false;
     job->report->target = &job->target;
-    view->file = arena_copy(&job->report->arena, job->files.items[job->files.count - 1]->path);
+    view->file = arena_copy(&job->report->arena, runtime_file(job)->path);
     view->triple = arena_copy(&job->report->arena, job->target.triple);
     view->names_only = job->offer.has_lists;
     view->required = job->set.codes.list.count * FORM_COUNT;
-    if (!view->required || offers_any(&job->offer, &job->set))
+    /* A support object does not make a runtime of a library that leaves the job to another. */
+    const bool offers = !view->required || offers_any(&job->offer, &job->set);
+    const char *provider = offers && has_own(runtime_file(job)) ? NULL : providing_dependency(job);
+    if (offers && !provider)
         return judge_files(job);
-    report_no_runtime(job);
+    report_no_runtime(job, provider);
     return true;
 }
 

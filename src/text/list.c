@@ -3,22 +3,51 @@
 #include "abi/layout.h"
 #include "base/str.h"
 
-static struct span without_comment(struct span line)
+/* What earlier lines have opened. */
+struct context {
+    bool in_comment;
+    bool in_local; /* the `local:` part of a version script */
+};
+
+static struct span without_comment(struct context *context, struct span line)
 {
-    line = trim(line);
+    if (context->in_comment || span_starts(line, "/*")) {
+        const struct span end = span_find(line, "*/");
+        context->in_comment = !end.size;
+        line = trim(span_from(end, strlen("*/")));
+    }
     if (span_starts(line, ";"))
         return span_of("");
     /* Before the symbol, a # inside a word is part of a path. */
     const size_t first_symbol = line.size - span_find(line, "_Z").size;
     for (size_t i = 0; i < line.size; i++) {
-        const char c = line.data[i];
-        const bool starts_word = i == 0 || is_space(line.data[i - 1]);
-        if ((c == '#' && (starts_word || i > first_symbol)) ||
-            (c == '/' && starts_word &&
-             (span_starts(span_from(line, i), "//") || span_starts(span_from(line, i), "/*"))))
+        if (line.data[i] != '#' && line.data[i] != '/')
+            continue;
+        const struct span rest = span_from(line, i);
+        if ((i == 0 || is_space(line.data[i - 1]) || i > first_symbol) &&
+            (line.data[i] == '#' || span_starts(rest, "//") || span_starts(rest, "/*"))) {
+            context->in_comment = span_starts(rest, "/*") && !span_contains(rest, "*/");
             return span_upto(line, i);
+        }
     }
     return line;
+}
+
+static bool is_hex(struct span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (!strchr("0123456789abcdef \t", text.data[i]))
+            return false;
+    return true;
+}
+
+/* "0000000000001139 T main" or "U puts" */
+static bool is_nm_line(struct span line)
+{
+    struct span first;
+    return next_field(&line, " ", &first) &&
+           (span_is(first, "U") ||
+            (first.size >= 8 && is_hex(first) && line.size > 2 && line.data[1] == ' '));
 }
 
 static bool is_nm_letter(char c)
@@ -34,7 +63,8 @@ static char letter_of(const struct mention *mention)
     if (before.size && is_nm_letter(before.data[before.size - 1]) &&
         (before.size == 1 || is_space(before.data[before.size - 2])))
         return before.data[before.size - 1];
-    if (after.size && is_nm_letter(after.data[0]) && (after.size == 1 || is_space(after.data[1])))
+    if (after.size && is_nm_letter(after.data[0]) && (after.size == 1 || is_space(after.data[1])) &&
+        is_hex(span_from(after, 1)))
         return after.data[0];
     return '\0';
 }
@@ -71,19 +101,31 @@ static uint16_t traits_of(char letter)
     return ZTI_DEFINED | ZTI_GLOBAL | ZTI_EXPORTED | (is_weak ? ZTI_WEAK : 0);
 }
 
-static bool read_line(struct arena *arena, struct span line, record_vec *records,
-                      struct list_facts *facts, zti_error *error)
+static void follow_scope(struct context *context, struct span text)
+{
+    if (span_contains(text, "local:") && !span_contains(span_find(text, "local:"), "global:"))
+        context->in_local = true;
+    else if (context->in_local && (span_contains(text, "global:") || span_contains(text, "}")))
+        context->in_local = false;
+}
+
+static bool read_line(struct arena *arena, struct context *context, struct span line,
+                      record_vec *records, struct list_facts *facts, zti_error *error)
 {
     if (span_starts(line, "(symver)") || span_starts(line, "*@"))
         return bad_input(error, "'%.*s' stands for symbols that it does not name; use the library",
                          (int)span_upto(line, 80).size, line.data);
     struct mention mention;
-    if (!find_mention(line, &mention))
-        return true;
-    const char by_words = letter_by_words(line);
-    do {
+    const char by_words = span_contains(line, INFO_PREFIX) || span_contains(line, SPELLED_PREFIX)
+                              ? letter_by_words(line)
+                              : '\0';
+    struct span rest = line;
+    for (; by_words && find_mention(rest, &mention); rest = mention.after) {
+        follow_scope(context, mention.before);
         if (mention.after.size && strchr("*?[", mention.after.data[0]))
-            return bad_input(error, "'%.*s' has a pattern where a name should be",
+            return bad_input(error,
+                             "'%.*s' has a pattern, or a shortened name, where a name should be; "
+                             "readelf needs -W",
                              (int)span_upto(line, 80).size, line.data);
         const char *symbol = mention_symbol(arena, &mention);
         facts->incomplete |= !symbol;
@@ -98,7 +140,9 @@ static bool read_line(struct arena *arena, struct span line, record_vec *records
             .symbol = symbol,
             .version =
                 versioned ? arena_copy_n(arena, mention.version.data, mention.version.size) : NULL,
-            .letter = (char)(own_letter ? own_letter : by_words),
+            .letter = (char)(context->in_local ? 'd'
+                             : own_letter      ? own_letter
+                                               : by_words),
             .kind = kind_of_name(name_in(symbol)),
         };
         record.traits = traits_of(record.letter);
@@ -106,25 +150,28 @@ static bool read_line(struct arena *arena, struct span line, record_vec *records
             record.traits |= ZTI_OLD_VERSION;
         if (!VEC_PUSH(records, record))
             return no_memory(error);
-    } while (find_mention(mention.after, &mention));
+    }
+    follow_scope(context, rest);
     return true;
 }
 
 bool list_read(struct arena *arena, struct span text, record_vec *records, struct list_facts *facts,
                zti_error *error)
 {
-    bool has_cxx_symbol = false;
-    for (struct span line; next_line(&text, &line);) {
-        line = without_comment(line);
-        has_cxx_symbol =
-            has_cxx_symbol || span_contains(line, "_Z") || span_contains(line, SPELLED_PREFIX);
+    struct lines lines = {text};
+    struct context context = {0};
+    bool has_symbol = false;
+    bool ok = true;
+    for (struct span line; ok && lines_next(&lines, &line);) {
+        line = without_comment(&context, line);
+        has_symbol = has_symbol || span_contains(line, "_Z") ||
+                     span_contains(line, SPELLED_PREFIX) || is_nm_line(line);
         facts->marks_defaults = facts->marks_defaults || span_contains(line, "@@");
-        if (!read_line(arena, line, records, facts, error))
-            return false;
+        ok = read_line(arena, &context, line, records, facts, error);
     }
     for (size_t i = 0; !facts->marks_defaults && i < records->count; i++)
         records->items[i].traits &= (uint16_t)~ZTI_OLD_VERSION;
-    return has_cxx_symbol ||
-           bad_input(error,
-                     "not an ELF file, an archive, a linker script or a list of C++ symbols");
+    return lines_close(&lines, error) && ok &&
+           (has_symbol ||
+            bad_input(error, "not an ELF file, an archive, a linker script or a list of symbols"));
 }

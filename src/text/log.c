@@ -1,7 +1,6 @@
 #include "text/log.h"
 
 #include "abi/layout.h"
-#include "base/buffer.h"
 #include "base/str.h"
 
 /* What precedes the symbol, in GNU ld and gold, lld and mold, Xcode, and the loaders. */
@@ -24,22 +23,6 @@ static const struct {
     {"bool _Accum", {"DF16b"}},
     {"long long _Accum", {"DF32x", "DF64x"}},
 };
-
-/* Drops the escape sequences that colour a terminal. */
-static struct span without_colour(struct buffer *scratch, struct span line)
-{
-    if (!line.size || !memchr(line.data, '\x1b', line.size))
-        return line;
-    scratch->count = 0;
-    for (struct span text; next_field(&line, "\x1b", &text);) {
-        buffer_add(scratch, text.data, text.size);
-        size_t length = 1;
-        while (span_starts(line, "[") && length < line.size && line.data[length] < '@')
-            length++;
-        line = span_from(line, span_starts(line, "[") ? length + 1 : 0);
-    }
-    return scratch->failed ? span_of("") : (struct span){scratch->items, scratch->count};
-}
 
 /* The part of the line that names what is undefined; empty if the line is about something else. */
 static struct span complaint_in(struct span line)
@@ -110,19 +93,42 @@ static bool names_runtime_symbol(struct span complaint)
            span_contains(complaint, "__cxa_throw");
 }
 
+/* "/usr/bin/aarch64-linux-gnu-ld: ..." or ".../aarch64-linux-gnu/bin/ld.gold: ..." */
+static struct span linker_triple(struct span line)
+{
+    struct span program = span_upto(line, line.size - span_find(line, ": ").size);
+    const struct span tail = span_contains(program, "/bin/ld") ? span_find(program, "/bin/ld")
+                                                               : span_find(program, "-ld");
+    program = span_upto(program, tail.size ? program.size - tail.size : 0);
+    const char *slash = program.size ? memrchr(program.data, '/', program.size) : NULL;
+    return span_from(program, slash ? (size_t)(slash + 1 - program.data) : 0);
+}
+
+static void note_circumstances(struct arena *arena, struct span line, struct log_facts *facts)
+{
+    char triple[TRIPLE_SIZE];
+    zti_target target;
+    facts->truncated |= span_contains(line, "too many errors emitted");
+    facts->has_errors |= span_contains(line, "error") || span_contains(line, "cannot find");
+    facts->lacks_version |= span_contains(line, "CXXABI_") && span_contains(line, "not found");
+    facts->is_apples |= span_contains(line, ", referenced from:");
+    if (!facts->triple && copy_text(triple, sizeof triple, linker_triple(line)) &&
+        strchr(triple, '-') && target_from_triple(&target, triple, NULL))
+        facts->triple = arena_copy(arena, triple);
+}
+
 bool log_read(struct arena *arena, struct span text, record_vec *records, struct log_facts *facts,
               zti_error *error)
 {
-    struct buffer scratch = {0};
+    struct lines lines = {text};
     bool ok = true;
-    for (struct span line; ok && next_line(&text, &line);) {
-        line = trim(without_colour(&scratch, line));
+    for (struct span line; ok && lines_next(&lines, &line);) {
         if (span_starts(line, "# "))
             continue;
         const struct span complaint = span_starts(line, ">>>") ? span_of("") : complaint_in(line);
         struct mention mention;
         facts->complains |= complaint.size != 0;
-        facts->truncated |= span_contains(line, "too many errors emitted");
+        note_circumstances(arena, line, facts);
         if (complaint.size && find_mention(complaint, &mention))
             ok = add_mention(arena, &mention, records, error);
         else if (complaint.size)
@@ -134,7 +140,5 @@ bool log_read(struct arena *arena, struct span text, record_vec *records, struct
     }
     for (size_t i = 0; i < records->count; i++)
         facts->lacks_runtime |= in_every_runtime(records->items[i].symbol);
-    const bool failed = scratch.failed;
-    free(scratch.items);
-    return ok && (!failed || no_memory(error));
+    return lines_close(&lines, error) && ok;
 }

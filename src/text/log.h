@@ -5,6 +5,10 @@
 #include "text/text.h"
 
 struct log_facts {
+    const char *triple; /* that the linker's own name begins with, or NULL */
+    bool is_apples;
+    bool has_errors;    /* of any kind */
+    bool lacks_version; /* the loader missed a version of the runtime */
     bool complains;     /* of any undefined symbol, or in any other way */
     bool unclear;       /* a message names a type_info, in words that are not known */
     bool truncated;     /* the linker stopped listing errors */

@@ -26,6 +26,47 @@ bool next_line(struct span *rest, struct span *line)
     return next_field(rest, "\r\n", line);
 }
 
+/* Drops the escape sequences that colour a terminal. */
+static struct span without_colour(struct buffer *scratch, struct span line)
+{
+    if (!line.size || !memchr(line.data, '\x1b', line.size))
+        return line;
+    scratch->count = 0;
+    for (struct span text; next_field(&line, "\x1b", &text);) {
+        buffer_add(scratch, text.data, text.size);
+        size_t length = 1;
+        while (span_starts(line, "[") && length < line.size && line.data[length] < '@')
+            length++;
+        line = span_from(line, span_starts(line, "[") ? length + 1 : 0);
+    }
+    return scratch->failed ? span_of("") : (struct span){scratch->items, scratch->count};
+}
+
+bool lines_next(struct lines *lines, struct span *line)
+{
+    if (!next_line(&lines->rest, line))
+        return false;
+    *line = trim(without_colour(&lines->scratch, *line));
+    return true;
+}
+
+bool lines_close(struct lines *lines, zti_error *error)
+{
+    free(lines->scratch.items);
+    return !lines->scratch.failed || no_memory(error);
+}
+
+bool is_source_code(struct span text)
+{
+    static const char *const signs[] = {"#!/",     "#include <", "#include \"", "#define ",
+                                        "#ifdef ", "\t.section", "\t.text"};
+    for (struct span line; next_line(&text, &line);)
+        for (size_t i = 0; line.size && i < COUNT_OF(signs); i++)
+            if (line.data[0] == signs[i][0] && span_starts(line, signs[i]))
+                return true;
+    return false;
+}
+
 /* Identifiers may be UTF-8, but for the blocks that hold odd spaces and curly quotes. */
 static bool is_symbol_char(char c)
 {

@@ -3,6 +3,7 @@
 #define ZTI_TEXT_TEXT_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "base/span.h"
 #include "base/vec.h"
 
@@ -15,6 +16,19 @@ bool text_open(struct span *bytes, zti_error *error);
 
 /* A line without its ending, whichever of LF, CRLF and CR that is. */
 bool next_line(struct span *rest, struct span *line);
+
+/* Lines as a person sees them: trimmed, and without the escapes that colour a terminal. */
+struct lines {
+    struct span rest;
+    struct buffer scratch;
+};
+
+/* The line lasts until the next call. */
+bool lines_next(struct lines *lines, struct span *line);
+bool lines_close(struct lines *lines, zti_error *error);
+
+/* C, C++, assembly or a script, which may well name a type_info and is neither a list nor a log. */
+bool is_source_code(struct span text);
 
 /* A type_info that a line names: "_ZTIi@V1", "__ZTIi" or "typeinfo for int". */
 struct mention {

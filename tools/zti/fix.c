@@ -6,34 +6,31 @@
 static void print_advice(FILE *stream, const zti_gap *gap, const char *path, zti_format format)
 {
     const zti_strings types = gap->spellings;
-    if (!types.count) {
-        fprintf(stream, "Nothing is missing, so %s is empty. It is safe to link.\n", shown(path));
-        return;
-    }
-    fprintf(stream, "Wrote %s, with the type_info of X, X* and X const* for: ", shown(path));
+    fprintf(stream,
+            types.count ? "Wrote %s, with the type_info of X, X* and X const* for: "
+                        : "No type_info is missing, so %s is empty. It is safe to link.",
+            shown(path));
     for (size_t i = 0; i < types.count; i++)
         fprintf(stream, "%s%s", i ? ", " : "", shown(types.items[i]));
-    if (gap->runtime)
-        fprintf(stream, "\nThe runtime is %s.", shown(gap->runtime));
-    fputs(gap->runtime ? "\n" : "\nNo runtime could be read, so these were taken to be missing.\n",
-          stream);
+    fputc('\n', stream);
     if (gap->caveat)
         fprintf(stream, "Note: %s.\n", gap->caveat);
-    if (format > ZTI_FORMAT_C)
+    if (!types.count || format > ZTI_FORMAT_C)
         return;
+    if (gap->runtime)
+        fprintf(stream, "The runtime is %s.\n", shown(gap->runtime));
+    else
+        fputs("No runtime could be read, so these were taken to be missing.\n", stream);
     fprintf(stream,
-            "Link it after your own objects, so that it comes ahead of the runtime:\n  %s ... %s\n",
-            shown(gap->compiler), shown(path));
-    if (!gap->share_one_copy)
-        return;
-    const bool is_elf = strcmp(zti_target_describe(gap->target).object_format, "ELF") == 0;
-    const bool is_archive = format == ZTI_FORMAT_ARCHIVE;
-    fprintf(stream,
+            "Link it after your own objects, so that it comes ahead of the runtime:\n  %s\n",
+            shown(gap->link_command));
+    if (gap->share_command)
+        fprintf(
+            stream,
             "This runtime compares type_info by address, so libraries must share one copy. For a\n"
-            "library or plug-in, make this, and link it and the program against it with -lrtti:\n"
-            "  %s -shared -fPIC %s%s%s -o librtti.%s\n",
-            shown(gap->compiler), is_archive ? "-Wl,--whole-archive " : "", shown(path),
-            is_archive ? " -Wl,--no-whole-archive" : "", is_elf ? "so" : "dylib");
+            "library or plug-in, make this, and link it and the program against it with -lrtti:\n  "
+            "%s\n",
+            shown(gap->share_command));
 }
 
 static void print_json(const zti_gap *gap, const char *path)
@@ -44,7 +41,7 @@ static void print_json(const zti_gap *gap, const char *path)
     put_text(record, "target", zti_target_describe(gap->target).triple);
     put_text(record, "runtime", gap->runtime);
     put_texts(record, "types", gap->spellings);
-    put_flag(record, "share_one_copy", gap->share_one_copy);
+    put_optional(record, "share_command", gap->share_command);
     put_optional(record, "caveat", gap->caveat);
     document_add_fields(record);
     print_findings_json(&(struct reports){"fix", &gap->report, 1});
@@ -60,8 +57,10 @@ static enum exit_status run(const struct arguments *arguments)
     const bool takes_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     if (takes_stdout && given(arguments, OPT_JSON))
         return usage_error(arguments, "--json and -o - both want standard output");
-    const zti_fix_options options = {link_of(arguments), target_options(arguments),
-                                     value_of(arguments, OPT_TYPES), path};
+    const zti_fix_options options = {link_of(arguments),
+                                     target_options(arguments),
+                                     {value_of(arguments, OPT_SET), value_of(arguments, OPT_TYPES)},
+                                     path};
     zti_error error;
     zti_gap *gap = zti_find_gap(&options, &error);
     if (!gap)
@@ -97,7 +96,7 @@ const struct command fix_command = {
     "  c++ app.cc 2>&1 | zti fix -o rtti.o -\n"
     "  zti fix -o rtti.o --cxx 'clang++ -stdlib=libc++' app.o libfoo.a\n"
     "  zti fix -o rtti.o --runtime old/libstdc++.so.6 app\n",
-    {OUTPUT_OPTIONS, OPT_TYPES, OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_QUIET, OPT_JSON,
+    {OUTPUT_OPTIONS, OPT_SET, OPT_TYPES, OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_QUIET, OPT_JSON,
      TARGET_OPTIONS},
     0,
     SIZE_MAX,

@@ -19,9 +19,18 @@ struct level {
     const struct edge *next, *end;
 };
 
+static bool is_spelled_out(const struct node *node, const char *name)
+{
+    char *label = demangled(node->symbol, ZTI_DEMANGLE_TYPE | ZTI_DEMANGLE_VERBOSE);
+    const bool is_match = strcmp(name, label) == 0;
+    free(label);
+    return is_match;
+}
+
 static bool is_named(const struct node *node, const char *name)
 {
-    return strcmp(name, node->label) == 0 || strcmp(name, node->symbol) == 0 ||
+    return (strstr(name, "std::basic_") && is_spelled_out(node, name)) ||
+           strcmp(name, node->label) == 0 || strcmp(name, node->symbol) == 0 ||
            (node->symbol[0] && strcmp(name, node->symbol + strlen("_ZTI")) == 0);
 }
 

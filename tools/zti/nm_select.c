@@ -38,7 +38,7 @@ static bool text_matches(const char *pattern, const char *text)
     return strstr(text, pattern) || fnmatch(pattern, text, 0) == 0;
 }
 
-static bool matches_any(zti_strings patterns, const char *symbol)
+static bool name_matches(zti_strings patterns, const char *symbol)
 {
     char *type = demangled(symbol, ZTI_DEMANGLE_TYPE);
     bool found = false;
@@ -58,5 +58,5 @@ bool filter_accepts(const struct filter *filter, const zti_typeinfo *record)
            !(given(arguments, OPT_UNDEFINED) && (record->traits & ZTI_DEFINED)) &&
            (filter->kinds >> record->kind & 1) &&
            (!given(arguments, OPT_MATCH) ||
-            matches_any(arguments->values[OPT_MATCH], record->symbol));
+            name_matches(arguments->values[OPT_MATCH], record->symbol));
 }
