@@ -10,8 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 const char *as_file(const char *prefix, const uint8_t *data, size_t size);
 
 /* Each runs jobs of the public API on the file. None starts a process. */
-void read_and_compare(const char *path);
-void verify(const char *path);
+void read_and_verify(const char *path);
 void audit_and_fix(const char *path);
 
 #endif

@@ -51,7 +51,7 @@ static void visit(const zti_module *module)
     free(sorted);
 }
 
-void read_and_compare(const char *path)
+static void read_and_compare(const char *path)
 {
     zti_file *file = zti_file_read(path, 0, NULL);
     zti_file *shallow = file ? zti_file_read(path, ZTI_READ_SHALLOW, NULL) : NULL;
@@ -68,8 +68,9 @@ void read_and_compare(const char *path)
     zti_file_free(file);
 }
 
-void verify(const char *path)
+void read_and_verify(const char *path)
 {
+    read_and_compare(path);
     zti_report_free(zti_verify(path, &(zti_verify_options){.selection.types = "i,Dd"}, NULL));
 }
 

@@ -56,10 +56,8 @@ bool next_field(struct span *rest, const char *separators, struct span *field)
     return true;
 }
 
-bool next_list_item(struct span *rest, struct span *item)
+struct span take_until(struct span *rest, const char *stops)
 {
-    if (!rest->size)
-        return false;
     size_t length = 0;
     for (size_t depth = 0; length < rest->size; length++) {
         const char c = rest->data[length];
@@ -67,11 +65,20 @@ bool next_list_item(struct span *rest, struct span *item)
             depth++;
         else if ((c == '>' || c == ')') && depth)
             depth--;
-        else if (c == ',' && !depth)
+        else if (!depth && strchr(stops, c))
             break;
     }
-    *item = trim(span_upto(*rest, length));
-    *rest = span_from(*rest, length + 1);
+    const struct span taken = trim(span_upto(*rest, length));
+    *rest = span_from(*rest, length);
+    return taken;
+}
+
+bool next_list_item(struct span *rest, struct span *item)
+{
+    if (!rest->size)
+        return false;
+    *item = take_until(rest, ",");
+    *rest = span_from(*rest, 1);
     return true;
 }
 

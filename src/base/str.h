@@ -48,6 +48,9 @@ struct span trim(struct span text);
 /* Takes the text up to the next of `separators` off `rest`. False once nothing is left. */
 bool next_field(struct span *rest, const char *separators, struct span *field);
 
+/* Takes the text before the first of `stops` that is outside all <> and (), and trims it. */
+struct span take_until(struct span *rest, const char *stops);
+
 /* As next_field() with commas, but for those inside <> and (). The field is trimmed. */
 bool next_list_item(struct span *rest, struct span *item);
 

@@ -88,24 +88,6 @@ static struct span take_symbol(struct span *text, const char *also)
     return symbol;
 }
 
-/* A spelling runs to a closing quote, a version, a remark after a comma, or the end of the line. */
-static struct span take_spelling(struct span *text)
-{
-    size_t length = 0;
-    for (size_t depth = 0; length < text->size; length++) {
-        const char c = text->data[length];
-        if (c == '<' || c == '(')
-            depth++;
-        else if ((c == '>' || c == ')') && depth)
-            depth--;
-        else if (!depth && strchr("'\"@,\xe2", c))
-            break;
-    }
-    const struct span spelling = trim(span_upto(*text, length));
-    *text = span_from(*text, length);
-    return spelling;
-}
-
 /* Where a symbol starts at `at`, the length of its Mach-O underscore; else -1. */
 static int symbol_start(struct span line, size_t at)
 {
@@ -127,7 +109,8 @@ bool find_mention(struct span line, struct mention *mention)
             continue;
         *mention = (struct mention){.before = span_upto(line, at), .spelled = spelled};
         rest = span_from(rest, spelled ? strlen(SPELLED_PREFIX) : (size_t)extra);
-        mention->name = spelled ? take_spelling(&rest) : take_symbol(&rest, "");
+        /* A spelling ends at a closing quote, a version, or a remark after a comma. */
+        mention->name = spelled ? take_until(&rest, "'\"@,\xe2") : take_symbol(&rest, "");
         if (span_starts(rest, "@")) {
             mention->single_at = !span_starts(rest, "@@");
             rest = span_from(rest, mention->single_at ? 1 : 2);
