@@ -67,7 +67,7 @@ family() {
 }
 
 # The _ZTI symbols that nm shows with these options, and the codes of the plain ones among them.
-rtti_symbols() { "llvm-nm-$LLVM" --quiet -j "$@" | sed -n 's/@.*//; s/^_*\(_ZTI\)/\1/p' | words; }
+rtti_symbols() { "llvm-nm-$LLVM" --quiet -j "$@" | sed -n '/[$]got$/d; s/@.*//; s/^_*\(_ZTI\)/\1/p' | words; }
 type_codes() { rtti_symbols "$@" | tr ' ' '\n' | sed -n 's/^_ZTI\([^PNS0-9]\)/\1/p' | words; }
 
 # without LIST OTHER: the words of LIST that OTHER lacks.

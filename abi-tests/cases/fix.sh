@@ -69,9 +69,10 @@ expect 2 zti fix -o rtti.o half.o absent.o
 for mistake in empty.o "$FIXTURES/catch.cc"; do expect 2 zti fix -o rtti.o "$mistake"; done
 fails c++ -lnowhere half.o; cp err other.log
 expect 0 zti fix -o rtti.o other.log; says "none is about"
-fails "$(cross_gxx aarch64-linux-gnu)" -shared -Wl,-z,defs foreign.o; cp err foreign.log
+$CLANGXX --target=s390x-linux-gnu -fPIC -DTYPE=__fp16 -c "$FIXTURES/thrower.cc" -o foreign.o
+fails "$(cross_gxx s390x-linux-gnu)" -shared -Wl,-z,defs foreign.o; cp err foreign.log
 zti fix -q -o rtti.o foreign.log
-$(cross_gxx aarch64-linux-gnu) -shared -Wl,-z,defs foreign.o rtti.o
+$(cross_gxx s390x-linux-gnu) -shared -Wl,-z,defs foreign.o rtti.o
 zti fix -q -o rtti.o --cxx "$LIBCXX -x c++" --set abi; wrote "--set" "$(family Df Dd De)"
 
 rm rtti.o

@@ -8,6 +8,14 @@ missing_by_nm() {
         sed -E 's/( |$)/:missing\1/g; s/^:missing$//'
 }
 
+# The decimal pointers whose bytes, from the target's GCC, are not those of pointers to double.
+stray_bits() {
+    $(cross_gxx "$1") -fPIC -c "$FIXTURES/oracle.cc"
+    records oracle.o | awk '{ bytes[$1] = $3 } END {
+        for (name in bytes) if (name ~ /^_ZTIPK?D[def]$/ && bytes[name] != bytes[name ~ /K/ ? "_ZTIPKd" : "_ZTIPd"])
+            print name ":flags" }' | words
+}
+
 libstdcxx=$(library libstdc++.so g++)
 expect 1 zti verify --json "$libstdcxx"; same "libstdc++" "$(findings error)" "$(SUFFIX=:missing family Dh)"
 expect 1 zti verify --json --cxx g++; same "--cxx" "$(jq -r '.files[0].file' out)" "$libstdcxx"
@@ -44,10 +52,8 @@ for runtime in "${runtimes[@]}"; do
     case $runtime in *s390x*.so.6 | *powerpc64-*.so.6) errors+=" _ZTIPKe:flags" ;; esac
     zti verify --json "$runtime" >out || true
     same "$runtime" "$(findings error)" "$(sorted "$errors")"
-    case $runtime in
-    */x86_64-* | */i686-* | */powerpc* | */s390x-*) same "$runtime" "$(findings warning)" "" ;;
-    *) same "$runtime" "$(findings warning)" "$(sorted _ZTIP{,K}D{d,e,f}:flags)" ;;
-    esac
+    target=$(jq -r '.files[0].target' out | sed 's/isa32r6//; s/isa64r6/64/')
+    same "$runtime" "$(findings warning)" "$(stray_bits "$target")"
 done
 
 # The s390x fault is real, and the printed command mends it.

@@ -32,7 +32,7 @@ static const struct sample lists[] = {
     {"0000 V \x1b[01;31m\x1b[K_ZTI\x1b[m\x1b[Ki", "V _ZTIi"},
     {"0000000000001139 T main", ""},
     {"#include <typeinfo>\nextern char _ZTIi[];", NULL},
-    {"DW.ref._ZTIi\n_ZTI1A.rtti_proxy\n_ZTSi", ""},
+    {"DW.ref._ZTIi\n_ZTI1A.rtti_proxy\n_ZTIi$got\n_ZTSi", ""},
     {"_ZTI[a-z];", NULL},
     {" (symver)CXXABI_1.3 4.1\n _ZTIi@Base 1", NULL},
     {"0000 V typeinfo for Box<int>", NULL},

@@ -59,6 +59,13 @@ zti_kind kind_of_name(const char *name)
     }
 }
 
+bool is_slot_symbol(const char *symbol)
+{
+    const char *suffix = strpbrk(symbol, ".$");
+    /* mold names each GOT entry after its symbol. */
+    return suffix && (ends_with(suffix, PROXY_SUFFIX) || ends_with(suffix, "$got"));
+}
+
 bool is_standard_class(const char *symbol)
 {
     return matches_any("_ZTIS[tdio]* _ZTINSt* _ZTIN10__cxxabiv1* _ZTIN9__gnu_cxx*", symbol);

@@ -21,6 +21,8 @@
 /* libstdc++ derives this from __si_class_type_info, for std::__ios_failure. */
 #define IOS_FAILURE_CLASS "St19__iosfail_type_info"
 
+#define PROXY_SUFFIX ".rtti_proxy" /* relative vtables reach a type_info through such a slot */
+
 enum { PREFIX_LENGTH = 4, KIND_COUNT = ZTI_KIND_VMI_CLASS + 1 };
 
 enum pointer_flags { POINTEE_CONST = 1, POINTEE_INCOMPLETE = 8, CLASS_INCOMPLETE = 16 };
@@ -47,6 +49,9 @@ static inline const char *name_in(const char *symbol)
 {
     return symbol + PREFIX_LENGTH;
 }
+
+/* Whether a symbol that begins with _ZTI only names a slot that points at the type_info. */
+bool is_slot_symbol(const char *symbol);
 
 /* Whether the symbol is of a class in std, or in one of the runtimes' own namespaces. */
 bool is_standard_class(const char *symbol);

@@ -98,9 +98,10 @@ static bool take_typeinfo(struct scan *scan, size_t index, const struct symbol *
     };
     if (!arena_ok(decoder->arena, decoder->error))
         return false;
-    /* Relative vtables reach a type_info through one of these. */
-    if (symbol->name[length - 1] == 'y' && ends_with(record.symbol, ".rtti_proxy"))
-        return decoder->module->target.relative_vtables = true;
+    if (is_slot_symbol(record.symbol)) {
+        decoder->module->target.relative_vtables |= ends_with(record.symbol, PROXY_SUFFIX);
+        return true;
+    }
     record.kind = kind_of_name(name_in(record.symbol));
     if (symbol->defined && !version.is_default)
         record.traits |= ZTI_OLD_VERSION;
