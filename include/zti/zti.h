@@ -373,9 +373,8 @@ zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error 
 typedef struct zti_fix_options {
     zti_link link; /* with no inputs or selection: all that the compiler may expect */
     zti_target_options target;
-    zti_selection
-        selection;      /* needed too: these types, and those of this set that compilers expect */
-    const char *output; /* where the result will go, so that an old one is not taken as an input */
+    zti_selection selection; /* needed too: these types, or what compilers expect of this set */
+    const char *output;      /* where the result will go, so that an old one is not an input */
 } zti_fix_options;
 
 /* What to pass to zti_emit, and what that will not mend. */

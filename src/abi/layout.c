@@ -39,7 +39,6 @@ zti_kind kind_of_vtable(const char *symbol)
     for (zti_kind kind = ZTI_KIND_VMI_CLASS; kind != ZTI_KIND_UNKNOWN; kind--)
         if (equal(symbol, kinds[kind].vtable))
             return kind;
-
     return equal(symbol, VTABLE_PREFIX IOS_FAILURE_CLASS) ? ZTI_KIND_SI_CLASS : ZTI_KIND_UNKNOWN;
 }
 

@@ -93,7 +93,6 @@ static bool search_table(const struct image *image, const struct relocation_tabl
                          const struct pointer_search *search)
 {
     const bool by_place = search->low < search->high;
-
     for (size_t i = by_place ? 0 : table->first_symbolic; i < table->count; i++) {
         const struct relocation relocation = relocation_at(table, i);
         const bool marked =

@@ -112,7 +112,6 @@ static bool take_typeinfo(struct scan *scan, size_t index, const struct symbol *
 
 static void take_vtable(struct scan *scan, size_t index, const struct symbol *symbol)
 {
-
     struct decoder *decoder = scan->decoder;
     const struct span name = {symbol->name, strnlen(symbol->name, LONGEST_VTABLE_NAME)};
     const char *bare =

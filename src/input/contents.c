@@ -1,5 +1,4 @@
-/* The fields of one type_info. What is wrong with them is recorded as found, for others to judge.
- */
+/* The fields of one type_info, recorded as found. Judging them is for others. */
 #include "base/str.h"
 #include "elf/symbols.h"
 #include "input/decoder.h"
@@ -207,7 +206,6 @@ static bool read_bases(const struct reading *reading, zti_kind kind)
     record->flags = (uint32_t)flags;
     record->bases = bases;
     record->base_count = (uint32_t)count;
-
     return true;
 }
 
@@ -223,8 +221,7 @@ bool read_contents(struct decoder *decoder, size_t index)
     if (!read_pointer(&reading, 0, &vptr) || !resolve_vptr(decoder, &vptr, &record->vptr) ||
         !read_name(&reading))
         return false;
-    /* A fundamental type's name fixes its layout, so a wrong vptr does not spoil the other fields.
-     */
+    /* A fundamental type's name fixes its layout, so a wrong vptr spoils no other field. */
     const zti_kind by_vptr =
         record->vptr.symbol ? kind_of_vtable(record->vptr.symbol) : ZTI_KIND_UNKNOWN;
     const zti_kind kind = is_fundamental ? kind_of_name(name_in(record->symbol)) : by_vptr;

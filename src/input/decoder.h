@@ -42,8 +42,7 @@ struct decoder {
     bool checked_padding;
     size_t indexed; /* records that by_place has seen */
     size_t touched; /* objects read since pages were last released */
-    /* Bytes left to read. Overlapping names or bases could otherwise cost the file's size squared.
-     */
+    /* Bytes left to read, or overlapping names and bases could cost the size squared. */
     uint64_t budget;
 };
 

@@ -1,5 +1,4 @@
-/* Finding the type_info objects that no symbol names: each begins with a vptr that gives it away.
- */
+/* Finding the type_info objects that no symbol names. The vptr gives each away. */
 #include "base/str.h"
 #include "elf/symbols.h"
 #include "input/decoder.h"
@@ -19,8 +18,7 @@ static bool add_unnamed(struct decoder *decoder, uint64_t place, zti_kind kind)
     const struct span name = name_of_object(decoder, place);
     if (!spend(decoder, name.size))
         return false;
-    /* Beside the vtables, the runtime's own code also keeps their addresses, among its constants.
-     */
+    /* The runtime's own code also keeps the vtables' addresses among its constants. */
     if (!name.size || (decoder->module->holds_runtime && !looks_mangled(name)))
         return true;
     uint64_t base_count = 0;

@@ -85,8 +85,7 @@ static bool read_log(struct module *module, struct arena *arena, struct span tex
     return true;
 }
 
-/* A link that succeeded says little or nothing, so only its name can tell such a log from a
- * mistake. */
+/* A link that succeeded says nothing, so only its name tells its log from a mistake. */
 static bool may_be_quiet_log(const struct module *module, struct span text)
 {
     struct mention mention;

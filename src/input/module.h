@@ -28,8 +28,8 @@ struct module {
 
     /* Of ELF files. */
     zti_target target;
-    zti_strings needed,
-        versions; /* the libraries that it needs, and the versions that it defines */
+    zti_strings needed;   /* libraries */
+    zti_strings versions; /* that it defines */
     const char *soname, *rpath, *runpath, *interpreter;
     VEC(struct name_string) name_strings;
     const char *imported_vtable; /* one of the runtime's vtables that it leaves undefined */
@@ -55,8 +55,7 @@ struct any_symbol {
     bool defined, global, weak;
 };
 
-/* Calls `visit` for every symbol of an ELF module whose bytes were kept. It is false if out of
- * memory. */
+/* For an ELF module whose bytes were kept. `visit` returns false if out of memory. */
 bool module_symbols(const struct module *module, bool (*visit)(void *, const struct any_symbol *),
                     void *context, zti_error *error);
 

@@ -132,9 +132,7 @@ bool world_build(struct world *world, struct shelf *shelf, struct world_options 
 {
     const zti_link *link = shelf->link;
     shelf->worlds++;
-    *world = (struct world){.shelf = shelf,
-
-                            .is_link = !shelf_holds_only_linked(shelf)};
+    *world = (struct world){.shelf = shelf, .is_link = !shelf_holds_only_linked(shelf)};
     world->loader = (struct loader){
         .search.sysroot = link->sysroot ? path_real(&world->arena, link->sysroot) : NULL,
         .library_path = link->library_path,

@@ -25,8 +25,7 @@ static bool is_program(const struct volume *volume)
     return volume_module(volume) && volume_module(volume)->info.kind == ZTI_MODULE_PROGRAM;
 }
 
-/* A log that complains of nothing is as likely some other text, and passing it would mean nothing.
- */
+/* A log that complains of nothing is as likely some other text, so it must not pass. */
 static void refuse_quiet_logs(const struct shelf *shelf, struct report *report)
 {
     for (size_t i = 0; i < shelf->inputs.count; i++) {
@@ -53,8 +52,7 @@ static bool audit_shelf(struct shelf *shelf, struct report *report, zti_error *e
     if (programs <= 1)
         return !inputs->count ||
                audit_world(shelf, (struct world_options){.root = program}, report, error);
-    /* Nothing says which library goes with which program, so any that none of them loads goes
-     * alone. */
+    /* A library that none of the programs loads is judged alone. */
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->count; i++)
         ok = !is_program(inputs->items[i]) ||

@@ -102,8 +102,7 @@ static bool settle_target(struct gap *gap, struct world *world, const zti_target
     return true;
 }
 
-/* Beyond what the inputs need: what was asked for, or what stands in for needs that are not known.
- */
+/* Beyond what the inputs need: what was asked for, or a stand-in for unknown needs. */
 static bool add_selected(struct gap *gap, struct world *world, zti_selection selection,
                          struct report *report, zti_error *error)
 {

@@ -13,8 +13,7 @@ struct family {
     bool has_error;
 };
 
-/* Compilers put _Complex, _BitInt, __bf16 and vector types wherever they are used, runtime or not.
- */
+/* Compilers put _Complex, _BitInt, __bf16 and vector types wherever they are used. */
 static bool belongs_in_a_runtime(const char *code)
 {
     const struct type_row *type = type_row_by_code(code);
@@ -79,8 +78,7 @@ static void judge_contents(struct judgement *judgement, struct family *family, e
     }
 }
 
-/* A library that exports the set and hides all of some other type has simply not offered that one.
- */
+/* A library that hides all of a type outside the set has simply not offered it. */
 static bool is_withheld(const struct judgement *judgement, const struct family *family)
 {
     for (enum form form = FORM_PLAIN; form < FORM_COUNT; form++) {

@@ -1,5 +1,4 @@
-/* The fundamental type_info that a runtime offers: for each symbol, the copy a linker would take.
- */
+/* The fundamental type_info that a runtime offers: of each, the copy a linker would take. */
 #ifndef ZTI_RTTI_OFFER_H
 #define ZTI_RTTI_OFFER_H
 

@@ -76,7 +76,6 @@ static bool add_compilers_runtime(struct verification *job)
     if (!driver->runtimes.count)
         return bad_input(job->error, "'%s' links no C++ runtime; is it a C compiler?",
                          driver->command);
-
     for (size_t i = 0; i < driver->runtimes.count; i++)
         if (!add_file(job, driver->runtimes.items[i]))
             return false;
@@ -84,8 +83,7 @@ static bool add_compilers_runtime(struct verification *job)
     return !provider || !strchr(provider, '/') || add_file(job, provider);
 }
 
-/* The runtime's own vtables, where they are among the files, outrank whatever else says their
- * layout. */
+/* The runtime's own vtables, if among the files, have the last word on their layout. */
 static bool check_machines(struct verification *job)
 {
     for (size_t i = 0; i < job->files.count; i++) {
@@ -149,7 +147,6 @@ static bool settle_target(struct verification *job)
 static void report_no_runtime(struct verification *job, const char *provider)
 {
     struct report *report = job->report;
-
     report->view.assumption = NULL;
     report_add(
         report,

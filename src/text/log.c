@@ -15,8 +15,7 @@ static const char *const remarks[] = {
     "relocation", "note:",
 };
 
-/* mold built on libstdc++ 12 takes these codes for fixed-point types, and both DF32x and DF64x
- * alike. */
+/* mold on libstdc++ 12 prints these as fixed-point types, and DF32x and DF64x alike. */
 static const struct {
     const char *printed, *codes[2];
 } misprints[] = {

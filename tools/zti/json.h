@@ -1,5 +1,4 @@
-/* One JSON document on standard output. json-c writes each record, so a long list takes no memory.
- */
+/* One JSON document on standard output, a record at a time, so a long list takes no memory. */
 #ifndef ZTI_TOOL_JSON_H
 #define ZTI_TOOL_JSON_H
 

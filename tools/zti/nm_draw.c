@@ -67,8 +67,7 @@ static struct level level_under(const struct node *node)
     return level;
 }
 
-/* True if the node's heirs are still to be drawn. Each class is opened once, however many bases it
- * has. */
+/* True if its heirs are still to be drawn: a class with several bases is opened once. */
 static bool print_node(struct node *node, const zti_base *how)
 {
     const bool is_new = !(node->marks & DRAWN);

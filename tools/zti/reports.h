@@ -12,8 +12,7 @@ struct reports {
     zti_strings failures;
 };
 
-/* Whether the text report has given way to JSON or JUnit. Complains if both want standard output.
- */
+/* Whether JSON or JUnit replaces the text report. Complains if both want standard output. */
 bool machine_output(const struct arguments *arguments);
 bool check_output_options(const struct arguments *arguments);
 
