@@ -58,11 +58,10 @@ zti_kind kind_of_name(const char *name)
     }
 }
 
-bool is_slot_symbol(const char *symbol)
+bool is_slot_symbol(struct span symbol)
 {
-    const char *suffix = strpbrk(symbol, ".$");
     /* mold names each GOT entry after its symbol. */
-    return suffix && (ends_with(suffix, PROXY_SUFFIX) || ends_with(suffix, "$got"));
+    return span_ends(symbol, PROXY_SUFFIX) || span_ends(symbol, "$got");
 }
 
 bool is_standard_class(const char *symbol)

@@ -51,7 +51,7 @@ static inline const char *name_in(const char *symbol)
 }
 
 /* Whether a symbol that begins with _ZTI only names a slot that points at the type_info. */
-bool is_slot_symbol(const char *symbol);
+bool is_slot_symbol(struct span symbol);
 
 /* Whether the symbol is of a class in std, or in one of the runtimes' own namespaces. */
 bool is_standard_class(const char *symbol);

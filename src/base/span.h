@@ -41,6 +41,12 @@ static inline bool span_starts(struct span span, const char *prefix)
     return span.size >= length && memcmp(span.data, prefix, length) == 0;
 }
 
+static inline bool span_ends(struct span span, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return span.size >= length && memcmp(span.data + span.size - length, suffix, length) == 0;
+}
+
 static inline bool span_is(struct span span, const char *text)
 {
     return span.size == strlen(text) && span_starts(span, text);

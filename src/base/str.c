@@ -2,12 +2,6 @@
 
 #include <fnmatch.h>
 
-bool ends_with(const char *text, const char *suffix)
-{
-    const size_t length = strlen(text);
-    const size_t suffix_length = strlen(suffix);
-    return length >= suffix_length && equal(text + length - suffix_length, suffix);
-}
 
 bool has_word(const char *words, const char *word)
 {

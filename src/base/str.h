@@ -20,6 +20,11 @@ static inline bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool ends_with(const char *text, const char *suffix)
+{
+    return span_ends(span_of(text), suffix);
+}
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -35,7 +40,14 @@ static inline bool is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-bool ends_with(const char *text, const char *suffix);
+/* Starts to fetch a name that will soon be read. Most take up two cache lines. */
+static inline void prefetch_text(const char *text)
+{
+    __builtin_prefetch(text);
+    __builtin_prefetch((const char *)((uintptr_t)text + 64));
+}
+
+
 
 /* Whether `word` is among the space-separated `words`, which may be NULL. */
 bool has_word(const char *words, const char *word);

@@ -6,6 +6,7 @@
 
 enum {
     MILESTONE = 32,
+    STRIDE = 4,
     NEARBY = 8,
     FIRST_WINDOW = 16 << 10,
     WINDOW_GROWTH = 16,
@@ -169,9 +170,15 @@ static size_t find_sorted(struct relocation_table *table, uint64_t place)
     for (; left > 1; left -= left / 2)
         low += milestones[low + left / 2] <= place ? left / 2 : 0;
     low *= MILESTONE;
-    for (left = table->sorted - low < MILESTONE ? table->sorted - low : MILESTONE; left > 1;
-         left -= left / 2)
-        low += relocation_place(table, low + left / 2) <= place ? left / 2 : 0;
+    left = table->sorted - low < MILESTONE ? table->sorted - low : MILESTONE;
+    /* Counting, unlike halving, does not wait for one entry before it fetches the next. */
+    for (size_t stride = STRIDE; stride; stride /= STRIDE) {
+        size_t passed = 0;
+        for (size_t i = stride; i < left; i += stride)
+            passed += relocation_place(table, low + i) <= place ? stride : 0;
+        low += passed;
+        left = left - passed < stride ? left - passed : stride;
+    }
     table->last_found = low;
     return left && relocation_place(table, low) == place ? low : SIZE_MAX;
 }

@@ -79,11 +79,15 @@ static bool take_typeinfo(struct scan *scan, size_t index, const struct symbol *
         return false;
     if (length <= PREFIX_LENGTH)
         return true;
+    const struct span bare = {symbol->name, length};
     char name[PREFIX_LENGTH + sizeof "PK" + CODE_SIZE];
     if ((decoder->flags & READ_FUNDAMENTAL) &&
-        !(copy_text(name, sizeof name, (struct span){symbol->name, length}) &&
-          fundamental_code(name_in(name), NULL)))
+        !(copy_text(name, sizeof name, bare) && fundamental_code(name_in(name), NULL)))
         return true;
+    if (is_slot_symbol(bare)) {
+        decoder->module->target.relative_vtables |= span_ends(bare, PROXY_SUFFIX);
+        return true;
+    }
     if (is_new_version) {
         scan->version_source = version.name;
         scan->version = version.name ? arena_copy(decoder->arena, version.name) : NULL;
@@ -98,10 +102,6 @@ static bool take_typeinfo(struct scan *scan, size_t index, const struct symbol *
     };
     if (!arena_ok(decoder->arena, decoder->error))
         return false;
-    if (is_slot_symbol(record.symbol)) {
-        decoder->module->target.relative_vtables |= ends_with(record.symbol, PROXY_SUFFIX);
-        return true;
-    }
     record.kind = kind_of_name(name_in(record.symbol));
     if (symbol->defined && !version.is_default)
         record.traits |= ZTI_OLD_VERSION;
@@ -181,7 +181,7 @@ static size_t pick_data_symbols(const struct scan *scan, size_t start, uint32_t 
     }
     /* Names lie in no order, so fetching them together saves a wait for each. */
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(symbol_at(image, &table, start + picked[i]).name);
+        prefetch_text(symbol_at(image, &table, start + picked[i]).name);
     return count;
 }
 

@@ -21,12 +21,13 @@ struct span bound_name(const struct decoder *decoder, uint32_t symbol)
 }
 
 /* Where the string is another module's, its _ZTS symbol says what it should hold. */
-static struct span imported_name(const struct decoder *decoder, const struct pointer *pointer)
+static struct span raw_name(const struct decoder *decoder, const struct pointer *pointer)
 {
-    const struct span symbol =
-        pointer->kind == POINTER_SYMBOL && !pointer->has_place && !pointer->number
-            ? bound_name(decoder, pointer->symbol)
-            : span_of("");
+    if (pointer->has_place)
+        return string_behind(decoder, pointer);
+    const struct span symbol = pointer->kind == POINTER_SYMBOL && !pointer->number
+                                   ? bound_name(decoder, pointer->symbol)
+                                   : span_of("");
     return span_starts(symbol, NAME_PREFIX) ? span_from(symbol, PREFIX_LENGTH)
                                             : (struct span){NULL, 0};
 }
@@ -34,8 +35,7 @@ static struct span imported_name(const struct decoder *decoder, const struct poi
 struct span name_of_object(const struct decoder *decoder, uint64_t place)
 {
     const struct pointer pointer = pointer_at(decoder->image, place + decoder->layout.name);
-    const struct span name =
-        pointer.has_place ? string_behind(decoder, &pointer) : imported_name(decoder, &pointer);
+    const struct span name = raw_name(decoder, &pointer);
     return span_from(name, span_starts(name, "*"));
 }
 
@@ -116,8 +116,7 @@ static bool read_name(const struct reading *reading)
     struct pointer pointer;
     if (!read_pointer(reading, decoder->layout.name, &pointer))
         return false;
-    const struct span name =
-        pointer.has_place ? string_behind(decoder, &pointer) : imported_name(decoder, &pointer);
+    const struct span name = raw_name(decoder, &pointer);
     if (name.data && !pointer.has_place)
         record->traits |= ZTI_NAME_IMPORTED;
     if (pointer.interposable)

@@ -129,7 +129,7 @@ static bool read_line(struct arena *arena, struct context *context, struct span 
                              (int)span_upto(line, 80).size, line.data);
         const char *symbol = mention_symbol(arena, &mention);
         facts->incomplete |= !symbol;
-        if (!symbol || strlen(symbol) <= PREFIX_LENGTH || is_slot_symbol(symbol))
+        if (!symbol || strlen(symbol) <= PREFIX_LENGTH || is_slot_symbol(span_of(symbol)))
             continue;
         const char own_letter = letter_of(&mention);
         /* Debian writes every version with one @, and "Base" for none. */

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { LOOKAHEAD = 16 };
+
 struct listing {
     const struct arguments *arguments;
     struct filter filter;
@@ -20,6 +22,15 @@ static void print_heading(const struct arguments *arguments, const zti_module *m
         printf("\n%s:\n", shown(module->path));
     if (module->member)
         printf("\n%s:\n", shown(module->member));
+}
+
+static void reverse(const zti_typeinfo **entries, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        const zti_typeinfo *first = entries[i];
+        entries[i] = entries[count - 1 - i];
+        entries[count - 1 - i] = first;
+    }
 }
 
 /* Gives the number of entries shown. */
@@ -41,17 +52,22 @@ static size_t list_module(struct listing *listing, const zti_module *module, boo
     const bool sorts = !given(arguments, OPT_NO_SORT);
     if (sorts && !zti_sort(entries, count, given(arguments, OPT_NUMERIC), NULL))
         must(NULL);
+    if (sorts && given(arguments, OPT_REVERSE))
+        reverse(entries, count);
     if (count) {
         progress_clear();
         print_heading(arguments, module, is_first, has_siblings);
     }
     for (size_t i = 0; i < count; i++) {
-        const zti_typeinfo *record =
-            entries[sorts && given(arguments, OPT_REVERSE) ? count - 1 - i : i];
+        /* Sorting has scattered them, so each is fetched ahead of its turn, and then its name. */
+        if (i + LOOKAHEAD < count) {
+            __builtin_prefetch(entries[i + LOOKAHEAD]);
+            __builtin_prefetch(entries[i + LOOKAHEAD / 2]->symbol);
+        }
         if (given(arguments, OPT_JSON))
-            print_entry_json(module, record);
+            print_entry_json(module, entries[i]);
         else
-            print_entry(arguments, module, record);
+            print_entry(arguments, module, entries[i]);
     }
     free(entries);
     return count;
