@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 
-
 bool has_word(const char *words, const char *word)
 {
     const size_t length = strlen(word);

@@ -47,8 +47,6 @@ static inline void prefetch_text(const char *text)
     __builtin_prefetch((const char *)((uintptr_t)text + 64));
 }
 
-
-
 /* Whether `word` is among the space-separated `words`, which may be NULL. */
 bool has_word(const char *words, const char *word);
 

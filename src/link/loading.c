@@ -84,6 +84,13 @@ static bool answers_to(const struct volume *volume, const char *name)
     return false;
 }
 
+/* A runtime without the name of a known one, such as a symbol list, may stand for any. */
+static bool is_stand_in(const struct volume *runtime)
+{
+    const struct module *module = volume_module(runtime);
+    return module && !(module->soname && is_runtime_name(module->soname));
+}
+
 /* A file that the user named, and that stands for the dependency `name`. */
 static struct volume *offered_for(const struct shelf *shelf, const char *name, enum role *role)
 {
@@ -93,10 +100,9 @@ static struct volume *offered_for(const struct shelf *shelf, const char *name, e
             return shelf->inputs.items[i];
     *role = ROLE_RUNTIME;
     for (size_t i = 0; i < shelf->runtimes.count; i++) {
-        const struct module *module = volume_module(shelf->runtimes.items[i]);
-        const bool is_stand_in = module && !(module->soname && is_runtime_name(module->soname));
-        if (answers_to(shelf->runtimes.items[i], name) || (is_stand_in && is_runtime_name(name)))
-            return shelf->runtimes.items[i];
+        struct volume *runtime = shelf->runtimes.items[i];
+        if (answers_to(runtime, name) || (is_stand_in(runtime) && is_runtime_name(name)))
+            return runtime;
     }
     return NULL;
 }
