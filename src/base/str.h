@@ -40,13 +40,6 @@ static inline bool is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-/* Starts to fetch a name that will soon be read. Most take up two cache lines. */
-static inline void prefetch_text(const char *text)
-{
-    __builtin_prefetch(text);
-    __builtin_prefetch((const char *)((uintptr_t)text + 64));
-}
-
 /* Whether `word` is among the space-separated `words`, which may be NULL. */
 bool has_word(const char *words, const char *word);
 

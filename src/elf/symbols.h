@@ -7,6 +7,7 @@
 struct symbol {
     const char *name;
     uint64_t value, size;
+    uint32_t name_offset;
     uint32_t section; /* 0 if undefined, absolute or common */
     uint8_t type, binding, visibility;
     bool defined, absolute;
@@ -31,6 +32,7 @@ static inline struct symbol symbol_at(const struct image *image, const struct sy
     return (struct symbol){
         .name = raw.st_name < table->strings.size ? table->strings.data + raw.st_name : "",
         .damaged = raw.st_name >= table->strings.size,
+        .name_offset = raw.st_name,
         .value = raw.st_value,
         .size = raw.st_size,
         .section = section,

@@ -3,7 +3,7 @@
 #include "elf/symbols.h"
 #include "input/decoder.h"
 
-enum { BATCH = 128, MANY_SYMBOLS = 4096, MOST_VERSIONS_OF_A_NAME = 16 };
+enum { BATCH = 128, CACHE_LINE = 64, MANY_SYMBOLS = 4096, MOST_VERSIONS_OF_A_NAME = 16 };
 
 static void mark(struct decoder *decoder, size_t symbol, uint32_t value)
 {
@@ -180,8 +180,12 @@ static size_t pick_data_symbols(const struct scan *scan, size_t start, uint32_t 
         count += symbol_at(image, &table, i).type <= STT_OBJECT;
     }
     /* Names lie in no order, so fetching them together saves a wait for each. */
-    for (size_t i = 0; i < count; i++)
-        prefetch_text(symbol_at(image, &table, start + picked[i]).name);
+    for (size_t i = 0; i < count; i++) {
+        const struct span name =
+            span_from(table.strings, symbol_at(image, &table, start + picked[i]).name_offset);
+        __builtin_prefetch(name.data);
+        __builtin_prefetch(span_from(name, CACHE_LINE).data);
+    }
     return count;
 }
 
