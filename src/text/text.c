@@ -13,7 +13,7 @@ bool text_open(struct span *bytes, zti_error *error)
         return bad_input(error, "text in UTF-16; save it as UTF-8");
     if (bytes->size &&
         memchr(bytes->data, '\0', span_upto(*bytes, (size_t)TEXT_LIMIT_MIB << 20).size))
-        return bad_input(error, "not an ELF file, an archive or text");
+        return bad_input(error, "not an ELF file or an archive, nor text, for it holds a NUL byte");
     if (bytes->size >> 20 >= TEXT_LIMIT_MIB)
         return bad_input(error, "more than %d MiB, the limit for text", TEXT_LIMIT_MIB);
     if (span_starts(*bytes, "\xef\xbb\xbf"))
