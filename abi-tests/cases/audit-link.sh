@@ -106,6 +106,12 @@ build -shared maker.o main.o -o plugin.so
 expect 0 zti audit plugin.so; says "may provide it"
 echo "some notes" >notes; expect 2 zti audit notes
 
+# A library that depends on no runtime is judged against the compiler's.
+echo 'extern const char _ZTIDh[]; const void *half = _ZTIDh;' | gcc -shared -fPIC -xc - -o optional.so
+echo 'int main() {}' >empty.cc
+fails c++ empty.cc -Wl,--no-as-needed optional.so; diagnosed _ZTIDh:runtime-gap optional.so
+$LIBCXX empty.cc -Wl,--no-as-needed optional.so; CXX=$LIBCXX expect 0 zti audit --strict optional.so
+
 # Where the evidence runs out, it says so.
 broken main.o; diagnosed $shape:undefined main.o; says "cannot tell"
 build -shared -s -fno-rtti -fvisibility=hidden shape.cc -o opaque.so

@@ -65,6 +65,9 @@ $CLANGXX --target=aarch64-linux-gnu -DTYPE=_Float16 -c "$FIXTURES/thrower.cc" -o
 expect 2 zti fix -o rtti.o foreign.o; says "give --cxx"
 expect 2 zti fix -o rtti.o half.o foreign.o; says "is for aarch64"
 expect 2 zti fix -o rtti.o half.o absent.o
+CXX=absent expect 2 zti fix -o rtti.o half.o; says "cannot ask the compiler 'absent'"
+CXX=absent zti fix -q -o rtti.o untidy.log; wrote "a log needs no compiler" "$(family Dh)"
+expect 2 zti fix --cxx absent -o rtti.o untidy.log
 : >empty.o
 for mistake in empty.o "$FIXTURES/catch.cc"; do expect 2 zti fix -o rtti.o "$mistake"; done
 fails c++ -lnowhere half.o; cp err other.log

@@ -78,6 +78,17 @@ for file in good.o stripped.so; do
         head -c $size $file >short; unjudged short truncated
     done
 done
+# with_entry TAG BYTES: damaged.so, in which that entry of the dynamic section starts its value so.
+with_entry() {
+    local start index
+    start=$(readelf -d versioned.so | awk '/^Dynamic section/ { print $5 }')
+    index=$(readelf -d versioned.so | grep '^ 0x' | grep -n "($1)" | cut -d: -f1)
+    cp versioned.so damaged.so; overwrite damaged.so $((start + 16 * index - 8)) "$2"
+}
+g++ -shared good.o -Wl,-u,puts,--no-as-needed,--default-symver,-soname,versioned.so -o versioned.so; sound versioned.so
+for tag in SYMTAB STRTAB VERSYM VERDEF VERNEED SONAME RELA RELASZ; do
+    with_entry $tag '\xff\xff\xff\x7f'; unjudged damaged.so "damaged ELF"
+done
 { seq 66000 | sed 's/.*/.section .s&,"a"/'; cat bad.s; } | as -o many-sections.o; faulty many-sections.o
 sed -E '/^_ZTIPKi:/,/\s_ZTIi$/s/(\s)_ZTIi$/\1_ZTIi-./' good.s | as -o odd.o; unjudged odd.o "unknown relocation"
 g++ -flto -c "$FIXTURES/runtime.cc" -o slim.o; unjudged slim.o "slim LTO"

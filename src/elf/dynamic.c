@@ -29,6 +29,11 @@ bool dynamic_find(const struct image *image, int64_t tag, uint64_t *value)
     return false;
 }
 
+static bool has_entry(const struct image *image, int64_t tag)
+{
+    return dynamic_find(image, tag, &(uint64_t){0});
+}
+
 /* From the table that `tag` points at to the end of its segment; empty without the tag. */
 static struct span bytes_of(const struct image *image, int64_t tag)
 {
@@ -125,7 +130,7 @@ static bool name_version(struct image *image, uint64_t number, uint64_t name, zt
 static bool read_defined_versions(struct image *image, zti_error *error)
 {
     struct span record = bytes_of(image, DT_VERDEF);
-    for (uint64_t next = record.size; next; record = span_from(record, next)) {
+    for (uint64_t next = has_entry(image, DT_VERDEF); next; record = span_from(record, next)) {
         if (record.size < sizeof(Elf32_Verdef))
             return cut_short(error);
         const struct span name = span_from(record, FIELD(image, record, Elf32_Verdef, vd_aux));
@@ -143,7 +148,7 @@ static bool read_needed_versions(struct image *image, zti_error *error)
 {
     struct span record = bytes_of(image, DT_VERNEED);
     size_t total = 0;
-    for (uint64_t next = record.size; next; record = span_from(record, next)) {
+    for (uint64_t next = has_entry(image, DT_VERNEED); next; record = span_from(record, next)) {
         if (record.size < sizeof(Elf32_Verneed))
             return cut_short(error);
         struct span need = span_from(record, FIELD(image, record, Elf32_Verneed, vn_aux));
@@ -163,7 +168,7 @@ static bool read_needed_versions(struct image *image, zti_error *error)
 static bool read_symbols(struct image *image, zti_error *error)
 {
     uint64_t value = 0;
-    if (!dynamic_find(image, DT_SYMTAB, &value))
+    if (!has_entry(image, DT_SYMTAB))
         return true;
     dynamic_find(image, DT_STRSZ, &value);
     image->dynsym.strings = span_upto(bytes_of(image, DT_STRTAB), value);
@@ -174,7 +179,7 @@ static bool read_symbols(struct image *image, zti_error *error)
     struct table versions = {0};
     if (!count_symbols(image, &count, error) ||
         !sized_table(image, DT_SYMTAB, count, ELF_T_SYM, &symbols, error) ||
-        (dynamic_find(image, DT_VERSYM, &value) &&
+        (has_entry(image, DT_VERSYM) &&
          !sized_table(image, DT_VERSYM, count, ELF_T_HALF, &versions, error)))
         return false;
     image->dynsym.entries = symbols.entries;
