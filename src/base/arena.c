@@ -1,11 +1,13 @@
 #include "base/arena.h"
 
+#include "base/pages.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 1 << 20, ALIGNMENT = sizeof(uint64_t) };
+enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 64 << 10, ALIGNMENT = sizeof(uint64_t) };
 
 struct arena_block {
     struct arena_block *previous;
@@ -20,6 +22,8 @@ static bool add_block(struct arena *arena, size_t needed)
     struct arena_block *block = malloc(sizeof *block + size);
     if (!block)
         return false;
+    if (size == LARGEST_BLOCK)
+        claim_pages(block->data, size);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->next = (char *)block->data;

@@ -28,8 +28,16 @@ static size_t partition(struct keyed *items, size_t count, uint64_t limit)
     return front;
 }
 
+static bool is_sorted(const struct keyed *items, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (items[i - 1].key > items[i].key)
+            return false;
+    return true;
+}
+
 /* Quicksort. No input can predict the pivots, and only the smaller side recurses. */
-void sort_keyed(struct keyed *items, size_t count)
+static void quicksort(struct keyed *items, size_t count)
 {
     for (uint64_t round = 0; count > FEW; round++) {
         const uint64_t pivot = items[hash_number(count + (round << 32)) % count].key;
@@ -38,13 +46,19 @@ void sort_keyed(struct keyed *items, size_t count)
             /* The pivot is the greatest key, so its copies are in place once they are last. */
             count = pivot ? partition(items, count, pivot - 1) : 0;
         } else if (front < count / 2) {
-            sort_keyed(items, front);
+            quicksort(items, front);
             items += front;
             count -= front;
         } else {
-            sort_keyed(items + front, count - front);
+            quicksort(items + front, count - front);
             count = front;
         }
     }
     insertion_sort(items, count);
+}
+
+void sort_keyed(struct keyed *items, size_t count)
+{
+    if (!is_sorted(items, count))
+        quicksort(items, count);
 }

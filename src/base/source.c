@@ -101,17 +101,6 @@ bool source_check_unchanged(const struct source *source, const char *path, zti_e
     return bad_input(error, "%s: changed while it was being read", path);
 }
 
-void release_pages(struct span mapped)
-{
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    const union {
-        const char *readable;
-        void *address;
-    } start = {span_from(mapped, -(uintptr_t)mapped.data % page).data};
-    if (mapped.size > 2 * page)
-        madvise(start.address, (mapped.size / page - 1) * page, MADV_DONTNEED);
-}
-
 void source_close(struct source *source)
 {
     if (source->mapped)

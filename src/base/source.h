@@ -27,9 +27,6 @@ bool source_drain(struct source *source, int fd, const char *name, zti_error *er
 /* Fails if the file was written to since it was opened, so that its bytes cannot be trusted. */
 bool source_check_unchanged(const struct source *source, const char *path, zti_error *error);
 
-/* Lets the pages of mapped bytes leave this process's memory. They come back when touched. */
-void release_pages(struct span mapped);
-
 void source_close(struct source *source);
 
 static inline bool same_file(const struct stat *a, const struct stat *b)

@@ -1,8 +1,8 @@
-#include "base/source.h"
+#include "base/pages.h"
 #include "input/decoder.h"
 
 enum { BUDGET_PER_BYTE = 32, LEAST_BUDGET = 1 << 20 };
-enum { LARGE_FILE = 16 << 20, OBJECTS_PER_RELEASE = 1536 };
+enum { LARGE_FILE = 16 << 20, OBJECTS_PER_RELEASE = 1536, RECORDS_PER_CLAIM = 512 };
 
 bool spend(struct decoder *decoder, uint64_t bytes)
 {
@@ -46,7 +46,11 @@ bool index_places(struct decoder *decoder)
 
 bool add_record(struct decoder *decoder, const zti_typeinfo *record, uint64_t place)
 {
-    return (VEC_PUSH(&decoder->module->records, *record) && VEC_PUSH(&decoder->places, place)) ||
+    record_vec *records = &decoder->module->records;
+    if (records->count && records->count % RECORDS_PER_CLAIM == 0 &&
+        records->capacity - records->count >= RECORDS_PER_CLAIM)
+        claim_pages(records->items + records->count, RECORDS_PER_CLAIM * sizeof *record);
+    return (VEC_PUSH(records, *record) && VEC_PUSH(&decoder->places, place)) ||
            no_memory(decoder->error);
 }
 
