@@ -117,6 +117,7 @@ static bool read_name(const struct reading *reading)
     if (!read_pointer(reading, decoder->layout.name, &pointer))
         return false;
     const struct span name = raw_name(decoder, &pointer);
+    release_behind(decoder, name);
     if (name.data && !pointer.has_place)
         record->traits |= ZTI_NAME_IMPORTED;
     if (pointer.interposable)

@@ -2,7 +2,8 @@
 #include "input/decoder.h"
 
 enum { BUDGET_PER_BYTE = 32, LEAST_BUDGET = 1 << 20 };
-enum { LARGE_FILE = 16 << 20, OBJECTS_PER_RELEASE = 1536, RECORDS_PER_CLAIM = 512 };
+enum { LARGE_FILE = 16 << 20, HUGE_PAGE = 2 << 20 };
+enum { OBJECTS_PER_RELEASE = 1536, RECORDS_PER_CLAIM = 512 };
 
 bool spend(struct decoder *decoder, uint64_t bytes)
 {
@@ -54,11 +55,28 @@ bool add_record(struct decoder *decoder, const zti_typeinfo *record, uint64_t pl
            no_memory(decoder->error);
 }
 
+static void release_range(const struct decoder *decoder, size_t start, size_t end)
+{
+    if ((decoder->flags & READ_FROM_MAPPING) && decoder->image->bytes.size >= LARGE_FILE)
+        release_pages(span_from(span_upto(decoder->image->bytes, end), start));
+}
+
 void release(struct decoder *decoder)
 {
     decoder->touched = 0;
-    if ((decoder->flags & READ_FROM_MAPPING) && decoder->image->bytes.size >= LARGE_FILE)
-        release_pages(decoder->image->bytes);
+    decoder->name_page = 0;
+    release_range(decoder, 0, SIZE_MAX);
+}
+
+void release_behind(struct decoder *decoder, struct span name)
+{
+    const size_t offset = (uintptr_t)name.data - (uintptr_t)decoder->image->bytes.data;
+    const size_t page = offset - offset % HUGE_PAGE;
+    if (offset >= decoder->image->bytes.size || page <= decoder->name_page)
+        return;
+    if (decoder->name_page)
+        release_range(decoder, decoder->name_page, page);
+    decoder->name_page = page;
 }
 
 void pace(struct decoder *decoder)

@@ -40,8 +40,9 @@ struct decoder {
     struct vtable vtables[MOST_VTABLES];
     size_t vtable_count;
     bool checked_padding;
-    size_t indexed; /* records that by_place has seen */
-    size_t touched; /* objects read since pages were last released */
+    size_t indexed;   /* records that by_place has seen */
+    size_t touched;   /* objects read since pages were last released */
+    size_t name_page; /* the offset of the furthest huge page that gave a name since then */
     /* Bytes left to read, or overlapping names and bases could cost the size squared. */
     uint64_t budget;
 };
@@ -58,6 +59,9 @@ bool spend(struct decoder *decoder, uint64_t bytes);
 /* These keep few pages of a large file in memory: one between steps, one for each object. */
 void release(struct decoder *decoder);
 void pace(struct decoder *decoder);
+
+/* Names lie far apart and mostly in order, and the kernel may map a huge page for each. */
+void release_behind(struct decoder *decoder, struct span name);
 
 /* collect.c */
 bool take_symbols(struct decoder *decoder);

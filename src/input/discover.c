@@ -16,6 +16,7 @@ static bool add_unnamed(struct decoder *decoder, uint64_t place, zti_kind kind)
 {
     const struct image *image = decoder->image;
     const struct span name = name_of_object(decoder, place);
+    release_behind(decoder, name);
     if (!spend(decoder, name.size))
         return false;
     /* The runtime's own code also keeps the vtables' addresses among its constants. */
