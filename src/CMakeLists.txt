@@ -19,8 +19,8 @@ add_library(zti_objects OBJECT
   base/arena.c base/buffer.c base/command.c base/error.c base/index.c base/library.c base/names.c
   base/output.c base/pages.c base/path.c base/sort.c base/source.c base/span.c base/str.c
   base/suggest.c base/vec.c
-  abi/demangle.c abi/gpu.c abi/layout.c abi/mangle.c abi/set.c abi/spell.c abi/target.c
-  abi/target_table.c abi/triple.c abi/type_list.c abi/types.c
+  abi/demangle.c abi/gpu.c abi/layout.c abi/mangle.c abi/name_tree.c abi/set.c abi/spell.c
+  abi/target.c abi/target_table.c abi/triple.c abi/type_list.c abi/types.c
   elf/archive.c elf/dynamic.c elf/identify.c elf/image.c elf/markings.c elf/object.c elf/packed.c
   elf/pointers.c elf/relocations.c elf/symbols.c elf/tables.c elf/writer.c
   text/list.c text/log.c text/script.c text/text.c

@@ -43,6 +43,16 @@ same "--symbol" "$(zti mangle --symbol 'const int *const')" "$(rtti_symbols symb
 
 mapfile -t symbols < <(nm -Dj "$(library libstdc++.so g++)" | sed -n 's/@.*//; /^_ZT[IS]/p')
 same "libstdc++" "$(zti demangle "${symbols[@]}")" "$(c++filt "${symbols[@]}")"
+# A name such as A::x has two manglings, of which GCC writes one and Clang the other.
+cat >dependent.cc <<'END'
+template <class T> struct Trait { static const int value = 1; };
+template <int N, class... T> struct Box {};
+template <class T, class... U> Box<Trait<T>::value, U..., U...> *f(T *, T **, T ***, T *, T **, T ***, T *, T **, T ***, U...) { return 0; }
+void *use(int *p) { return f(p, &p, (int ***)0, p, &p, (int ***)0, p, &p, (int ***)0, p); }
+END
+g++ -c dependent.cc -o by-gcc.o; $CLANGXX -c dependent.cc -o by-clang.o
+mapfile -t symbols < <(nm -j by-gcc.o by-clang.o | grep sr)
+same "dependent names" "${#symbols[@]} $(zti demangle "${symbols[@]}")" "2 $(c++filt "${symbols[@]}")"
 mapfile -t names < <(zti mangle "${common[@]}" half 'decimal64 const*')
 same "bare names" "$(zti demangle "${names[@]}")" "$(c++filt -t "${names[@]}")"
 

@@ -2,12 +2,11 @@
  * libiberty does the demangling. Substitutions let a short name stand for an enormous one, so
  * this file first decides whether a name is affordable, and then fills libiberty's one gap.
  */
+#include "abi/name_tree.h"
 #include "abi/spell.h"
 #include "base/str.h"
 #include "base/vec.h"
 
-#include <demangle.h>
-#include <errno.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -18,8 +17,6 @@ enum {
     MOST_DEPTH = 1024,           /* libiberty prints nothing deeper */
     MOST_SCOPE_COPIES = 1 << 15, /* it keeps templates times references on the stack */
     MOST_CONVERSIONS = 8,        /* each nested conversion operator doubles the time to parse */
-    FEW_SUBSTITUTIONS = 8,       /* each at most doubles the cost, so these need no counting */
-    SHORT_NAME = 512,
     USUAL_RESULT = 256,
 };
 
@@ -30,8 +27,6 @@ enum outcome { DEMANGLED, MALFORMED, TOO_COSTLY, NO_MEMORY };
 struct cost {
     size_t nodes, templates, references;
 };
-
-typedef struct demangle_component node;
 
 static void children_of(const node *parent, const node *children[2])
 {
@@ -85,35 +80,21 @@ static bool within_budget(const node *tree, unsigned depth, struct cost *cost)
            within_budget(children[1], depth + 1, cost);
 }
 
-static bool is_upper(char c)
+static bool is_cheap_to_parse(const char *name)
 {
-    return c >= 'A' && c <= 'Z';
+    if (strnlen(name, LONGEST_NAME + 1) > LONGEST_NAME)
+        return false;
+    size_t conversions = 0;
+    for (const char *c = name; (c = strchr(c, 'v')); c++)
+        conversions += c > name && c[-1] == 'c' && c[1] >= 'A' && c[1] <= 'Z';
+    return conversions <= MOST_CONVERSIONS;
 }
 
-static enum outcome estimate(const char *name)
+static bool is_cheap_to_print(const node *root)
 {
-    const size_t length = strnlen(name, LONGEST_NAME + 1);
-    size_t conversions = 0;
-    for (const char *c = name; length <= LONGEST_NAME && (c = strstr(c, "cv")); c++)
-        conversions += is_upper(c[2]);
-    if (length > LONGEST_NAME || conversions > MOST_CONVERSIONS)
-        return TOO_COSTLY;
-    /* S_, T0_ and their kin all end so. */
-    size_t substitutions = 0;
-    for (const char *c = name; (c = strchr(c, '_')); c++)
-        substitutions += c > name && (is_upper(c[-1]) || is_digit(c[-1]));
-    if (substitutions <= FEW_SUBSTITUTIONS && length <= SHORT_NAME)
-        return DEMANGLED;
-    void *memory = NULL;
-    errno = 0;
-    const node *tree = cplus_demangle_v3_components(name, BASE_OPTIONS, &memory);
-    if (!tree)
-        return errno == ENOMEM ? NO_MEMORY : MALFORMED;
     struct cost cost = {0};
-    const bool affordable = within_budget(tree, 0, &cost) &&
-                            (uint64_t)cost.templates * cost.references <= MOST_SCOPE_COPIES;
-    free(memory);
-    return affordable ? DEMANGLED : TOO_COSTLY;
+    return within_budget(root, 0, &cost) &&
+           (uint64_t)cost.templates * cost.references <= MOST_SCOPE_COPIES;
 }
 
 struct sink {
@@ -130,15 +111,26 @@ static void collect(const char *text, size_t length, void *opaque)
         longjmp(sink->too_long, 1);
 }
 
-static enum outcome run_libiberty(struct buffer *out, const char *name, int options)
+static enum outcome print_tree(struct buffer *out, node *root, int options)
 {
-    const enum outcome outlook = estimate(name);
-    if (outlook != DEMANGLED)
-        return outlook;
     struct sink sink = {.out = out};
+    if (!is_cheap_to_print(root))
+        return TOO_COSTLY;
     if (setjmp(sink.too_long))
         return TOO_COSTLY;
-    return cplus_demangle_v3_callback(name, options, collect, &sink) ? DEMANGLED : MALFORMED;
+    return cplus_demangle_print_callback(options, root, collect, &sink) ? DEMANGLED : MALFORMED;
+}
+
+static enum outcome run_libiberty(struct buffer *out, const char *name, int options)
+{
+    struct name_tree tree;
+    if (!is_cheap_to_parse(name))
+        return TOO_COSTLY;
+    if (!name_tree_parse(&tree, name, options))
+        return NO_MEMORY;
+    const enum outcome outcome = tree.root ? print_tree(out, tree.root, options) : MALFORMED;
+    free(tree.nodes);
+    return outcome;
 }
 
 /*
