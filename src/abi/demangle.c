@@ -17,6 +17,8 @@ enum {
     MOST_DEPTH = 1024,           /* libiberty prints nothing deeper */
     MOST_SCOPE_COPIES = 1 << 15, /* it keeps templates times references on the stack */
     MOST_CONVERSIONS = 8,        /* each nested conversion operator doubles the time to parse */
+    FEW_SUBSTITUTIONS = 8,       /* each at most doubles the cost, so these need no counting */
+    SHORT_NAME = 512,
     USUAL_RESULT = 256,
 };
 
@@ -80,18 +82,29 @@ static bool within_budget(const node *tree, unsigned depth, struct cost *cost)
            within_budget(children[1], depth + 1, cost);
 }
 
+static bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
 static bool is_cheap_to_parse(const char *name)
 {
     if (strnlen(name, LONGEST_NAME + 1) > LONGEST_NAME)
         return false;
     size_t conversions = 0;
     for (const char *c = name; (c = strchr(c, 'v')); c++)
-        conversions += c > name && c[-1] == 'c' && c[1] >= 'A' && c[1] <= 'Z';
+        conversions += c > name && c[-1] == 'c' && is_upper(c[1]);
     return conversions <= MOST_CONVERSIONS;
 }
 
-static bool is_cheap_to_print(const node *root)
+static bool is_cheap_to_print(const char *name, const node *root)
 {
+    /* S_, T0_ and their kin all end so. */
+    size_t substitutions = 0;
+    for (const char *c = name; (c = strchr(c, '_')); c++)
+        substitutions += c > name && (is_upper(c[-1]) || is_digit(c[-1]));
+    if (substitutions <= FEW_SUBSTITUTIONS && strlen(name) <= SHORT_NAME)
+        return true;
     struct cost cost = {0};
     return within_budget(root, 0, &cost) &&
            (uint64_t)cost.templates * cost.references <= MOST_SCOPE_COPIES;
@@ -114,8 +127,6 @@ static void collect(const char *text, size_t length, void *opaque)
 static enum outcome print_tree(struct buffer *out, node *root, int options)
 {
     struct sink sink = {.out = out};
-    if (!is_cheap_to_print(root))
-        return TOO_COSTLY;
     if (setjmp(sink.too_long))
         return TOO_COSTLY;
     return cplus_demangle_print_callback(options, root, collect, &sink) ? DEMANGLED : MALFORMED;
@@ -128,8 +139,11 @@ static enum outcome run_libiberty(struct buffer *out, const char *name, int opti
         return TOO_COSTLY;
     if (!name_tree_parse(&tree, name, options))
         return NO_MEMORY;
-    const enum outcome outcome = tree.root ? print_tree(out, tree.root, options) : MALFORMED;
-    free(tree.nodes);
+    enum outcome outcome = MALFORMED;
+    if (tree.root)
+        outcome =
+            is_cheap_to_print(name, tree.root) ? print_tree(out, tree.root, options) : TOO_COSTLY;
+    free(tree.allocated);
     return outcome;
 }
 

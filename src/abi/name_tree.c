@@ -34,13 +34,14 @@ static bool parse(struct name_tree *tree, const char *name, int options, enum gr
     struct parser parser;
     memset(parser.rest, (int)grammar, sizeof parser.rest);
     cplus_demangle_init_info(name, options, strlen(name), &parser);
-    if (!tree->nodes)
-        tree->nodes = malloc(((size_t)parser.most_nodes + 1) * sizeof(node) +
-                             (size_t)parser.most_substitutions * sizeof(node *));
-    if (!tree->nodes)
+    const size_t size = (size_t)parser.most_nodes * sizeof(node) +
+                        (size_t)parser.most_substitutions * sizeof(node *);
+    if (size > sizeof tree->room && !tree->allocated)
+        tree->allocated = malloc(size);
+    parser.nodes = size > sizeof tree->room ? tree->allocated : tree->room;
+    if (!parser.nodes)
         return false;
-    parser.nodes = tree->nodes;
-    parser.substitutions = (void *)(tree->nodes + parser.most_nodes);
+    parser.substitutions = (void *)(parser.nodes + parser.most_nodes);
     node *root = starts_with(name, "_Z") ? cplus_demangle_mangled_name(&parser, true)
                                          : cplus_demangle_type(&parser);
     tree->root = parser.next == parser.end ? root : NULL;
@@ -49,7 +50,7 @@ static bool parse(struct name_tree *tree, const char *name, int options, enum gr
 
 bool name_tree_parse(struct name_tree *tree, const char *name, int options)
 {
-    *tree = (struct name_tree){0};
+    tree->allocated = NULL;
     return parse(tree, name, options, CURRENT_GRAMMAR) &&
            (tree->root || parse(tree, name, options, OLD_GRAMMAR));
 }

@@ -7,9 +7,12 @@
 
 typedef struct demangle_component node;
 
+enum { USUAL_NODES = 512 };
+
 struct name_tree {
-    node *root;  /* NULL if the name is malformed */
-    node *nodes; /* for the caller to free */
+    node *root;      /* NULL if the name is malformed */
+    node *allocated; /* if `room` was too small; for the caller to free */
+    node room[USUAL_NODES];
 };
 
 /* `options` are libiberty's. False if memory ran out. */
