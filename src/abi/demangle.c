@@ -1,6 +1,6 @@
 /*
  * libiberty does the demangling. Substitutions let a short name stand for an enormous one, so
- * this file first decides whether a name is affordable, and then fills libiberty's one gap.
+ * this file first decides whether a name is affordable, and then makes up for _BitInt.
  */
 #include "abi/name_tree.h"
 #include "abi/spell.h"

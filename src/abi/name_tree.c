@@ -9,8 +9,7 @@
 
 #include <stdlib.h>
 
-/* The start of libiberty's struct d_info, as it has been since 2004, and ample room for the rest.
- */
+/* The start of libiberty's struct d_info, unchanged since 2004, and ample room for the rest. */
 struct parser {
     const char *start, *end;
     int options;
