@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(zti VERSION 0.1.0 LANGUAGES C
+project(zti VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Write, verify and inspect C++ run-time type information")
 
 include(GNUInstallDirs)

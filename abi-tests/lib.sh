@@ -30,6 +30,16 @@ fail() {
     exit 1
 }
 
+# run_scenarios [NAME...]: ends a case. Runs its scenario_NAME functions, by default all of them,
+# each in a fresh directory.
+run_scenarios() {
+    local name
+    for name in ${*:-$(compgen -A function scenario_ | sed 's/^scenario_//')}; do
+        mkdir "$WORK/$name"
+        (cd "$WORK/$name"; "scenario_$name")
+    done
+}
+
 # expect STATUS COMMAND...: runs it, and leaves what it printed in the files out and err.
 expect() {
     local wanted=$1 status=0

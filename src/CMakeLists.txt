@@ -15,22 +15,8 @@ check_c_source_compiles("#define HAVE_DECL_BASENAME 1
   int main(void) { return DEMANGLE_COMPONENT_EXTENDED_BUILTIN_TYPE; }"
   ZTI_HAVE_EXTENDED_BUILTIN_TYPE)
 
-add_library(zti_objects OBJECT
-  base/arena.c base/buffer.c base/command.c base/error.c base/index.c base/library.c base/names.c
-  base/output.c base/pages.c base/path.c base/sort.c base/source.c base/span.c base/str.c
-  base/suggest.c base/vec.c
-  abi/demangle.c abi/gpu.c abi/layout.c abi/mangle.c abi/name_tree.c abi/set.c abi/spell.c
-  abi/target.c abi/target_table.c abi/triple.c abi/type_list.c abi/types.c
-  elf/archive.c elf/dynamic.c elf/identify.c elf/image.c elf/markings.c elf/object.c elf/packed.c
-  elf/pointers.c elf/relocations.c elf/symbols.c elf/tables.c elf/writer.c
-  text/list.c text/log.c text/script.c text/text.c
-  input/choose_target.c input/collect.c input/contents.c input/decode.c input/discover.c
-  input/file.c input/module.c input/search.c input/vtables.c
-  link/driver.c link/evidence.c link/extraction.c link/loader.c link/loading.c link/resolve.c
-  link/runtimes.c link/shelf.c link/world.c
-  rtti/audit.c rtti/check.c rtti/diagnose.c rtti/diff.c rtti/emit.c rtti/emit_text.c
-  rtti/explain.c rtti/fix.c rtti/identity.c rtti/judge.c rtti/offer.c rtti/order.c rtti/report.c
-  rtti/verify.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(zti_objects OBJECT ${sources})
 zti_configure(zti_objects)
 set_target_properties(zti_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
@@ -70,7 +56,7 @@ foreach(library zti_shared zti_static)
 endforeach()
 target_link_libraries(zti_shared PRIVATE "${LIBELF_LIBRARY}")
 target_link_libraries(zti_static INTERFACE "$<BUILD_INTERFACE:${LIBELF_LIBRARY}>" "$<INSTALL_INTERFACE:elf>")
-set_target_properties(zti_shared PROPERTIES EXPORT_NAME zti VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(zti_shared PROPERTIES EXPORT_NAME zti VERSION ${PROJECT_VERSION} SOVERSION 1)
 set_target_properties(zti_static PROPERTIES EXPORT_NAME static)
 target_link_options(zti_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libzti.map")
 add_library(zti::zti ALIAS zti_shared)

@@ -5,10 +5,8 @@ if(NOT (JSON_C_INCLUDE_DIR AND JSON_C_LIBRARY))
   message(FATAL_ERROR "zti needs json-c: on Debian, libjson-c-dev")
 endif()
 
-add_executable(zti_cli
-  zti/arguments.c zti/audit.c zti/diff.c zti/emit.c zti/fix.c zti/graph.c zti/json.c zti/junit.c
-  zti/main.c zti/mangle.c zti/nm.c zti/nm_draw.c zti/nm_entry.c zti/nm_select.c zti/nm_summary.c
-  zti/output.c zti/reports.c zti/targets.c zti/terminal.c zti/types.c zti/verify.c)
+file(GLOB sources CONFIGURE_DEPENDS zti/*.c)
+add_executable(zti_cli ${sources})
 zti_configure(zti_cli)
 set_target_properties(zti_cli PROPERTIES
   OUTPUT_NAME zti EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

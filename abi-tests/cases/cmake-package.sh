@@ -1,5 +1,6 @@
 #!/bin/bash
 # An outside project uses the installed package, and the source as a subproject.
+# Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Runs the examples of the README and the manual, against an installed zti.
+# Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 

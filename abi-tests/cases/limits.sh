@@ -1,5 +1,6 @@
 #!/bin/bash
 # Hostile input, under a cap on memory and processor time.
+# Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 

@@ -1,5 +1,6 @@
 #!/bin/bash
 # The installed files, the library's exports, the .deb and the source tarball.
+# Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
@@ -11,10 +12,10 @@ main_job() {
 cmake --install "$ZTI_BUILD" --prefix first >/dev/null; mv first moved
 main_job moved
 export PKG_CONFIG_PATH=$PWD/moved/lib/pkgconfig
-public=$(grep -oE '\bzti_[a-z_]+\(' "$SOURCE/include/zti/zti.h" | tr -d '(' | words)
+public=$(grep -oE '\bzti_[a-z_]+\(' -h "$SOURCE"/include/zti/*.h | tr -d '(' | words)
 same "the shared library" "$(nm -Dj --defined-only moved/lib/libzti.so | sed 's/@.*//; /^ZTI_/d' | words)" "$public"
 same "the static library" "$(nm -gj --defined-only moved/lib/libzti.a | words)" "$public"
-expect 0 readelf -d moved/lib/libzti.so; says 'SONAME.*libzti\.so\.0\]'
+expect 0 readelf -d moved/lib/libzti.so; says 'SONAME.*libzti\.so\.1\]'
 nm -uj moved/lib/libzti.a >out
 never_says '^(_?exit|abort|f?printf|puts|perror|stdout|stderr|signal)$'
 same "mutable globals" "$(size -A "$ZTI_BUILD"/src/CMakeFiles/zti_objects.dir/*/*.o | awk '/^\.(data|bss) / && $2')" ""

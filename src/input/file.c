@@ -3,7 +3,7 @@
 #include "base/index.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "elf/archive.h"
+#include "format/archive.h"
 #include "text/script.h"
 
 #include <elf.h>
@@ -265,7 +265,7 @@ const zti_target *file_target(const zti_file *file)
     const zti_target *best = NULL;
     for (size_t i = 0; i < file->modules.count && (!best || best->assumed_glibc); i++) {
         const struct module *module = &file->modules.items[i];
-        if (module_is_elf(module) && (!best || !module->target.assumed_glibc))
+        if (module_has_contents(module) && (!best || !module->target.assumed_glibc))
             best = &module->target;
     }
     return best;

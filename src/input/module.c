@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "elf/identify.h"
-#include "elf/symbols.h"
-#include "input/decoder.h"
+#include "decode/decoder.h"
+#include "format/elf/identify.h"
+#include "format/elf/symbols.h"
 
 #include <limits.h>
 
@@ -133,6 +133,7 @@ bool module_read(struct module *module, struct arena *arena, struct span bytes, 
 void module_free(struct module *module)
 {
     free(module->records.items);
+    free(module->vtable_symbols.items);
     free(module->name_strings.items);
 }
 

@@ -24,6 +24,7 @@ struct name_string {
 struct module {
     zti_module info; /* first, so that the public view converts back */
     record_vec records;
+    record_vec vtable_symbols; /* _ZTV, _ZTT and _ZTC, defined or needed, with no contents */
     struct span bytes;
 
     /* Of ELF files. */
@@ -65,7 +66,7 @@ const char *module_soname(const struct module *module);
 /* "path", or "path(member)". */
 const char *module_name(struct arena *arena, const struct module *module);
 
-static inline bool module_is_elf(const struct module *module)
+static inline bool module_has_contents(const struct module *module)
 {
     return module->info.triple != NULL;
 }

@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "base/source.h"
 #include "base/str.h"
-#include "elf/archive.h"
-#include "elf/image.h"
+#include "format/archive.h"
+#include "format/elf/image.h"
 #include "text/text.h"
 
 #include <errno.h>

@@ -15,7 +15,7 @@ struct gathering {
     struct names names; /* numbered as the needs are */
     VEC(struct class_prefix) prefixes;
     struct evidence *evidence;
-    const struct party *party;
+    const struct loaded_module *loaded;
 };
 
 static int compare_spans(struct span a, struct span b)
@@ -46,7 +46,7 @@ static void note_member(struct gathering *gathering, struct span nested)
         struct evidence *evidence = &gathering->evidence[prefix->need];
         if (compare_spans(prefix->text, span_upto(nested, prefix->text.size)) == 0) {
             evidence->defines_member =
-                evidence->defines_member ? evidence->defines_member : gathering->party;
+                evidence->defines_member ? evidence->defines_member : gathering->loaded;
             return;
         }
     }
@@ -60,9 +60,9 @@ static bool visit(void *context, const struct any_symbol *symbol)
         if (need == NOT_FOUND)
             return true;
         struct evidence *evidence = &gathering->evidence[need];
-        const struct party **slot =
+        const struct loaded_module **slot =
             symbol->defined ? &evidence->defines_vtable : &evidence->needs_vtable;
-        *slot = *slot ? *slot : gathering->party;
+        *slot = *slot ? *slot : gathering->loaded;
     } else if (symbol->defined && !symbol->weak && symbol->global &&
                starts_with(symbol->name, "_ZN")) {
         const char *nested = symbol->name + strlen("_ZN");
@@ -71,7 +71,7 @@ static bool visit(void *context, const struct any_symbol *symbol)
     return true;
 }
 
-bool gather_evidence(struct world *world, const holding_vec *needs, struct evidence *evidence,
+bool gather_evidence(struct link_map *map, const occurrence_vec *needs, struct evidence *evidence,
                      zti_error *error)
 {
     struct gathering gathering = {.evidence = evidence};
@@ -80,7 +80,7 @@ bool gather_evidence(struct world *world, const holding_vec *needs, struct evide
         const zti_typeinfo *record = needs->items[i].record;
         /* A spelling from a log matches no symbol, and the space keeps it from matching a name. */
         const char *name =
-            record->symbol[0] ? name_in(record->symbol) : arena_format(&world->arena, " %zu", i);
+            record->symbol[0] ? name_in(record->symbol) : arena_format(&map->arena, " %zu", i);
         struct span inner = span_of(name);
         if (name[0] == 'N')
             inner = span_upto(span_from(inner, 1), inner.size - 2);
@@ -91,10 +91,10 @@ bool gather_evidence(struct world *world, const holding_vec *needs, struct evide
     }
     ok = ok || no_memory(error);
     VEC_SORT(&gathering.prefixes, compare_prefixes);
-    for (size_t i = 0; ok && gathering.prefixes.count && i < world->parties.count; i++) {
-        gathering.party = world->parties.items[i];
-        if (module_is_elf(module_of(gathering.party)))
-            ok = module_symbols(module_of(gathering.party), visit, &gathering, error);
+    for (size_t i = 0; ok && gathering.prefixes.count && i < map->modules.count; i++) {
+        gathering.loaded = map->modules.items[i];
+        if (module_has_contents(module_of(gathering.loaded)))
+            ok = module_symbols(module_of(gathering.loaded), visit, &gathering, error);
     }
     names_free(&gathering.names);
     free(gathering.prefixes.items);

@@ -4,15 +4,16 @@
 
 #include "link/resolve.h"
 
-/* Each is the first party that shows it, or NULL. */
+/* Each is the first module that shows it, or NULL. */
 struct evidence {
-    const struct party *defines_vtable;
-    const struct party *needs_vtable;
-    const struct party *defines_member; /* out of line, so it is where the class is implemented */
+    const struct loaded_module *defines_vtable;
+    const struct loaded_module *needs_vtable;
+    const struct loaded_module
+        *defines_member; /* out of line, so it is where the class is implemented */
 };
 
 /* Fills in one for each need. */
-bool gather_evidence(struct world *world, const holding_vec *needs, struct evidence *evidence,
+bool gather_evidence(struct link_map *map, const occurrence_vec *needs, struct evidence *evidence,
                      zti_error *error);
 
 #endif

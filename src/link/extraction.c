@@ -2,14 +2,14 @@
 
 struct extraction {
     struct names names;
-    party_vec providers; /* by number in names: the first party that defines it */
-    party_vec queue;
-    struct party *current;
+    loaded_vec providers; /* by number in names: the first module that defines it */
+    loaded_vec queue;
+    struct loaded_module *current;
 };
 
-static bool is_member(const struct party *party)
+static bool is_member(const struct loaded_module *loaded)
 {
-    return party->role == ROLE_INPUT && module_of(party)->info.member;
+    return loaded->role == ROLE_INPUT && module_of(loaded)->info.member;
 }
 
 static bool note_definition(void *context, const struct any_symbol *symbol)
@@ -30,7 +30,7 @@ static bool note_definition(void *context, const struct any_symbol *symbol)
 static bool take(struct extraction *extraction, const char *name)
 {
     const size_t number = names_find(&extraction->names, name);
-    struct party *provider =
+    struct loaded_module *provider =
         number >= extraction->providers.count ? NULL : extraction->providers.items[number];
     if (!provider || !provider->left_out)
         return true;
@@ -43,25 +43,25 @@ static bool follow_reference(void *context, const struct any_symbol *symbol)
     return symbol->defined || symbol->weak || take(context, symbol->name);
 }
 
-bool mark_left_out(struct world *world, zti_error *error)
+bool mark_left_out(struct link_map *map, zti_error *error)
 {
     bool has_object = false;
     bool has_member = false;
-    for (size_t i = 0; i < world->parties.count; i++) {
-        const struct party *party = world->parties.items[i];
-        has_member |= is_member(party);
-        has_object |= party->role == ROLE_INPUT && !is_member(party) &&
-                      module_of(party)->info.kind == ZTI_MODULE_OBJECT;
+    for (size_t i = 0; i < map->modules.count; i++) {
+        const struct loaded_module *loaded = map->modules.items[i];
+        has_member |= is_member(loaded);
+        has_object |= loaded->role == ROLE_INPUT && !is_member(loaded) &&
+                      module_of(loaded)->info.kind == ZTI_MODULE_OBJECT;
     }
     struct extraction extraction = {0};
     bool ok = true;
-    for (size_t i = 0; ok && has_object && has_member && i < world->parties.count; i++) {
-        struct party *party = extraction.current = world->parties.items[i];
-        if (party->role != ROLE_INPUT || !module_is_elf(module_of(party)))
+    for (size_t i = 0; ok && has_object && has_member && i < map->modules.count; i++) {
+        struct loaded_module *loaded = extraction.current = map->modules.items[i];
+        if (loaded->role != ROLE_INPUT || !module_has_contents(module_of(loaded)))
             continue;
-        party->left_out = is_member(party);
-        ok = (party->left_out || VEC_PUSH(&extraction.queue, party) || no_memory(error)) &&
-             module_symbols(module_of(party), note_definition, &extraction, error);
+        loaded->left_out = is_member(loaded);
+        ok = (loaded->left_out || VEC_PUSH(&extraction.queue, loaded) || no_memory(error)) &&
+             module_symbols(module_of(loaded), note_definition, &extraction, error);
     }
     ok = ok && (take(&extraction, "main") || no_memory(error));
     for (size_t i = 0; ok && i < extraction.queue.count; i++)

@@ -2,9 +2,9 @@
 #ifndef ZTI_LINK_EXTRACTION_H
 #define ZTI_LINK_EXTRACTION_H
 
-#include "link/world.h"
+#include "link/link_map.h"
 
 /* Sets `left_out`. With no object to start from, every member counts as taken. */
-bool mark_left_out(struct world *world, zti_error *error);
+bool mark_left_out(struct link_map *map, zti_error *error);
 
 #endif

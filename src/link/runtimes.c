@@ -12,20 +12,22 @@ static const struct {
     {{"libcxxrt", true}, "", "libcxxrt*"},
 };
 
-static bool defines(const struct world *world, const struct volume *volume, const char *symbol)
+static bool defines(const struct link_map *map, const struct cached_file *cached,
+                    const char *symbol)
 {
-    for (const struct holding *each = definitions_of(world, symbol); each; each = each->next)
-        if (each->party->volume == volume)
+    for (const struct occurrence *each = definitions_of(map, symbol); each; each = each->next)
+        if (each->loaded->cached == cached)
             return true;
     return false;
 }
 
-const struct runtime_family *runtime_family_of(const struct world *world, const struct party *party)
+const struct runtime_family *runtime_family_of(const struct link_map *map,
+                                               const struct loaded_module *loaded)
 {
     static const struct runtime_family unknown = {"a C++ runtime", false};
-    const struct module *module = module_of(party);
+    const struct module *module = module_of(loaded);
     for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (defines(world, party->volume, families[i].marker))
+        if (defines(map, loaded->cached, families[i].marker))
             return &families[i].family;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (matches_any(families[i].files, module_soname(module)))
@@ -33,14 +35,15 @@ const struct runtime_family *runtime_family_of(const struct world *world, const 
     return &unknown;
 }
 
-const struct runtime_family *address_comparing_runtime(const struct world *world)
+const struct runtime_family *address_comparing_runtime(const struct link_map *map)
 {
-    for (size_t i = 0; i < world->parties.count; i++) {
-        const struct party *party = world->parties.items[i];
-        const bool is_runtime = module_of(party)->holds_runtime ||
-                                (party->role == ROLE_RUNTIME && !module_is_elf(module_of(party)));
-        if (is_runtime && runtime_family_of(world, party)->compares_addresses)
-            return runtime_family_of(world, party);
+    for (size_t i = 0; i < map->modules.count; i++) {
+        const struct loaded_module *loaded = map->modules.items[i];
+        const bool is_runtime =
+            module_of(loaded)->holds_runtime ||
+            (loaded->role == ROLE_RUNTIME && !module_has_contents(module_of(loaded)));
+        if (is_runtime && runtime_family_of(map, loaded)->compares_addresses)
+            return runtime_family_of(map, loaded);
     }
     return NULL;
 }

@@ -9,11 +9,11 @@ struct runtime_family {
     bool compares_addresses; /* of type names, where libstdc++ compares the strings */
 };
 
-/* The runtime that `party` holds. */
-const struct runtime_family *runtime_family_of(const struct world *world,
-                                               const struct party *party);
+/* The runtime that `loaded` holds. */
+const struct runtime_family *runtime_family_of(const struct link_map *map,
+                                               const struct loaded_module *loaded);
 
-/* The family of some runtime in the world that compares addresses, or NULL. */
-const struct runtime_family *address_comparing_runtime(const struct world *world);
+/* The family of some runtime in the link map that compares addresses, or NULL. */
+const struct runtime_family *address_comparing_runtime(const struct link_map *map);
 
 #endif

@@ -91,7 +91,7 @@ static char letter_by_words(struct span line)
     return (char)(says_any(line, undefined) ? 'U' : says_any(line, local) ? 'd' : 'D');
 }
 
-static uint16_t traits_of(char letter)
+static uint32_t traits_of(char letter)
 {
     const bool is_weak = strchr("VWvw", letter) != NULL;
     if (strchr("Uvw", letter))
@@ -170,7 +170,7 @@ bool list_read(struct arena *arena, struct span text, record_vec *records, struc
         ok = read_line(arena, &context, line, records, facts, error);
     }
     for (size_t i = 0; !facts->marks_defaults && i < records->count; i++)
-        records->items[i].traits &= (uint16_t)~ZTI_OLD_VERSION;
+        records->items[i].traits &= (uint32_t)~ZTI_OLD_VERSION;
     return lines_close(&lines, error) && ok &&
            (has_symbol ||
             bad_input(error, "not an ELF file, an archive, a linker script or a list of symbols"));

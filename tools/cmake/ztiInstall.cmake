@@ -8,7 +8,7 @@ install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
 # A cross build for any word size may use this machine's package for its helpers.
 write_basic_package_version_file(ztiConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES tools/cmake/ztiConfig.cmake tools/cmake/ztiHelpers.cmake tools/cmake/ztiProject.cmake
               tools/cmake/ztiSupport.cmake tools/cmake/ztiHostTool.cmake
               "${PROJECT_BINARY_DIR}/ztiConfigVersion.cmake"

@@ -1,0 +1,45 @@
+/* Writing type_info. */
+#ifndef ZTI_EMIT_H
+#define ZTI_EMIT_H
+
+#include <zti/target.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum zti_format {
+    ZTI_FORMAT_OBJECT,
+    ZTI_FORMAT_ARCHIVE,
+    ZTI_FORMAT_C,
+    ZTI_FORMAT_VERSION_SCRIPT,
+    ZTI_FORMAT_LIST
+} zti_format;
+
+/* Give one of the two. `types` holds spellings or codes between commas; "" selects none. */
+typedef struct zti_selection {
+    const char *set;
+    const char *types;
+} zti_selection;
+
+typedef struct zti_emit_options {
+    zti_selection selection;
+    zti_format format;
+    bool strong;              /* global binding, not weak and COMDAT */
+    bool hidden;              /* hidden visibility */
+    const char *version_node; /* the name of a version script's node; anonymous by default */
+    ZTI_RESERVED(4);
+} zti_emit_options;
+
+/* The bytes of a file with the type_info of X, X* and X const* for each selected X. */
+void *zti_emit(const zti_target *target, const zti_emit_options *options, size_t *size,
+               zti_error *error);
+
+/* Replaces `path` once all the bytes are written. "-" is standard output. */
+bool zti_write_file(const char *path, const void *bytes, size_t size, zti_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,243 @@
+/* The fields of one type_info, recorded as found. Judging them is for others. */
+#include "base/str.h"
+#include "decode/decoder.h"
+#include "format/elf/symbols.h"
+
+enum { LONGEST_STRING = 1 << 20 };
+
+struct span string_behind(const struct decoder *decoder, const struct pointer *pointer)
+{
+    const struct span bytes =
+        span_upto(pointer->has_place ? image_bytes(decoder->image, pointer->place) : span_of(""),
+                  LONGEST_STRING);
+    const size_t length = strnlen(bytes.data, bytes.size);
+    return length < bytes.size ? span_upto(bytes, length) : (struct span){NULL, 0};
+}
+
+struct span bound_name(const struct decoder *decoder, uint32_t symbol)
+{
+    const char *name = symbol_at(decoder->image, bound_symbols(decoder->image), symbol).name;
+    return (struct span){name, (size_t)(strchrnul(name, '@') - name)};
+}
+
+/* Where the string is another module's, its _ZTS symbol says what it should hold. */
+static struct span raw_name(const struct decoder *decoder, const struct pointer *pointer)
+{
+    if (pointer->has_place)
+        return string_behind(decoder, pointer);
+    const struct span symbol = pointer->kind == POINTER_SYMBOL && !pointer->number
+                                   ? bound_name(decoder, pointer->symbol)
+                                   : span_of("");
+    return span_starts(symbol, NAME_PREFIX) ? span_from(symbol, PREFIX_LENGTH)
+                                            : (struct span){NULL, 0};
+}
+
+struct span name_of_object(const struct decoder *decoder, uint64_t place)
+{
+    const struct pointer pointer = pointer_at(decoder->image, place + decoder->layout.name);
+    const struct span name = raw_name(decoder, &pointer);
+    return span_from(name, span_starts(name, "*"));
+}
+
+/* One record while it is read. */
+struct reading {
+    struct decoder *decoder;
+    zti_typeinfo *record;
+    uint64_t place;
+};
+
+static bool runs_out(const struct reading *reading)
+{
+    return bad_input(reading->decoder->error, "damaged ELF file: %.200s runs past its section",
+                     reading->record->symbol);
+}
+
+static bool read_pointer(const struct reading *reading, uint64_t offset, struct pointer *pointer)
+{
+    *pointer = pointer_at(reading->decoder->image, reading->place + offset);
+    if (pointer->kind == POINTER_UNKNOWN)
+        return bad_input(reading->decoder->error,
+                         "%.200s has an unknown relocation (type %lld at "
+                         "offset %llu), so zti cannot tell what it points to; judge the linked "
+                         "file, or the output of nm",
+                         reading->record->symbol, (long long)pointer->number,
+                         (unsigned long long)offset);
+    return pointer->kind != POINTER_OUTSIDE || runs_out(reading);
+}
+
+static bool read_uint(const struct reading *reading, uint64_t offset, unsigned size,
+                      uint64_t *value)
+{
+    return image_uint(reading->decoder->image, reading->place + offset, size, value) ||
+           runs_out(reading);
+}
+
+/* A pointer to another type_info: what to call it, and its record if this module has one. */
+struct link {
+    zti_ref ref;
+    zti_typeinfo *record;
+    bool unnamed;
+};
+
+static bool read_link(const struct reading *reading, uint64_t offset, struct link *link)
+{
+    struct decoder *decoder = reading->decoder;
+    struct pointer pointer;
+    if (!read_pointer(reading, offset, &pointer))
+        return false;
+    const bool by_symbol = pointer.kind == POINTER_SYMBOL;
+    const uint32_t mark = by_symbol && !pointer.number ? decoder->marks[pointer.symbol] : 0;
+    const size_t index = mark && mark < VTABLE_MARK ? mark - 1
+                         : pointer.has_place        ? record_at(decoder, pointer.place)
+                                                    : NO_RECORD;
+    if (index != NO_RECORD) {
+        zti_typeinfo *target = &decoder->module->records.items[index];
+        *link = (struct link){{target->symbol, 0}, target, target->traits & ZTI_UNNAMED};
+        return charge_budget(decoder, strlen(target->symbol));
+    }
+    const struct span symbol = by_symbol ? bound_name(decoder, pointer.symbol) : span_of("");
+    const struct span name = pointer.has_place && !span_starts(symbol, INFO_PREFIX)
+                                 ? name_of_object(decoder, pointer.place)
+                                 : span_of("");
+    *link = (struct link){{NULL, pointer.has_place ? (int64_t)pointer.place : pointer.number}};
+    if (name.size)
+        *link = (struct link){
+            {arena_join(decoder->arena, INFO_PREFIX, name.data, name.size), 0}, NULL, true};
+    else if (symbol.size)
+        link->ref =
+            (zti_ref){arena_copy_n(decoder->arena, symbol.data, symbol.size), pointer.number};
+    return charge_budget(decoder, symbol.size + name.size);
+}
+
+static bool read_name(const struct reading *reading)
+{
+    struct decoder *decoder = reading->decoder;
+    zti_typeinfo *record = reading->record;
+    struct pointer pointer;
+    if (!read_pointer(reading, decoder->layout.name, &pointer))
+        return false;
+    const struct span name = raw_name(decoder, &pointer);
+    release_behind(decoder, name);
+    if (name.data && !pointer.has_place)
+        record->traits |= ZTI_NAME_IMPORTED;
+    if (pointer.interposable)
+        record->traits |= ZTI_NAME_INTERPOSABLE;
+    if (name.data)
+        record->name = span_is(name, name_in(record->symbol))
+                           ? name_in(record->symbol)
+                           : arena_copy_n(decoder->arena, name.data, name.size);
+    return charge_budget(decoder, name.data           ? name.size
+                                  : pointer.has_place ? LONGEST_STRING / 64
+                                                      : 0);
+}
+
+static bool read_pointer_fields(const struct reading *reading, zti_kind kind)
+{
+    const struct layout *layout = &reading->decoder->layout;
+    zti_typeinfo *record = reading->record;
+    uint64_t flags = 0;
+    struct link pointee;
+    struct link owner = {0};
+    if (!read_uint(reading, layout->flags, reading->decoder->image->architecture->int_size,
+                   &flags) ||
+        !read_link(reading, layout->pointee, &pointee) ||
+        (kind == ZTI_KIND_MEMBER_POINTER && !read_link(reading, layout->member_of, &owner)))
+        return false;
+    record->flags = (uint32_t)flags;
+    record->pointee = pointee.ref;
+    record->member_of = owner.ref.symbol;
+    record->traits |= pointee.unnamed ? ZTI_POINTEE_UNNAMED : 0;
+    zti_typeinfo *const stand_ins[] = {
+        flags & (POINTEE_INCOMPLETE | CLASS_INCOMPLETE) ? record : NULL,
+        flags & POINTEE_INCOMPLETE ? pointee.record : NULL,
+        flags & CLASS_INCOMPLETE ? owner.record : NULL,
+    };
+    /* GCC also sets the bit on pointers to decimals, which are never incomplete. */
+    for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
+        if (stand_ins[i] && !(stand_ins[i]->traits & ZTI_GLOBAL) &&
+            !fundamental_code(name_in(stand_ins[i]->symbol), NULL))
+            stand_ins[i]->traits |= ZTI_INCOMPLETE;
+    return true;
+}
+
+static bool read_base(const struct reading *reading, uint64_t offset, bool has_flags,
+                      zti_base *base)
+{
+    const unsigned long_size = reading->decoder->image->architecture->long_size;
+    uint64_t word = BASE_PUBLIC;
+    struct link link;
+    if (!read_link(reading, offset, &link) ||
+        (has_flags && !read_uint(reading, offset + reading->decoder->layout.base_offset_flags,
+                                 long_size, &word)))
+        return false;
+    *base = (zti_base){
+        .symbol = link.ref.symbol ? link.ref.symbol : "",
+        .typeinfo = link.record,
+        .offset = sign_extend(word, long_size) >> BASE_OFFSET_SHIFT,
+        .is_virtual = word & BASE_VIRTUAL,
+        .is_public = word & BASE_PUBLIC,
+    };
+    return true;
+}
+
+static bool read_bases(const struct reading *reading, zti_kind kind)
+{
+    struct decoder *decoder = reading->decoder;
+    const struct layout *layout = &decoder->layout;
+    const unsigned int_size = decoder->image->architecture->int_size;
+    const bool is_vmi = kind == ZTI_KIND_VMI_CLASS;
+    zti_typeinfo *record = reading->record;
+    uint64_t flags = 0;
+    uint64_t count = 1;
+    if (is_vmi && !(read_uint(reading, layout->flags, int_size, &flags) &&
+                    read_uint(reading, layout->base_count, int_size, &count)))
+        return false;
+    const uint64_t size = layout_size(layout, kind, (uint32_t)count);
+    if (size > image_bytes(decoder->image, reading->place).size)
+        return runs_out(reading);
+    if (!charge_budget(decoder, count * sizeof(zti_base)))
+        return false;
+    zti_base *bases = arena_array(decoder->arena, (size_t)count, sizeof *bases);
+    if (!bases)
+        return no_memory(decoder->error);
+    for (uint64_t i = 0; i < count; i++)
+        if (!read_base(reading,
+                       is_vmi ? layout->bases + i * layout->base_size : layout->single_base, is_vmi,
+                       &bases[i]))
+            return false;
+    record->flags = (uint32_t)flags;
+    record->bases = bases;
+    record->base_count = (uint32_t)count;
+    return true;
+}
+
+bool read_contents(struct decoder *decoder, size_t index)
+{
+    zti_typeinfo *record = &decoder->module->records.items[index];
+    const struct reading reading = {decoder, record, decoder->places.items[index]};
+    const bool is_fundamental = fundamental_code(name_in(record->symbol), NULL) != NULL;
+    /* An absolute or common symbol has no bytes to read. */
+    if (strchr("aAcC", record->letter))
+        return true;
+    struct pointer vptr;
+    if (!read_pointer(&reading, 0, &vptr) || !resolve_vptr(decoder, &vptr, &record->vptr) ||
+        !read_name(&reading))
+        return false;
+    /* A fundamental type's name fixes its layout, so a wrong vptr spoils no other field. */
+    const zti_kind by_vptr =
+        record->vptr.symbol ? kind_of_vtable(record->vptr.symbol) : ZTI_KIND_UNKNOWN;
+    const zti_kind kind = is_fundamental ? kind_of_name(name_in(record->symbol)) : by_vptr;
+    record->kind = by_vptr == ZTI_KIND_UNKNOWN ? record->kind : by_vptr;
+    const uint64_t size = layout_size(&decoder->layout, kind, 0);
+    if (record->size > size && kind != ZTI_KIND_VMI_CLASS && kind != ZTI_KIND_UNKNOWN &&
+        !decoder->checked_padding) {
+        decoder->checked_padding = true;
+        decoder->module->padded = image_has_symbol_starting(decoder->image, "__asan_");
+    }
+    /* An object that is simply too short is a finding, not a damaged file. */
+    if (record->size < size && image_bytes(decoder->image, reading.place).size < size)
+        return true;
+    if (kind == ZTI_KIND_POINTER || kind == ZTI_KIND_MEMBER_POINTER)
+        return read_pointer_fields(&reading, kind);
+    return (kind != ZTI_KIND_SI_CLASS && kind != ZTI_KIND_VMI_CLASS) || read_bases(&reading, kind);
+}

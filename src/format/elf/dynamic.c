@@ -1,0 +1,234 @@
+#include "format/elf/dynamic.h"
+
+#include "format/elf/tables.h"
+
+enum { TAG_RELR = 36, TAG_ANDROID_RELR = 0x6fffe000, TAG_AARCH64_AUTH_RELR = 0x70000012 };
+enum { VERSION_MASK = 0x7fff, MOST_DEPENDENCIES = 4096 };
+
+static bool next_entry(const struct image *image, struct cursor *entries, int64_t *tag,
+                       uint64_t *value)
+{
+    const unsigned size = image->identity.elf_class / 8;
+    *tag = (int64_t)cursor_uint(entries, size);
+    *value = cursor_uint(entries, size);
+    return *tag != DT_NULL && !entries->overrun;
+}
+
+static struct cursor cursor_over(const struct image *image, struct span bytes)
+{
+    return (struct cursor){.rest = bytes, .big_endian = image->identity.big_endian};
+}
+
+bool dynamic_find(const struct image *image, int64_t tag, uint64_t *value)
+{
+    struct cursor entries = cursor_over(image, image->dynamic);
+    for (int64_t found = 0; next_entry(image, &entries, &found, value);)
+        if (found == tag)
+            return true;
+    *value = 0;
+    return false;
+}
+
+static bool has_entry(const struct image *image, int64_t tag)
+{
+    return dynamic_find(image, tag, &(uint64_t){0});
+}
+
+/* From the table that `tag` points at to the end of its segment; empty without the tag. */
+static struct span bytes_of(const struct image *image, int64_t tag)
+{
+    uint64_t address = 0;
+    return dynamic_find(image, tag, &address) ? image_bytes(image, address & image->address_mask)
+                                              : span_of("");
+}
+
+/* For when nothing else tells: the symbols fill the room up to the next table. */
+static uint64_t count_by_room(const struct image *image)
+{
+    static const int64_t tables[] = {DT_STRTAB, DT_GNU_HASH, DT_VERSYM, DT_VERNEED,
+                                     DT_RELA,   DT_REL,      DT_JMPREL};
+    uint64_t start = 0;
+    uint64_t room = bytes_of(image, DT_SYMTAB).size;
+    dynamic_find(image, DT_SYMTAB, &start);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        uint64_t address = 0;
+        if (dynamic_find(image, tables[i], &address) && address > start && address - start < room)
+            room = address - start;
+    }
+    return room / entry_size(image, ELF_T_SYM);
+}
+
+/* DT_GNU_HASH states no count: it ends with the chain of the highest bucket. */
+static uint64_t count_by_gnu_hash(const struct image *image, struct cursor *hash)
+{
+    const uint64_t buckets = cursor_uint(hash, 4);
+    const uint64_t first_hashed = cursor_uint(hash, 4);
+    const uint64_t filter_words = cursor_uint(hash, 4);
+    cursor_bytes(hash, 4 + filter_words * (image->identity.elf_class / 8));
+    uint64_t last = 0;
+    for (uint64_t i = 0; i < buckets && !hash->overrun; i++) {
+        const uint64_t start = cursor_uint(hash, 4);
+        last = start > last ? start : last;
+    }
+    /* With nothing to export, GNU ld writes a table that says nothing of the imports. */
+    if (!last || last < first_hashed)
+        return first_hashed > 1 ? first_hashed : count_by_room(image);
+    cursor_bytes(hash, (last - first_hashed) * 4);
+    while (!(cursor_uint(hash, 4) & 1) && !hash->overrun)
+        last++;
+    return last + 1;
+}
+
+static bool count_symbols(const struct image *image, uint64_t *count, zti_error *error)
+{
+    for (size_t i = 0; i < image->sections.count; i++)
+        if (image->sections.items[i].type == SHT_DYNSYM) {
+            *count = image->sections.items[i].size / entry_size(image, ELF_T_SYM);
+            return true;
+        }
+    const unsigned machine = image->identity.machine;
+    if (machine == EM_MIPS && dynamic_find(image, DT_MIPS_SYMTABNO, count))
+        return true;
+    struct cursor hash = cursor_over(image, bytes_of(image, DT_HASH));
+    if (hash.rest.size) {
+        const unsigned size = machine == EM_S390 || machine == EM_ALPHA ? 8 : 4;
+        cursor_bytes(&hash, size);
+        *count = cursor_uint(&hash, size);
+    } else {
+        hash.rest = bytes_of(image, DT_GNU_HASH);
+        *count = count_by_gnu_hash(image, &hash);
+    }
+    return !hash.overrun || damaged(error, "no hash table gives the number of dynamic symbols");
+}
+
+static bool sized_table(const struct image *image, int64_t tag, uint64_t count, Elf_Type type,
+                        struct table *table, zti_error *error)
+{
+    const struct span bytes = bytes_of(image, tag);
+    if (count > bytes.size / entry_size(image, type))
+        return damaged(error, "its dynamic symbols run past their segment");
+    return span_table(image, span_upto(bytes, count * entry_size(image, type)), type, table, error);
+}
+
+static bool name_version(struct image *image, uint64_t number, uint64_t name, zti_error *error)
+{
+    number &= VERSION_MASK;
+    while (image->version_names.count <= number)
+        if (!VEC_PUSH(&image->version_names, NULL))
+            return no_memory(error);
+    image->version_names.items[number] = string_at(image->dynsym.strings, name);
+    return image->version_names.items[number] || damaged(error, "a symbol version has no name");
+}
+
+#define FIELD(image, bytes, type, field)                                                           \
+    load_uint((bytes).data + offsetof(type, field), sizeof(((type *)0)->field),                    \
+              (image)->identity.big_endian)
+
+#define cut_short(error) damaged(error, "its symbol versions are cut short")
+
+/* Version records are alike in both ELF classes. Each gives the distance to the next, or 0. */
+static bool read_defined_versions(struct image *image, zti_error *error)
+{
+    struct span record = bytes_of(image, DT_VERDEF);
+    for (uint64_t next = has_entry(image, DT_VERDEF); next; record = span_from(record, next)) {
+        if (record.size < sizeof(Elf32_Verdef))
+            return cut_short(error);
+        const struct span name = span_from(record, FIELD(image, record, Elf32_Verdef, vd_aux));
+        if (name.size < sizeof(Elf32_Verdaux))
+            return cut_short(error);
+        if (!name_version(image, FIELD(image, record, Elf32_Verdef, vd_ndx),
+                          FIELD(image, name, Elf32_Verdaux, vda_name), error))
+            return false;
+        next = FIELD(image, record, Elf32_Verdef, vd_next);
+    }
+    return true;
+}
+
+static bool read_needed_versions(struct image *image, zti_error *error)
+{
+    struct span record = bytes_of(image, DT_VERNEED);
+    size_t total = 0;
+    for (uint64_t next = has_entry(image, DT_VERNEED); next; record = span_from(record, next)) {
+        if (record.size < sizeof(Elf32_Verneed))
+            return cut_short(error);
+        struct span need = span_from(record, FIELD(image, record, Elf32_Verneed, vn_aux));
+        for (uint64_t left = FIELD(image, record, Elf32_Verneed, vn_cnt); left; left--) {
+            if (need.size < sizeof(Elf32_Vernaux) || ++total > VERSION_MASK)
+                return cut_short(error);
+            if (!name_version(image, FIELD(image, need, Elf32_Vernaux, vna_other),
+                              FIELD(image, need, Elf32_Vernaux, vna_name), error))
+                return false;
+            need = span_from(need, FIELD(image, need, Elf32_Vernaux, vna_next));
+        }
+        next = FIELD(image, record, Elf32_Verneed, vn_next);
+    }
+    return true;
+}
+
+static bool read_symbols(struct image *image, zti_error *error)
+{
+    uint64_t value = 0;
+    if (!has_entry(image, DT_SYMTAB))
+        return true;
+    dynamic_find(image, DT_STRSZ, &value);
+    image->dynsym.strings = span_upto(bytes_of(image, DT_STRTAB), value);
+    if (!is_string_table(image->dynsym.strings))
+        return damaged(error, "its dynamic symbols have no valid string table");
+    uint64_t count = 0;
+    struct table symbols;
+    struct table versions = {0};
+    if (!count_symbols(image, &count, error) ||
+        !sized_table(image, DT_SYMTAB, count, ELF_T_SYM, &symbols, error) ||
+        (has_entry(image, DT_VERSYM) &&
+         !sized_table(image, DT_VERSYM, count, ELF_T_HALF, &versions, error)))
+        return false;
+    image->dynsym.entries = symbols.entries;
+    image->dynsym.count = symbols.count;
+    image->dynsym.versions = versions.entries;
+    if (!read_defined_versions(image, error))
+        return false;
+    for (size_t i = VER_NDX_GLOBAL + 1; i < image->version_names.count; i++)
+        if (image->version_names.items[i] &&
+            !VEC_PUSH(&image->defined_versions, image->version_names.items[i]))
+            return no_memory(error);
+    return read_needed_versions(image, error);
+}
+
+static bool read_name(struct image *image, int64_t tag, uint64_t value, zti_error *error)
+{
+    const char *name = string_at(image->dynsym.strings, value);
+    if (!name)
+        return damaged(error, "a name in its dynamic section is out of range");
+    if (tag == DT_NEEDED && image->needed.count == MOST_DEPENDENCIES)
+        return bad_input(error, "more than %d dependencies", MOST_DEPENDENCIES);
+    if (tag == DT_NEEDED)
+        return VEC_PUSH(&image->needed, name) || no_memory(error);
+    *(tag == DT_SONAME ? &image->soname : tag == DT_RPATH ? &image->rpath : &image->runpath) = name;
+    return true;
+}
+
+bool dynamic_read(struct image *image, zti_error *error)
+{
+    if (!read_symbols(image, error))
+        return false;
+    struct cursor entries = cursor_over(image, image->dynamic);
+    bool has_debug_slot = false;
+    int64_t tag = 0;
+    for (uint64_t value = 0; next_entry(image, &entries, &tag, &value);) {
+        if ((tag == DT_NEEDED || tag == DT_SONAME || tag == DT_RPATH || tag == DT_RUNPATH) &&
+            !read_name(image, tag, value, error))
+            return false;
+        if (tag == DT_FLAGS_1 && (value & DF_1_PIE))
+            image->kind = ZTI_MODULE_PROGRAM;
+        has_debug_slot |= tag == DT_DEBUG;
+        image->no_default_paths |= tag == DT_FLAGS_1 && (value & DF_1_NODEFLIB);
+        image->symbolic |= tag == DT_SYMBOLIC || (tag == DT_FLAGS && (value & DF_SYMBOLIC));
+        image->has_signed_relr |=
+            tag == TAG_AARCH64_AUTH_RELR && image->identity.machine == EM_AARCH64;
+        image->has_relr |= tag == TAG_RELR || tag == TAG_ANDROID_RELR || image->has_signed_relr;
+    }
+    /* Older linkers do not set DF_1_PIE, but all leave programs a slot for the debugger. */
+    if (has_debug_slot && !image->soname)
+        image->kind = ZTI_MODULE_PROGRAM;
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "format/elf/identify.h"
+
+#include "base/str.h"
+
+enum { TAG_FILE = 1, TAG_POWER_FLOAT_ABI = 4, TAG_ARM_VFP_ARGS = 28, TAG_COMPATIBILITY = 32 };
+enum { RISCV_SHADOW_STACK = 2, RISCV_LABELED_PADS = 4 };
+#define PROPERTY_AARCH64_PAUTH 0xc0000001U
+
+static const struct {
+    const char *name;
+    uint32_t type;
+} attribute_sections[] = {
+    {".gnu.attributes", SHT_GNU_ATTRIBUTES}, {".MIPS.abiflags", SHT_LOPROC + 0x2a},
+    {".ARM.attributes", SHT_LOPROC + 3},     {".riscv.attributes", SHT_LOPROC + 3},
+    {".ARC.attributes", SHT_LOPROC + 1},     {".MSP430.attributes", SHT_LOPROC + 3},
+    {".hexagon.attributes", SHT_LOPROC + 3},
+};
+
+struct evidence {
+    struct attribute_section attributes[MOST_ATTRIBUTE_SECTIONS];
+    size_t attribute_count;
+    struct span comment;
+};
+
+static struct evidence gather(const struct image *image)
+{
+    struct evidence evidence = {.comment = span_of("")};
+    for (size_t i = 0; i < image->sections.count; i++) {
+        const struct region *section = &image->sections.items[i];
+        if (section->type == SHT_PROGBITS && !(section->flags & SHF_ALLOC) &&
+            equal(image_section_name(image, section), ".comment"))
+            evidence.comment = section->bytes;
+        for (size_t j = 0; section->type >= SHT_LOOS && j < COUNT_OF(attribute_sections); j++)
+            if (section->type == attribute_sections[j].type &&
+                evidence.attribute_count < MOST_ATTRIBUTE_SECTIONS &&
+                equal(image_section_name(image, section), attribute_sections[j].name))
+                evidence.attributes[evidence.attribute_count++] = (struct attribute_section){
+                    attribute_sections[j].name, section->type, section->bytes};
+    }
+    return evidence;
+}
+
+/* A numeric attribute of the whole file, from the first vendor's subsection; 0 if absent. */
+static uint64_t attribute(const struct image *image, const struct evidence *evidence,
+                          uint64_t wanted)
+{
+    struct cursor in = {evidence->attributes[0].bytes, image->identity.big_endian, false};
+    cursor_bytes(&in, 1 + 4);
+    const bool is_arm = span_is(cursor_string(&in), "aeabi");
+    if (cursor_uleb(&in) != TAG_FILE)
+        return 0;
+    const uint64_t size = cursor_uint(&in, 4);
+    in.rest = span_upto(in.rest, size - (1 + 4));
+    while (in.rest.size && !in.overrun) {
+        const uint64_t tag = cursor_uleb(&in);
+        const bool is_text = is_arm && tag < TAG_COMPATIBILITY ? tag == 4 || tag == 5 : tag & 1;
+        const uint64_t value = is_text ? 0 : cursor_uleb(&in);
+        if (is_text || tag == TAG_COMPATIBILITY)
+            cursor_string(&in);
+        if (tag == wanted)
+            return value;
+    }
+    return 0;
+}
+
+/* The contents of the first note of this owner and type. */
+static struct span find_note(const struct image *image, const char *owner, uint64_t type)
+{
+    for (size_t i = 0; i < COUNT_OF(image->notes); i++) {
+        struct cursor in = {image->notes[i], image->identity.big_endian, false};
+        while (in.rest.size && !in.overrun) {
+            const uint64_t name_size = cursor_uint(&in, 4);
+            const uint64_t size = cursor_uint(&in, 4);
+            const bool is_type = cursor_uint(&in, 4) == type;
+            const struct span name = cursor_bytes(&in, (name_size + 3) / 4 * 4);
+            const struct span contents = cursor_bytes(&in, (size + 3) / 4 * 4);
+            if (is_type && span_starts(name, owner))
+                return contents;
+        }
+    }
+    return span_of("");
+}
+
+/* The first `size` bytes of a GNU property; 0 if the file has none. */
+static uint64_t property(const struct image *image, uint32_t wanted, unsigned size)
+{
+    const unsigned alignment = image->identity.elf_class / 8;
+    struct cursor in = {find_note(image, "GNU", NT_GNU_PROPERTY_TYPE_0), image->identity.big_endian,
+                        false};
+    while (in.rest.size && !in.overrun) {
+        const uint64_t type = cursor_uint(&in, 4);
+        const uint64_t length = cursor_uint(&in, 4);
+        if (type == wanted)
+            return cursor_uint(&in, size);
+        cursor_bytes(&in, (length + alignment - 1) / alignment * alignment);
+    }
+    return 0;
+}
+
+static bool needs(const struct image *image, const char *patterns)
+{
+    for (size_t i = 0; i < image->needed.count; i++)
+        if (matches_any(patterns, image->needed.items[i]))
+            return true;
+    return false;
+}
+
+/* 0 if nothing tells. */
+static enum system system_of(const struct image *image, const struct evidence *evidence)
+{
+    if (image->osabi == ELFOSABI_FREEBSD)
+        return FREEBSD;
+    if (image->osabi == OSABI_AMDHSA && image->identity.machine == EM_AMDGPU)
+        return AMDHSA;
+    if (needs(image, "libc.so.6* libm.so.6* ld-linux*"))
+        return GLIBC;
+    if (find_note(image, "Android", 1).size || span_contains(evidence->comment, "Android (") ||
+        needs(image, "libdl.so liblog.so libm.so"))
+        return ANDROID;
+    if (needs(image, "libzircon.so libfdio.so"))
+        return FUCHSIA;
+    if (needs(image, "libc.so.7") || find_note(image, "FreeBSD", 1).size)
+        return FREEBSD;
+    if (needs(image, "libc.so libc.musl*") || span_contains(image->interpreter, "ld-musl"))
+        return MUSL;
+    return find_note(image, "GNU", NT_GNU_ABI_TAG).size ? GLIBC : 0;
+}
+
+/* Takes what our own .comment says, if it agrees with the header. */
+static bool read_mark(struct span comment, zti_target *target)
+{
+    struct cursor in = {.rest = span_from(span_find(comment, COMMENT_MARK), strlen(COMMENT_MARK))};
+    struct span words = cursor_string(&in);
+    struct span word;
+    char text[TRIPLE_SIZE];
+    zti_target marked;
+    if (!next_field(&words, " ", &word) || !copy_text(text, sizeof text, word) ||
+        !target_from_triple(&marked, text, NULL) || !targets_compatible(&marked, target))
+        return false;
+    if (words.size && copy_text(text, sizeof text, words))
+        target_set_long_double(&marked, text, NULL);
+    marked.machine = target->machine;
+    marked.flags = target->flags;
+    marked.gpu = target->gpu;
+    *target = marked;
+    return true;
+}
+
+static void choose_riscv_marking(const struct image *image, zti_target *target)
+{
+    const uint64_t marking = property(image, target->architecture->property, 4);
+    if (marking & RISCV_LABELED_PADS)
+        target->property_bits = RISCV_LABELED_PADS | RISCV_SHADOW_STACK;
+    /* Beside an unmarked file the note does nothing, and older GNU linkers warn of it. */
+    else if (!marking)
+        target->property_bits = 0;
+}
+
+void image_identify(const struct image *image, zti_target *target)
+{
+    const struct evidence evidence = gather(image);
+    const enum system system = system_of(image, &evidence);
+    struct elf_identity identity = image->identity;
+    identity.hard_float =
+        identity.machine == EM_ARM && ((identity.flags & EF_ARM_ABI_FLOAT_HARD) ||
+                                       attribute(image, &evidence, TAG_ARM_VFP_ARGS) == 1);
+    target_from_elf(target, identity, system ? system : GLIBC);
+    /* Beside a C library, the mark may be that of a stray object in the link. */
+    target->assumed_glibc = !system && !read_mark(evidence.comment, target);
+    if (target_is_powerpc(target)) {
+        static const char *const long_doubles[] = {NULL, "ibm", "64", "ieee"};
+        const char *chosen =
+            long_doubles[attribute(image, &evidence, TAG_POWER_FLOAT_ABI) >> 2 & 3];
+        if (chosen && target_set_long_double(target, chosen, NULL))
+            target->assumed_glibc = false;
+    }
+    if (identity.machine == EM_AMDGPU) {
+        target->osabi = image->osabi;
+        target->abi_version = image->abi_version;
+    }
+    target->signed_vptrs =
+        identity.machine == EM_AARCH64 && property(image, PROPERTY_AARCH64_PAUTH, 8);
+    if (identity.machine == EM_RISCV)
+        choose_riscv_marking(image, target);
+    if (evidence.attribute_count)
+        memcpy(target->attributes, evidence.attributes, sizeof target->attributes);
+}
+
+bool image_is_ours(const struct image *image)
+{
+    struct cursor in = {.rest = gather(image).comment};
+    return span_starts(cursor_string(&in), COMMENT_MARK) && !in.rest.size;
+}

@@ -1,0 +1,48 @@
+#include "format/elf/tables.h"
+
+#include <errno.h>
+
+void set_libelf_error(zti_error *error, zti_status status, const char *doing)
+{
+    /* libelf's own codes are private, so errno is what tells a lack of memory. */
+    if (errno == ENOMEM)
+        (void)no_memory(error);
+    else
+        error_set(error, status, "%s: %s", doing, elf_errmsg(-1));
+}
+
+size_t entry_size(const struct image *image, Elf_Type type)
+{
+    return gelf_fsize(image->elf, type, 1, EV_CURRENT);
+}
+
+static bool from_data(const struct image *image, const Elf_Data *data, Elf_Type type,
+                      struct table *table, zti_error *error)
+{
+    /* When it cannot allocate a converted copy, libelf still hands out the descriptor. */
+    if (!data || errno == ENOMEM)
+        return libelf_failed(error, ZTI_BAD_INPUT, "damaged ELF file");
+    if (data->d_type != type || (data->d_size && !data->d_buf))
+        return damaged(error, "a table is not of the type its use needs");
+    *table = (struct table){data->d_buf, data->d_size / entry_size(image, type)};
+    return true;
+}
+
+bool section_table(const struct image *image, size_t section, Elf_Type type, struct table *table,
+                   zti_error *error)
+{
+    errno = 0;
+    return from_data(image, elf_getdata(elf_getscn(image->elf, section), NULL), type, table, error);
+}
+
+bool span_table(const struct image *image, struct span bytes, Elf_Type type, struct table *table,
+                zti_error *error)
+{
+    *table = (struct table){0};
+    const size_t size = bytes.size - bytes.size % entry_size(image, type);
+    errno = 0;
+    return !size ||
+           from_data(image,
+                     elf_getdata_rawchunk(image->elf, bytes.data - image->bytes.data, size, type),
+                     type, table, error);
+}

@@ -1,0 +1,121 @@
+/* From a selection of types to records, and from those to one of the output forms. */
+#include "abi/layout.h"
+#include "abi/set.h"
+#include "base/str.h"
+#include "format/archive.h"
+#include "format/elf/object.h"
+#include "jobs/emit/emit_text.h"
+
+struct emission {
+    const zti_target *target;
+    const zti_emit_options *options;
+    struct arena *arena;
+    const zti_typeinfo *records;
+    size_t count;
+    struct buffer out;
+};
+
+/* A member for each type, so that a link takes only what it uses. */
+static bool write_archive(struct emission *emission, zti_error *error)
+{
+    enum { SYMBOLS = 2 * FORM_COUNT };
+    struct arena *arena = emission->arena;
+    const size_t count = emission->count / FORM_COUNT;
+    struct new_member *members = arena_array(arena, count, sizeof *members);
+    const char **symbols = arena_array(arena, count * SYMBOLS, sizeof *symbols);
+    if (!members || !symbols)
+        return no_memory(error);
+    for (size_t i = 0; i < count; i++, symbols += SYMBOLS) {
+        const zti_typeinfo *records = &emission->records[i * FORM_COUNT];
+        for (size_t j = 0; j < FORM_COUNT; j++) {
+            symbols[2 * j] = records[j].symbol;
+            symbols[2 * j + 1] = arena_format(arena, NAME_PREFIX "%s", records[j].name);
+        }
+        struct buffer object = {0};
+        const bool ok =
+            object_write(&object, emission->target, records, FORM_COUNT, emission->options, error);
+        if (ok)
+            members[i] =
+                (struct new_member){arena_format(arena, "rtti-%s.o", records->name),
+                                    {arena_copy_n(arena, object.items, object.count), object.count},
+                                    {symbols, SYMBOLS}};
+        free(object.items);
+        if (!ok || !arena_ok(arena, error))
+            return false;
+    }
+    archive_write(&emission->out, members, count);
+    return true;
+}
+
+static bool write_format(struct emission *emission, zti_error *error)
+{
+    const zti_emit_options *options = emission->options;
+    struct buffer *out = &emission->out;
+    switch (options->format) {
+    case ZTI_FORMAT_OBJECT:
+        return object_write(out, emission->target, emission->records, emission->count, options,
+                            error);
+    case ZTI_FORMAT_ARCHIVE:
+        return write_archive(emission, error);
+    case ZTI_FORMAT_C:
+        write_c(out, emission->target, emission->records, emission->count, options);
+        return true;
+    case ZTI_FORMAT_VERSION_SCRIPT:
+        write_version_script(out, emission->records, emission->count, options->version_node);
+        return true;
+    case ZTI_FORMAT_LIST:
+        write_list(out, emission->records, emission->count);
+        return true;
+    }
+    return bad_argument(error, "unknown output format %d", (int)options->format);
+}
+
+static bool check_options(const zti_target *target, const zti_emit_options *options,
+                          zti_error *error)
+{
+    const bool is_binary =
+        options->format == ZTI_FORMAT_OBJECT || options->format == ZTI_FORMAT_ARCHIVE;
+    const char *refusal = zti_target_describe(target).no_object;
+    /* C is the way out only where the object's format is the obstacle. */
+    if (refusal && (is_binary || (options->format == ZTI_FORMAT_C && target_is_elf(target))))
+        return bad_argument(error, "cannot write for %s: %s", target->triple, refusal);
+    if ((options->strong || options->hidden) && options->format > ZTI_FORMAT_C)
+        return bad_argument(error,
+                            "a version script or a list has no binding or visibility to set");
+    const char *node = options->version_node;
+    if (node && options->format != ZTI_FORMAT_VERSION_SCRIPT)
+        return bad_argument(error, "a version node belongs in a version script (.map)");
+    for (size_t i = 0; node && (i == 0 || node[i]); i++)
+        if (!(is_identifier_char(node[i]) || node[i] == '.') || is_digit(node[0]))
+            return bad_argument(error, "'%.200s' is not a name for a version node", node);
+    return true;
+}
+
+static bool make_records(struct emission *emission, const struct type_set *set, zti_error *error)
+{
+    const string_vec *codes = &set->codes.list;
+    zti_typeinfo *records =
+        arena_array(emission->arena, codes->count * FORM_COUNT, sizeof *records);
+    for (size_t i = 0; records && i < codes->count; i++)
+        for (enum form form = FORM_PLAIN; form < FORM_COUNT; form++)
+            records[emission->count++] =
+                fundamental_record(emission->arena, emission->target, codes->items[i], form);
+    emission->records = records;
+    return arena_ok(emission->arena, error);
+}
+
+void *zti_emit(const zti_target *target, const zti_emit_options *options, size_t *size,
+               zti_error *error)
+{
+    struct type_set set = {0};
+    struct emission emission = {.target = target, .options = options, .arena = &set.arena};
+    const bool ok = check_options(target, options, error) &&
+                    set_select(&set, target, options->selection, error) &&
+                    make_records(&emission, &set, error) && write_format(&emission, error);
+    set_free(&set);
+    *size = emission.out.count;
+    if (ok)
+        return buffer_finish(&emission.out, error);
+    free(emission.out.items);
+    return NULL;
+}

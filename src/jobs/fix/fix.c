@@ -1,0 +1,244 @@
+/* zti_find_gap: the fundamental types that the inputs need and the runtime lacks. */
+#include "abi/layout.h"
+#include "abi/spell.h"
+#include "base/command.h"
+#include "base/str.h"
+#include "input/choose_target.h"
+#include "jobs/audit/diagnose.h"
+#include "jobs/audit/explain.h"
+#include "link/runtimes.h"
+
+struct gap {
+    zti_gap view; /* first, so that the public pointer converts back */
+    zti_target target;
+    struct type_set types;
+    zti_report *report;
+};
+
+/* `zti fix -o rtti.o *.o` must not take last time's answer for a reason to write nothing. */
+static bool set_aside_old_output(struct file_cache *cache, const char *output, zti_error *error)
+{
+    struct stat status;
+    if (!output || equal(output, "-") || stat(output, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+    for (size_t i = 0; i < cache->all.count; i++) {
+        const zti_file *file = cache->all.items[i]->file;
+        const struct module *module = first_module(cache->all.items[i]);
+        if (same_file(&file->status, &status) && module && !module->ours)
+            return bad_argument(error, "%s is both an input and the output", file->path);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < cache->inputs.count; i++)
+        if (!same_file(&cache->inputs.items[i]->file->status, &status))
+            cache->inputs.items[kept++] = cache->inputs.items[i];
+    cache->inputs.count = kept;
+    return true;
+}
+
+static bool runtime_lacks(struct link_map *map, const char *code)
+{
+    static const struct module object = {.info.kind = ZTI_MODULE_OBJECT};
+    static const struct loaded_module user = {.lineage.module = &object};
+    for (enum form form = FORM_PLAIN; form < FORM_COUNT; form++) {
+        const zti_typeinfo record = fundamental_record(&map->arena, &map->target, code, form);
+        if (!resolve(map, &(struct occurrence){&record, &user, NULL}))
+            return true;
+    }
+    return false;
+}
+
+static bool add_expected(struct gap *gap, struct link_map *map, enum named_set set,
+                         zti_error *error)
+{
+    const struct type_row *type = NULL;
+    for (size_t i = 0; (type = type_row_at(i)); i++)
+        if (named_set_holds(&gap->target, set, type) && type_is_expected(&gap->target, set, type) &&
+            runtime_lacks(map, type->code) && !set_add(&gap->types, type->code, error))
+            return false;
+    return true;
+}
+
+static bool add_named(struct gap *gap, struct link_map *map, const char *types, zti_error *error)
+{
+    struct type_set named = {0};
+    bool ok = set_select(&named, &gap->target, (zti_selection){.types = types}, error);
+    for (size_t i = 0; ok && i < named.codes.list.count; i++)
+        if (runtime_lacks(map, named.codes.list.items[i]))
+            ok = set_add(&gap->types, named.codes.list.items[i], error);
+    set_free(&named);
+    return ok;
+}
+
+static struct log_facts facts_of_logs(const struct link_map *map)
+{
+    struct log_facts all = {0};
+    for (size_t i = 0; i < map->modules.count; i++) {
+        const struct log_facts *log = &module_of(map->modules.items[i])->log;
+        all.truncated |= log->truncated;
+        all.has_errors |= log->has_errors;
+        all.is_apples |= log->is_apples;
+    }
+    return all;
+}
+
+static bool settle_target(struct gap *gap, struct link_map *map, const zti_target_options *options,
+                          zti_error *error)
+{
+    const struct driver *driver = &map->cache->driver;
+    if (map->has_target)
+        driver_refine(driver, &map->target);
+    else
+        map->has_target = driver->triple && target_from_triple(&map->target, driver->triple, NULL);
+    if (!options->triple && !options->like &&
+        !choose_target(&gap->target, &gap->types.arena, options,
+                       map->has_target ? &map->target : NULL, error))
+        return false;
+    /* It is the runtime's vtables that the object must point into. */
+    const struct loaded_module *runtime = link_map_runtime(map, NULL);
+    if (runtime && module_has_contents(module_of(runtime)))
+        gap->target.relative_vtables = module_of(runtime)->target.relative_vtables;
+    map->target = gap->target;
+    map->has_target = true;
+    return true;
+}
+
+/* Beyond what the inputs need: what was asked for, or a stand-in for unknown needs. */
+static bool add_selected(struct gap *gap, struct link_map *map, zti_selection selection,
+                         struct report *report, zti_error *error)
+{
+    const struct file_cache *cache = map->cache;
+    const bool has_runtime = link_map_runtime(map, NULL) != NULL;
+    const bool has_inputs = cache->link->inputs.count != 0;
+    const bool is_cut_short = facts_of_logs(map).truncated;
+    const bool needs_runtime = selection.set || is_cut_short || !(has_inputs || selection.types);
+    enum named_set set = cache->driver.family;
+    if (selection.set && !named_set_find(selection.set, &set, error))
+        return false;
+    if (needs_runtime && map->why_no_runtime)
+        return bad_input(error, "%s; %s", map->why_no_runtime,
+                         is_cut_short
+                             ? "link again with -Wl,--error-limit=0, so that the log is whole"
+                             : "give --cxx or --runtime, the linker's log, or --types");
+    if (!has_runtime && !map->why_no_runtime) {
+        zti_finding finding = explain_no_runtime();
+        finding.severity = ZTI_ERROR;
+        finding.file = cache->link->runtimes.count ? cache->link->runtimes.items[0]
+                                                   : driver_command(cache->link->cxx);
+        if (!has_inputs)
+            report_add(report, finding);
+        return true;
+    }
+    return (!needs_runtime || add_expected(gap, map, set, error)) &&
+           (!selection.types || add_named(gap, map, selection.types, error)) &&
+           set_sort(&gap->types, error);
+}
+
+static const char *caveat_of(const struct gap *gap, const struct link_map *map)
+{
+    const struct log_facts logs = facts_of_logs(map);
+    if (logs.truncated)
+        return "the linker stopped before it had listed every error, so this is all that the "
+               "compiler may expect";
+    if (logs.is_apples && gap->target.system != DARWIN)
+        return "the log is from Apple's linker; for that link, give --target arm64-apple-macos -o "
+               "rtti.c";
+    return logs.has_errors && !gap->types.codes.list.count
+               ? "the log has errors, and none is about a fundamental type_info"
+               : NULL;
+}
+
+static void advise(struct gap *gap, const struct link_map *map, const char *output)
+{
+    struct arena *arena = &gap->types.arena;
+    const char *compiler = driver_command(map->cache->link->cxx);
+    const char *file =
+        output && !matches_any("- /dev/*", output) ? command_quote(arena, output) : "rtti.o";
+    const bool is_darwin = gap->target.system == DARWIN;
+    gap->view.link_command = arena_format(arena, "%s ... %s", compiler, file);
+    if (output && ends_with(output, ".a"))
+        file = arena_format(arena, "-Wl,--whole-archive %s -Wl,--no-whole-archive", file);
+    if (is_darwin || address_comparing_runtime(map))
+        gap->view.share_command = arena_format(arena, "%s -shared -fPIC %s -o librtti.%s", compiler,
+                                               file, is_darwin ? "dylib" : "so");
+}
+
+static bool measure(struct gap *gap, struct link_map *map, const zti_fix_options *options,
+                    struct report *report, zti_error *error)
+{
+    struct arena *arena = &gap->types.arena;
+    if (!diagnose(map, report, &gap->types, true, error))
+        return false;
+    if (report->failures.count)
+        return bad_input(error, "%s", report->failures.items[0]);
+    if (!add_selected(gap, map, options->selection, report, error))
+        return false;
+    const string_vec *codes = &gap->types.codes.list;
+    const char **spellings = arena_array(arena, codes->count, sizeof *spellings);
+    for (size_t i = 0; spellings && i < codes->count; i++)
+        spellings[i] = spell_type(arena, &gap->target, codes->items[i]);
+    const struct loaded_module *runtime = link_map_runtime(map, NULL);
+    gap->view.spellings = (zti_strings){spellings, codes->count};
+    gap->view.target = &gap->target;
+    gap->view.types = set_as_argument(arena, &gap->types, &gap->target);
+    gap->view.runtime = runtime ? arena_copy(arena, module_of(runtime)->info.path) : NULL;
+    gap->view.caveat = caveat_of(gap, map);
+    advise(gap, map, options->output);
+    return arena_ok(arena, error) && arena_ok(&map->arena, error) &&
+           arena_ok(&map->cache->arena, error);
+}
+
+static bool is_whole(const struct file_cache *cache, zti_error *error)
+{
+    return !cache->failures.count || bad_input(error, "%s", cache->failures.items[0]);
+}
+
+static bool find_gap(struct gap *gap, const zti_fix_options *options, struct report *report,
+                     zti_error *error)
+{
+    const bool has_target = options->target.triple || options->target.like;
+    if (has_target &&
+        !choose_target(&gap->target, &gap->types.arena, &options->target, NULL, error))
+        return false;
+    struct file_cache cache;
+    struct link_map map = {0};
+    bool ok = file_cache_open(&cache, &options->link, error) && is_whole(&cache, error) &&
+              set_aside_old_output(&cache, options->output, error);
+    struct link_map_options plan = {.target = has_target ? &gap->target : NULL, .mending = true};
+    const struct module *only =
+        ok && cache.inputs.count == 1 ? first_module(cache.inputs.items[0]) : NULL;
+    if (only && only->info.kind == ZTI_MODULE_PROGRAM)
+        plan.root = cache.inputs.items[0];
+    ok = ok && link_map_build(&map, &cache, plan, error) && is_whole(&cache, error) &&
+         settle_target(gap, &map, &options->target, error) &&
+         measure(gap, &map, options, report, error);
+    link_map_free(&map);
+    file_cache_close(&cache);
+    return ok;
+}
+
+zti_gap *zti_find_gap(const zti_fix_options *options, zti_error *error)
+{
+    struct gap *gap = calloc(1, sizeof *gap);
+    struct report *report = gap ? report_new(NULL, error) : NULL;
+    if (!report) {
+        free(gap);
+        (void)no_memory(error);
+        return NULL;
+    }
+    gap->view.report = gap->report =
+        report_finish(report, find_gap(gap, options, report, error), error);
+    if (gap->report)
+        return &gap->view;
+    zti_gap_free(&gap->view);
+    return NULL;
+}
+
+void zti_gap_free(zti_gap *gap)
+{
+    struct gap *whole = (struct gap *)gap;
+    if (!whole)
+        return;
+    zti_report_free(whole->report);
+    set_free(&whole->types);
+    free(whole);
+}

@@ -1,0 +1,125 @@
+#include "jobs/report.h"
+
+#include "abi/layout.h"
+#include "abi/mangle.h"
+#include "abi/spell.h"
+#include "base/str.h"
+
+const char *zti_severity_name(zti_severity severity)
+{
+    return severity == ZTI_ERROR ? "error" : severity == ZTI_WARNING ? "warning" : "note";
+}
+
+struct report *report_new(const zti_policy *policy, zti_error *error)
+{
+    static const zti_policy lenient = {0};
+    struct report *report = calloc(1, sizeof *report);
+    if (report)
+        report->policy = policy ? policy : &lenient;
+    else
+        (void)no_memory(error);
+    return report;
+}
+
+/* X stands for X* and X const* too. */
+static bool allows(const struct report *report, struct span word, const zti_finding *finding)
+{
+    if (span_is(word, finding->code) || span_is(word, finding->symbol) ||
+        span_is(word, finding->type) || span_is(word, finding->family))
+        return true;
+    if (!starts_with(finding->symbol, INFO_PREFIX))
+        return false;
+    const char *name = name_in(finding->symbol);
+    const char *code = fundamental_code(name, NULL);
+    char mangled[NAME_SIZE];
+    /* "long double" is both the target's, and `e` as a demangler shows it. */
+    const zti_target *const readings[] = {report->target, NULL};
+    for (size_t i = 0; i < COUNT_OF(readings); i++)
+        if (mangle_type(readings[i], word, true, mangled, NULL) &&
+            (equal(mangled, name) || same(mangled, code)))
+            return true;
+    return span_is(word, name) || (code && span_is(word, code));
+}
+
+static bool is_allowed(const struct report *report, const zti_finding *finding)
+{
+    for (size_t i = 0; i < report->policy->allow.count; i++) {
+        struct span rest = span_of(report->policy->allow.items[i]);
+        for (struct span word; next_list_item(&rest, &word);)
+            if (word.size && allows(report, word, finding))
+                return true;
+    }
+    return false;
+}
+
+bool policy_check(const zti_policy *policy, const char *codes, zti_error *error)
+{
+    for (size_t i = 0; i < policy->allow.count; i++) {
+        struct span rest = span_of(policy->allow.items[i]);
+        for (struct span word; next_list_item(&rest, &word);) {
+            char text[CODE_SIZE];
+            if (word.size && !span_starts(word, INFO_PREFIX) &&
+                !(copy_text(text, sizeof text, word) && has_word(codes, text)) &&
+                !code_of_type(NULL, word, text, NULL))
+                return bad_argument(error,
+                                    "--allow takes a type, a symbol or one of these codes, and "
+                                    "'%.*s' is none: %s",
+                                    (int)span_upto(word, 200).size, word.data, codes);
+        }
+    }
+    return true;
+}
+
+zti_severity report_add(struct report *report, zti_finding finding)
+{
+    struct arena *arena = &report->arena;
+    const size_t count = report->findings.count;
+    const char *last_file = count ? report->findings.items[count - 1].file : NULL;
+    finding.file = same(last_file, finding.file) ? last_file : arena_copy(arena, finding.file);
+    finding.symbol = finding.symbol ? arena_copy(arena, finding.symbol) : "";
+    if (!finding.type)
+        finding.type = finding.symbol[0] ? spell_type(arena, report->target, finding.symbol) : "";
+    enum form form = FORM_PLAIN;
+    const char *code = starts_with(finding.symbol, INFO_PREFIX)
+                           ? fundamental_code(name_in(finding.symbol), &form)
+                           : NULL;
+    finding.family =
+        code && form != FORM_PLAIN ? spell_type(arena, report->target, code) : finding.type;
+    finding.allowed = finding.severity != ZTI_NOTE && is_allowed(report, &finding);
+    if (finding.allowed)
+        finding.severity = ZTI_NOTE;
+    else if (finding.severity == ZTI_WARNING && report->policy->strict)
+        finding.severity = ZTI_ERROR;
+    report->view.errors += finding.severity == ZTI_ERROR;
+    report->view.warnings += finding.severity == ZTI_WARNING;
+    report->view.notes += finding.severity == ZTI_NOTE;
+    arena->failed |= !VEC_PUSH(&report->findings, finding);
+    return finding.severity;
+}
+
+void report_add_failure(struct report *report, const char *message)
+{
+    report->arena.failed |= !VEC_PUSH(&report->failures, arena_copy(&report->arena, message));
+}
+
+zti_report *report_finish(struct report *report, bool ok, zti_error *error)
+{
+    report->view.findings = report->findings.items;
+    report->view.finding_count = report->findings.count;
+    report->view.failures = (zti_strings){report->failures.items, report->failures.count};
+    if (ok && arena_ok(&report->arena, error))
+        return &report->view;
+    zti_report_free(&report->view);
+    return NULL;
+}
+
+void zti_report_free(zti_report *report)
+{
+    struct report *whole = (struct report *)report;
+    if (!whole)
+        return;
+    free(whole->findings.items);
+    free(whole->failures.items);
+    arena_free(&whole->arena);
+    free(whole);
+}

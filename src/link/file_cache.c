@@ -1,0 +1,121 @@
+#include "link/file_cache.h"
+
+#include "base/str.h"
+
+static struct cached_file *find_cached(const struct file_cache *cache, const struct stat *status)
+{
+    struct probe probe = index_probe(hash_number(status->st_ino));
+    for (uint32_t i = 0; index_next(&cache->by_inode, &probe, &i);)
+        if (same_file(&cache->all.items[i]->file->status, status))
+            return cache->all.items[i];
+    return NULL;
+}
+
+static bool note_failure(struct file_cache *cache, const zti_error *cause, zti_error *error)
+{
+    if (cause->status == ZTI_NO_MEMORY)
+        return no_memory(error);
+    for (size_t i = 0; i < cache->failures.count; i++)
+        if (equal(cache->failures.items[i], cause->message))
+            return true;
+    return VEC_PUSH(&cache->failures, arena_copy(&cache->arena, cause->message)) ||
+           no_memory(error);
+}
+
+bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
+                     struct cached_file **cached, zti_error *error)
+{
+    struct stat status;
+    *cached = !equal(path, "-") && stat(path, &status) == 0 ? find_cached(cache, &status) : NULL;
+    if (*cached)
+        return true;
+    const struct driver *driver = &cache->driver;
+    const struct search search = {cache->link->sysroot ? cache->link->sysroot : driver->sysroot,
+                                  {driver->directories.items, driver->directories.count}};
+    flags |= (cache->link->read_flags & ZTI_READ_MAPPED) | READ_LINKAGE | READ_KEEP_BYTES;
+    zti_error cause;
+    zti_file *file = file_read(path, flags, &search, &cause);
+    if (!file)
+        return note_failure(cache, &cause, error);
+    struct cached_file *added = arena_array(&cache->arena, 1, sizeof *added);
+    if (!added || !VEC_PUSH(&cache->all, added)) {
+        zti_file_free(file);
+        return no_memory(error);
+    }
+    *added = (struct cached_file){.file = file};
+    *cached = added;
+    return index_add(&cache->by_inode, hash_number(file->status.st_ino), cache->all.count - 1) ||
+           no_memory(error);
+}
+
+static bool take_all(struct file_cache *cache, zti_strings paths, unsigned flags, cached_vec *files,
+                     zti_error *error)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        struct cached_file *cached = NULL;
+        if (!file_cache_take(cache, paths.items[i], flags, &cached, error))
+            return false;
+        if (cached && !VEC_PUSH(files, cached))
+            return no_memory(error);
+    }
+    return true;
+}
+
+bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *error)
+{
+    *cache = (struct file_cache){.link = link, .driver.family = SET_ALL};
+    struct stat status;
+    if (link->cxx && link->runtimes.count)
+        return bad_argument(error, "give --runtime or --cxx, not both");
+    if (link->sysroot && stat(link->sysroot, &status) != 0)
+        return fail_errno(error, ZTI_BAD_ARGUMENT, link->sysroot);
+    return take_all(cache, link->inputs, READ_LOGS, &cache->inputs, error) &&
+           take_all(cache, link->runtimes, 0, &cache->runtimes, error) &&
+           take_all(cache, link->plugins, 0, &cache->plugins, error);
+}
+
+bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
+{
+    if (cache->asked_driver)
+        return true;
+    cache->asked_driver = true;
+    struct driver *driver = &cache->driver;
+    if (!driver_ask(driver, &cache->arena, cache->link->cxx, error))
+        return false;
+    zti_target target;
+    if (driver->triple && target_from_triple(&target, driver->triple, NULL) &&
+        !target_is_elf(&target))
+        return true;
+    if (driver->not_found)
+        return bad_input(error, "'%s' links %s, which was not found; name it with --runtime",
+                         driver->command, driver->not_found);
+    return take_all(cache, (zti_strings){driver->runtimes.items, driver->runtimes.count},
+                    READ_REGULAR, &cache->runtimes, error);
+}
+
+bool cached_file_load_contents(struct cached_file *cached, zti_error *error)
+{
+    zti_file *file = cached->file;
+    for (size_t i = 0; !cached->deep && i < file->modules.count; i++) {
+        struct module *module = &file->modules.items[i];
+        if (module_has_contents(module) &&
+            !module_read(module, &file->arena, module->bytes, READ_KEEP_BYTES, error))
+            return fail_in(error, module_name(&file->arena, module));
+    }
+    cached->deep = true;
+    return true;
+}
+
+void file_cache_close(struct file_cache *cache)
+{
+    for (size_t i = 0; i < cache->all.count; i++)
+        zti_file_free(cache->all.items[i]->file);
+    free(cache->all.items);
+    free(cache->by_inode.slots);
+    free(cache->inputs.items);
+    free(cache->plugins.items);
+    free(cache->runtimes.items);
+    free(cache->failures.items);
+    driver_free(&cache->driver);
+    arena_free(&cache->arena);
+}

@@ -1,0 +1,48 @@
+/* The files that one audit or fix has read. Each is read once, however many link maps it is in. */
+#ifndef ZTI_LINK_FILE_CACHE_H
+#define ZTI_LINK_FILE_CACHE_H
+
+#include "input/file.h"
+#include "link/driver.h"
+
+struct cached_file {
+    zti_file *file;
+    bool deep;                    /* read in full, not only for its symbols */
+    unsigned map;                 /* the last link map that it joined */
+    struct loaded_module *loaded; /* its first module there */
+};
+
+typedef VEC(struct cached_file *) cached_vec;
+
+struct file_cache {
+    const zti_link *link;
+    struct arena arena;
+    cached_vec all;
+    struct index by_inode;
+    cached_vec inputs, plugins, runtimes;
+    struct driver driver;
+    bool asked_driver;
+    string_vec failures; /* files that could not be read, with the reasons */
+    unsigned maps;
+};
+
+/* Reads the files that the link names. One that cannot be read is a failure, not an error. */
+bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *error);
+void file_cache_close(struct file_cache *cache);
+
+/* `*file` is NULL if the file became a failure. */
+bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
+                     struct cached_file **cached, zti_error *error);
+
+/* Asks the compiler, once, and reads its runtime into `runtimes`. */
+bool file_cache_ask_driver(struct file_cache *cache, zti_error *error);
+
+/* Reads again, in full, what was read for its symbols. */
+bool cached_file_load_contents(struct cached_file *cached, zti_error *error);
+
+static inline const struct module *first_module(const struct cached_file *cached)
+{
+    return cached->file->modules.count ? &cached->file->modules.items[0] : NULL;
+}
+
+#endif

@@ -1,0 +1,163 @@
+#include "link/link_map.h"
+
+#include "abi/layout.h"
+#include "base/path.h"
+#include "link/dependencies.h"
+#include "link/resolve.h"
+
+const struct loaded_module *link_map_runtime(const struct link_map *map,
+                                             const struct loaded_module *user)
+{
+    /* A linker does not look in the dependencies of its inputs, though the loader will. */
+    const bool sees_dependencies = user ? module_is_linked(module_of(user)) : !map->is_link;
+    for (size_t i = 0; i < map->runtimes.count; i++)
+        if (sees_dependencies || map->runtimes.items[i]->role != ROLE_DEPENDENCY)
+            return map->runtimes.items[i];
+    return NULL;
+}
+
+static bool inputs_are_all(const struct file_cache *cache, unsigned kinds)
+{
+    for (size_t i = 0; i < cache->inputs.count; i++) {
+        const zti_file *file = cache->inputs.items[i]->file;
+        for (size_t j = 0; j < file->modules.count; j++)
+            if (!(kinds >> file->modules.items[j].info.kind & 1))
+                return false;
+    }
+    return cache->inputs.count != 0;
+}
+
+bool file_cache_holds_only_linked(const struct file_cache *cache)
+{
+    return inputs_are_all(cache, 1U << ZTI_MODULE_LIBRARY | 1U << ZTI_MODULE_PROGRAM);
+}
+
+static bool driver_serves(const struct link_map *map)
+{
+    const struct file_cache *cache = map->cache;
+    const zti_target *found =
+        cache->runtimes.count ? file_target(cache->runtimes.items[0]->file) : NULL;
+    zti_target named;
+    if (!found && cache->driver.triple && target_from_triple(&named, cache->driver.triple, NULL))
+        found = &named;
+    return !found ||
+           (target_is_elf(found) && (!map->has_target || targets_compatible(found, &map->target)));
+}
+
+/* A default compiler that is absent, or for another target, leaves the runtime unknown. */
+static bool consult_driver(struct link_map *map, zti_error *error)
+{
+    struct file_cache *cache = map->cache;
+    const struct driver *driver = &cache->driver;
+    zti_error cause;
+    if (!file_cache_ask_driver(cache, &cause)) {
+        if (cache->link->cxx || cause.status == ZTI_NO_MEMORY)
+            return fail(error, cause.status, "%s", cause.message);
+        map->why_no_runtime = arena_copy(&map->arena, cause.message);
+    } else if (!driver_serves(map)) {
+        map->why_no_runtime =
+            arena_format(&map->arena, "'%s' builds for %s, which leaves no runtime for %s to read",
+                         driver->command, driver->triple ? driver->triple : "another target",
+                         map->has_target ? map->target.triple : "it");
+    }
+    map->loader.search.first = (zti_strings){driver->directories.items, driver->directories.count};
+    if (!map->loader.search.sysroot)
+        map->loader.search.sysroot = driver->sysroot;
+    return true;
+}
+
+static bool add_runtime(struct link_map *map, bool ask_driver, zti_error *error)
+{
+    return (!ask_driver || consult_driver(map, error)) &&
+           (map->why_no_runtime || join_all(map, &map->cache->runtimes, ROLE_RUNTIME, error)) &&
+           load_dependencies(map, error);
+}
+
+/* A library that needs only, say, _Float16's type_info has no cause to depend on a runtime. */
+static bool needs_only_optional_types(const struct link_map *map)
+{
+    bool needs_any = false;
+    for (size_t i = 0; i < map->modules.count; i++) {
+        const struct module *module = module_of(map->modules.items[i]);
+        if (module->imported_vtable)
+            return false;
+        for (size_t j = 0; j < module->records.count; j++) {
+            const zti_typeinfo *record = &module->records.items[j];
+            if (is_need(record) && in_every_runtime(record->symbol))
+                return false;
+            needs_any |= is_need(record);
+        }
+    }
+    return needs_any;
+}
+
+static bool build_process(struct link_map *map, struct link_map_options options, zti_error *error)
+{
+    struct file_cache *cache = map->cache;
+    if (options.root) {
+        const struct module *root = &options.root->file->modules.items[0];
+        if (!join(map, options.root, ROLE_INPUT, NULL, error))
+            return false;
+        map->program = root->info.kind == ZTI_MODULE_PROGRAM ? options.root->loaded : NULL;
+        map->loader.interpreter = root->interpreter;
+    }
+    if ((cache->link->cxx && !consult_driver(map, error)) || !load_dependencies(map, error) ||
+        (!options.alone &&
+         !(join_all(map, &cache->inputs, ROLE_INPUT, error) && load_dependencies(map, error))))
+        return false;
+    const bool ask = !cache->runtimes.count && !map->program && !link_map_runtime(map, NULL) &&
+                     (options.mending || needs_only_optional_types(map));
+    return add_runtime(map, ask, error);
+}
+
+static bool build_link(struct link_map *map, zti_error *error)
+{
+    const zti_link *link = map->cache->link;
+    if (!join_all(map, &map->cache->inputs, ROLE_INPUT, error))
+        return false;
+    /* A cross linker's name is in its log. */
+    for (size_t i = 0;
+         !map->has_target && !link->cxx && !link->runtimes.count && i < map->modules.count; i++) {
+        const char *triple = module_of(map->modules.items[i])->log.triple;
+        map->has_target = triple && target_from_triple(&map->target, triple, NULL);
+    }
+    return add_runtime(map, link->cxx || !(link->runtimes.count || link_map_runtime(map, NULL)),
+                       error);
+}
+
+bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_map_options options,
+                    zti_error *error)
+{
+    const zti_link *link = cache->link;
+    cache->maps++;
+    *map = (struct link_map){.cache = cache, .is_link = !file_cache_holds_only_linked(cache)};
+    map->loader = (struct loader){.search.sysroot =
+                                      link->sysroot ? path_real(&map->arena, link->sysroot) : NULL,
+                                  .library_path = link->library_path,
+                                  .generous = map->is_link || options.mending};
+    if (options.target) {
+        map->target = *options.target;
+        map->has_target = true;
+    }
+    bool ok = map->is_link ? build_link(map, error) : build_process(map, options, error);
+    for (size_t i = 0; ok && i < cache->plugins.count; i++)
+        ok = open_plugin(map, cache->plugins.items[i], error);
+    return ok && link_map_index(map, error);
+}
+
+void link_map_free(struct link_map *map)
+{
+    for (size_t i = 0; i < map->plugin_scopes.count; i++)
+        free(map->plugin_scopes.items[i].items);
+    free(map->plugin_scopes.items);
+    free(map->modules.items);
+    free(map->runtimes.items);
+    names_free(&map->versions);
+    free(map->missing.items);
+    free(map->libraries.items);
+    free(map->definitions.items);
+    names_free(&map->library_names);
+    names_free(&map->symbols);
+    search_free(&map->loader.search);
+    arena_free(&map->arena);
+}
