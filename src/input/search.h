@@ -1,4 +1,4 @@
-/* Where linkers and the loader look for libraries. */
+/* Where a linker looks for libraries. A loader's search is in link/loaders. */
 #ifndef ZTI_INPUT_SEARCH_H
 #define ZTI_INPUT_SEARCH_H
 
@@ -28,9 +28,6 @@ const char *search_file(struct arena *arena, struct search *search, const char *
 /* What -lNAME links. */
 const char *search_library(struct arena *arena, struct search *search, const char *name,
                            bool is_static);
-
-/* Debian's name for the target's library directories. */
-const char *multiarch_of(struct arena *arena, const zti_target *target);
 
 void search_free(struct search *search);
 

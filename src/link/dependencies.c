@@ -2,12 +2,19 @@
 
 #include "base/str.h"
 #include "input/choose_target.h"
+#include "link/scope.h"
 
 enum { MOST_LIBRARY_NAMES = 1 << 14 };
+
+static const char *canonical(struct link_map *map, const char *name)
+{
+    return map->loader->canonical_name ? map->loader->canonical_name(&map->arena, name) : name;
+}
 
 static bool name_library(struct link_map *map, const char *name, struct loaded_module *loaded,
                          zti_error *error)
 {
+    name = canonical(map, name);
     if (names_has(&map->library_names, name))
         return true;
     if (map->libraries.count == MOST_LIBRARY_NAMES)
@@ -25,7 +32,7 @@ static bool check_machine(struct link_map *map, const struct cached_file *cached
     if (!map->has_target)
         map->target = target;
     map->has_target = true;
-    map->loader.search.target = &map->target;
+    map->search.files.target = &map->target;
 
     return targets_compatible(&map->target, &target) ||
            bad_input(error, "%s is for %s, and the rest is for %s", cached->file->path,
@@ -45,21 +52,38 @@ static bool enrol(struct link_map *map, struct loaded_module *loaded, zti_error 
                                         name_library(map, module_soname(module), loaded, error));
 }
 
+/* The first module of the file, or NULL if it is not in the link map. */
+static struct loaded_module *find_loaded(const struct link_map *map,
+                                         const struct cached_file *cached)
+{
+    struct probe probe = index_probe(hash_number(cached->number));
+    for (uint32_t i = 0; index_next(&map->by_file, &probe, &i);)
+        if (map->modules.items[i]->cached == cached)
+            return map->modules.items[i];
+    return NULL;
+}
+
 bool join(struct link_map *map, struct cached_file *cached, enum role role,
           const struct loaded_module *parent, zti_error *error)
 {
-    if (cached->map == map->cache->maps)
+    if (find_loaded(map, cached))
         return true;
-    cached->map = map->cache->maps;
-    cached->loaded = NULL;
     for (size_t i = 0; i < cached->file->modules.count; i++) {
-        const struct module *module = &cached->file->modules.items[i];
+        const size_t number = map->modules.count;
         struct loaded_module *loaded = arena_array(&map->arena, 1, sizeof *loaded);
         if (!loaded || !VEC_PUSH(&map->modules, loaded))
             return no_memory(error);
         *loaded = (struct loaded_module){
-            {module, parent ? &parent->lineage : NULL}, cached, role, map->plugin_scopes.count};
-        cached->loaded = i ? cached->loaded : loaded;
+            .module = &cached->file->modules.items[i],
+            .parent = parent,
+            .cached = cached,
+            .role = role,
+            .number = number,
+            .scope = map->local_scopes.count,
+            .global_since = NEVER_GLOBAL,
+        };
+        if (i == 0 && !index_add(&map->by_file, hash_number(cached->number), number))
+            return no_memory(error);
         if (!enrol(map, loaded, error))
             return false;
     }
@@ -74,11 +98,12 @@ bool join_all(struct link_map *map, const cached_vec *files, enum role role, zti
     return true;
 }
 
-static bool answers_to(const struct cached_file *cached, const char *name)
+static bool answers_to(struct link_map *map, const struct cached_file *cached, const char *name)
 {
     for (size_t i = 0; i < cached->file->modules.count; i++) {
         const struct module *module = &cached->file->modules.items[i];
-        if (module->info.kind == ZTI_MODULE_LIBRARY && equal(name, module_soname(module)))
+        if (module->info.kind == ZTI_MODULE_LIBRARY &&
+            equal(name, canonical(map, module_soname(module))))
             return true;
     }
     return false;
@@ -92,65 +117,76 @@ static bool is_stand_in(const struct cached_file *runtime)
 }
 
 /* A file that the user named, and that stands for the dependency `name`. */
-static struct cached_file *offered_for(const struct file_cache *cache, const char *name,
-                                       enum role *role)
+static struct cached_file *offered_for(struct link_map *map, const char *name, enum role *role)
 {
+    const struct file_cache *cache = map->cache;
+    name = canonical(map, name);
     *role = ROLE_INPUT;
     for (size_t i = 0; i < cache->inputs.count; i++)
-        if (answers_to(cache->inputs.items[i], name))
+        if (answers_to(map, cache->inputs.items[i], name))
             return cache->inputs.items[i];
     *role = ROLE_RUNTIME;
     for (size_t i = 0; i < cache->runtimes.count; i++) {
         struct cached_file *runtime = cache->runtimes.items[i];
-        if (answers_to(runtime, name) || (is_stand_in(runtime) && is_runtime_name(name)))
+        if (answers_to(map, runtime, name) || (is_stand_in(runtime) && is_runtime_name(name)))
             return runtime;
     }
     return NULL;
 }
 
-static bool load(struct link_map *map, struct loaded_module *loaded, const char *name,
+/* `*cached` is NULL if the library is missing, or could not be read. */
+static bool search_for(struct link_map *map, const struct loaded_module *requester,
+                       const char *name, struct cached_file **cached, zti_error *error)
+{
+    const struct loader *loader = map->loader;
+    struct library_search *search = &map->search;
+    const bool for_linker = search->for_linker;
+    search->for_linker |= requester->role == ROLE_RUNTIME;
+    const char *path = loader_find(loader, search, requester, name);
+    search->for_linker = for_linker;
+    if (search->attempts > MOST_LOADER_ATTEMPTS)
+        return bad_input(error, "%s: its libraries would take more than %d directories to find",
+                         loaded_path(requester), MOST_LOADER_ATTEMPTS);
+    if (!arena_ok(&map->arena, error))
+        return false;
+    if (path)
+        return file_cache_take(map->cache, path, READ_REGULAR, cached, error);
+    return (loader->is_always_present && loader->is_always_present(search, name)) ||
+           VEC_PUSH(&map->missing, ((struct missing_library){requester, name})) || no_memory(error);
+}
+
+static bool load(struct link_map *map, const struct loaded_module *requester, const char *name,
                  struct loaded_module **found, zti_error *error)
 {
-    const size_t known = names_find(&map->library_names, name);
+    const size_t known = names_find(&map->library_names, canonical(map, name));
     if (known != NOT_FOUND) {
         *found = map->libraries.items[known];
         return true;
     }
     /* What a runtime needs matters to a link only if it is the other half of the runtime. */
-    const bool for_runtime = loaded->role == ROLE_RUNTIME;
+    const bool for_runtime = requester->role == ROLE_RUNTIME;
     if (for_runtime && !is_runtime_name(name))
         return true;
     enum role role = ROLE_INPUT;
-    struct cached_file *cached = for_runtime ? NULL : offered_for(map->cache, name, &role);
+    struct cached_file *cached = for_runtime ? NULL : offered_for(map, name, &role);
     if (!cached) {
         role = for_runtime ? ROLE_RUNTIME : ROLE_DEPENDENCY;
-        struct loader *loader = &map->loader;
-        const bool was_generous = loader->generous;
-        loader->generous |= for_runtime;
-        const char *path = loader_find(&map->arena, loader, &loaded->lineage, name);
-        loader->generous = was_generous;
-        if (loader->attempts > MOST_LOADER_ATTEMPTS)
-            return bad_input(error, "%s: its libraries would take more than %d directories to find",
-                             module_of(loaded)->info.path, MOST_LOADER_ATTEMPTS);
-        if (!path && !VEC_PUSH(&map->missing, ((struct missing_library){loaded, name})))
-            return no_memory(error);
-        if (!arena_ok(&map->arena, error) ||
-            (path && !file_cache_take(map->cache, path, READ_REGULAR, &cached, error)))
+        if (!search_for(map, requester, name, &cached, error))
             return false;
     }
-    if (cached && !join(map, cached, role, loaded, error))
+    if (cached && !join(map, cached, role, requester, error))
         return false;
-    *found = cached ? cached->loaded : NULL;
+    *found = cached ? find_loaded(map, cached) : NULL;
     return name_library(map, name, *found, error);
 }
 
 /* Breadth first, as the loader goes. */
 bool load_dependencies(struct link_map *map, zti_error *error)
 {
-    for (size_t i = 0; i < map->modules.count; i++) {
-        struct loaded_module *loaded = map->modules.items[i];
+    for (; map->complete < map->modules.count; map->complete++) {
+        struct loaded_module *loaded = map->modules.items[map->complete];
         const zti_strings needed = module_of(loaded)->needed;
-        if (loaded->dependencies || !needed.count)
+        if (!needed.count)
             continue;
         loaded->dependencies =
             arena_array(&map->arena, needed.count, sizeof(struct loaded_module *));
@@ -165,28 +201,12 @@ bool load_dependencies(struct link_map *map, zti_error *error)
     return true;
 }
 
-static bool add_to_scope(loaded_vec *scope, struct loaded_module *loaded)
-{
-    for (size_t i = 0; loaded && i < scope->count; i++)
-        if (scope->items[i] == loaded)
-            return true;
-    return !loaded || loaded->scope == GLOBAL_SCOPE || VEC_PUSH(scope, loaded);
-}
-
-/* RTLD_LOCAL: the plug-in and its dependencies see each other, after the global scope. */
 bool open_plugin(struct link_map *map, struct cached_file *cached, zti_error *error)
 {
     const struct module *module = first_module(cached);
     if (!module || module->info.kind != ZTI_MODULE_LIBRARY)
         return bad_input(error, "%s: a plug-in must be a shared library", cached->file->path);
-    if (!VEC_PUSH(&map->plugin_scopes, (loaded_vec){0}))
-        return no_memory(error);
-    if (!join(map, cached, ROLE_PLUGIN, map->program, error) || !load_dependencies(map, error))
-        return false;
-    loaded_vec *scope = &map->plugin_scopes.items[map->plugin_scopes.count - 1];
-    bool ok = add_to_scope(scope, cached->loaded);
-    for (size_t i = 0; ok && i < scope->count; i++)
-        for (size_t j = 0; ok && j < module_of(scope->items[i])->needed.count; j++)
-            ok = add_to_scope(scope, scope->items[i]->dependencies[j]);
-    return ok || no_memory(error);
+    return (VEC_PUSH(&map->local_scopes, (loaded_vec){0}) || no_memory(error)) &&
+           join(map, cached, ROLE_PLUGIN, map->program, error) && load_dependencies(map, error) &&
+           fill_local_scope(map, find_loaded(map, cached), error);
 }

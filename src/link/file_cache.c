@@ -42,7 +42,7 @@ bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
         zti_file_free(file);
         return no_memory(error);
     }
-    *added = (struct cached_file){.file = file};
+    *added = (struct cached_file){file, cache->all.count - 1};
     *cached = added;
     return index_add(&cache->by_inode, hash_number(file->status.st_ino), cache->all.count - 1) ||
            no_memory(error);

@@ -7,9 +7,8 @@
 
 struct cached_file {
     zti_file *file;
-    bool deep;                    /* read in full, not only for its symbols */
-    unsigned map;                 /* the last link map that it joined */
-    struct loaded_module *loaded; /* its first module there */
+    size_t number; /* its place in the cache */
+    bool deep;     /* read in full, not only for its symbols */
 };
 
 typedef VEC(struct cached_file *) cached_vec;
@@ -23,14 +22,13 @@ struct file_cache {
     struct driver driver;
     bool asked_driver;
     string_vec failures; /* files that could not be read, with the reasons */
-    unsigned maps;
 };
 
 /* Reads the files that the link names. One that cannot be read is a failure, not an error. */
 bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *error);
 void file_cache_close(struct file_cache *cache);
 
-/* `*file` is NULL if the file became a failure. */
+/* `*cached` is NULL if the file became a failure. */
 bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
                      struct cached_file **cached, zti_error *error);
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "link/dependencies.h"
 #include "link/resolve.h"
+#include "link/scope.h"
 
 const struct loaded_module *link_map_runtime(const struct link_map *map,
                                              const struct loaded_module *user)
@@ -60,9 +61,9 @@ static bool consult_driver(struct link_map *map, zti_error *error)
                          driver->command, driver->triple ? driver->triple : "another target",
                          map->has_target ? map->target.triple : "it");
     }
-    map->loader.search.first = (zti_strings){driver->directories.items, driver->directories.count};
-    if (!map->loader.search.sysroot)
-        map->loader.search.sysroot = driver->sysroot;
+    map->search.files.first = (zti_strings){driver->directories.items, driver->directories.count};
+    if (!map->search.files.sysroot)
+        map->search.files.sysroot = driver->sysroot;
     return true;
 }
 
@@ -98,8 +99,8 @@ static bool build_process(struct link_map *map, struct link_map_options options,
         const struct module *root = &options.root->file->modules.items[0];
         if (!join(map, options.root, ROLE_INPUT, NULL, error))
             return false;
-        map->program = root->info.kind == ZTI_MODULE_PROGRAM ? options.root->loaded : NULL;
-        map->loader.interpreter = root->interpreter;
+        map->program = root->info.kind == ZTI_MODULE_PROGRAM ? map->modules.items[0] : NULL;
+        map->search.root = root;
     }
     if ((cache->link->cxx && !consult_driver(map, error)) || !load_dependencies(map, error) ||
         (!options.alone &&
@@ -125,32 +126,57 @@ static bool build_link(struct link_map *map, zti_error *error)
                        error);
 }
 
+/* A library need not say which C library it is for, so the first file that does say decides. */
+static const zti_target *target_for_loader(const struct file_cache *cache,
+                                           struct link_map_options options)
+{
+    const zti_target *target = options.target;
+    if (!target && options.root)
+        target = file_target(options.root->file);
+    for (size_t i = 0; i < cache->all.count && (!target || target->assumed_glibc); i++)
+        target = file_target(cache->all.items[i]->file);
+    return target;
+}
+
 bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_map_options options,
                     zti_error *error)
 {
     const zti_link *link = cache->link;
-    cache->maps++;
     *map = (struct link_map){.cache = cache, .is_link = !file_cache_holds_only_linked(cache)};
-    map->loader = (struct loader){.search.sysroot =
-                                      link->sysroot ? path_real(&map->arena, link->sysroot) : NULL,
-                                  .library_path = link->library_path,
-                                  .generous = map->is_link || options.mending};
+    map->loader = loader_for(target_for_loader(cache, options));
+    map->search = (struct library_search){
+        .arena = &map->arena,
+        .files.sysroot = link->sysroot ? path_real(&map->arena, link->sysroot) : NULL,
+        .library_path = link->library_path,
+        .for_linker = map->is_link || options.mending,
+    };
     if (options.target) {
         map->target = *options.target;
         map->has_target = true;
     }
     bool ok = map->is_link ? build_link(map, error) : build_process(map, options, error);
+    ok = ok && open_global_scope(map, error);
     for (size_t i = 0; ok && i < cache->plugins.count; i++)
         ok = open_plugin(map, cache->plugins.items[i], error);
-    return ok && link_map_index(map, error);
+    return ok && index_definitions(map, error);
+}
+
+bool link_map_load_contents(struct link_map *map, zti_error *error)
+{
+    for (size_t i = 0; i < map->modules.count; i++)
+        if (!cached_file_load_contents(map->modules.items[i]->cached, error))
+            return false;
+    return index_definitions(map, error);
 }
 
 void link_map_free(struct link_map *map)
 {
-    for (size_t i = 0; i < map->plugin_scopes.count; i++)
-        free(map->plugin_scopes.items[i].items);
-    free(map->plugin_scopes.items);
+    for (size_t i = 0; i < map->local_scopes.count; i++)
+        free(map->local_scopes.items[i].items);
+    free(map->local_scopes.items);
+    free(map->global_scope.items);
     free(map->modules.items);
+    free(map->by_file.slots);
     free(map->runtimes.items);
     names_free(&map->versions);
     free(map->missing.items);
@@ -158,6 +184,6 @@ void link_map_free(struct link_map *map)
     free(map->definitions.items);
     names_free(&map->library_names);
     names_free(&map->symbols);
-    search_free(&map->loader.search);
+    library_search_free(&map->search);
     arena_free(&map->arena);
 }

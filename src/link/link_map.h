@@ -1,37 +1,28 @@
 /*
- * A link map is one link or one process: its modules in the order a linker or the loader meets
- * them. `fix` and `audit` ask it who needs a type_info, who provides it, and which copy wins.
+ * A link map is one link or one process: its modules in the order that a linker or a loader meets
+ * them. Jobs ask it who needs a type_info or a vtable, who provides it, and which copy wins.
+ *
+ * link_map.c plans one, dependencies.c brings its modules in, definitions.c lists what they
+ * define, scope.c knows who sees whom, and resolve.c binds needs. What differs from one platform
+ * to the next is in loaders/.
  */
 #ifndef ZTI_LINK_LINK_MAP_H
 #define ZTI_LINK_LINK_MAP_H
 
 #include "link/file_cache.h"
-#include "link/loader.h"
-
-enum role { ROLE_INPUT, ROLE_PLUGIN, ROLE_DEPENDENCY, ROLE_RUNTIME };
-enum { GLOBAL_SCOPE = 0 };
-
-struct loaded_module {
-    struct lineage lineage;
-    struct cached_file *cached;
-    enum role role;
-    size_t scope; /* GLOBAL_SCOPE, or the number of the plug-in that first loaded it, from 1 */
-    struct loaded_module **dependencies; /* one for each DT_NEEDED; NULL where it was not found */
-    bool left_out;                       /* an archive member that the link does not take */
-};
-
-typedef VEC(struct loaded_module *) loaded_vec;
+#include "link/loaded_module.h"
+#include "link/loaders/loader.h"
 
 struct missing_library {
-    const struct loaded_module *loaded;
+    const struct loaded_module *requester;
     const char *name;
 };
 
-/* A type_info in a module, defined or needed. */
-struct occurrence {
-    const zti_typeinfo *record;
-    const struct loaded_module *loaded;
-    const struct occurrence *next; /* definition of the same symbol, in load order */
+/* The definitions of one symbol. */
+struct copies {
+    struct occurrence *items; /* in load order */
+    size_t count;
+    const struct occurrence *first_global; /* of those that the global scope offers */
 };
 
 struct link_map {
@@ -41,18 +32,24 @@ struct link_map {
     bool has_target;
     bool is_link;               /* not a process */
     const char *why_no_runtime; /* set if there is one, but it cannot be read */
-    const struct loaded_module *program;
+    const struct loader *loader;
+    struct library_search search;
+
     loaded_vec modules;
-    loaded_vec runtimes;   /* those that export the vtables, and lists that stand for one */
-    struct names versions; /* that any module defines */
-    VEC(loaded_vec) plugin_scopes;
-    VEC(struct missing_library) missing;
-    struct loader loader;
+    size_t complete; /* how many of them have had their dependencies loaded */
+    const struct loaded_module *program;
+    loaded_vec runtimes;  /* those that export the ABI's vtables, and lists that stand for one */
+    struct index by_file; /* the first module of each cached file */
     struct names library_names;
-    loaded_vec libraries; /* by number in library_names */
+    loaded_vec libraries;  /* by number in library_names; NULL for one that was not found */
+    struct names versions; /* that any module defines */
+    VEC(struct missing_library) missing;
+
+    loaded_vec global_scope;      /* in the order of lookup */
+    VEC(loaded_vec) local_scopes; /* one for each plug-in: itself, then all that it depends on */
 
     struct names symbols;
-    VEC(struct occurrence *) definitions; /* by number in symbols */
+    VEC(struct copies) definitions; /* by number in symbols */
 };
 
 struct link_map_options {
@@ -66,6 +63,9 @@ bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_
                     zti_error *error);
 void link_map_free(struct link_map *map);
 
+/* Decodes every module in full, so that hidden copies show. Earlier occurrences become invalid. */
+bool link_map_load_contents(struct link_map *map, zti_error *error);
+
 /* Whether the inputs are all linked already. */
 bool file_cache_holds_only_linked(const struct file_cache *cache);
 
@@ -77,11 +77,6 @@ const struct loaded_module *link_map_runtime(const struct link_map *map,
 static inline bool link_map_is_closed(const struct link_map *map)
 {
     return map->is_link || map->program;
-}
-
-static inline const struct module *module_of(const struct loaded_module *loaded)
-{
-    return loaded->lineage.module;
 }
 
 #endif

@@ -2,7 +2,8 @@
 #include "jobs/audit/diagnose.h"
 #include "jobs/audit/identity.h"
 
-static bool audit_link_map(struct file_cache *cache, struct link_map_options options,
+/* `judged`, unless it is NULL, has a flag for each file that the user named. */
+static bool audit_link_map(struct file_cache *cache, struct link_map_options options, bool *judged,
                            struct report *report, zti_error *error)
 {
     struct link_map map;
@@ -12,6 +13,9 @@ static bool audit_link_map(struct file_cache *cache, struct link_map_options opt
                     diagnose(&map, report, &gap, false, &cause) &&
                     check_identities(&map, report, &cause);
     report->view.module_count += map.modules.count;
+    for (size_t i = 0; judged && i < map.modules.count; i++)
+        if (map.modules.items[i]->cached->number < cache->inputs.count)
+            judged[map.modules.items[i]->cached->number] = true;
     set_free(&gap);
     link_map_free(&map);
     /* One program that cannot be judged does not stop the others. */
@@ -50,18 +54,20 @@ static bool audit_files(struct file_cache *cache, struct report *report, zti_err
         programs += is_program(inputs->items[i]);
     }
     if (programs <= 1)
-        return !inputs->count ||
-               audit_link_map(cache, (struct link_map_options){.root = program}, report, error);
+        return !inputs->count || audit_link_map(cache, (struct link_map_options){.root = program},
+                                                NULL, report, error);
     /* A library that none of the programs loads is judged alone. */
-    bool ok = true;
+    bool *judged = calloc(inputs->count, sizeof *judged);
+    bool ok = judged || no_memory(error);
     for (size_t i = 0; ok && i < inputs->count; i++)
-        ok =
-            !is_program(inputs->items[i]) ||
-            audit_link_map(cache, (struct link_map_options){inputs->items[i], true}, report, error);
+        ok = !is_program(inputs->items[i]) ||
+             audit_link_map(cache, (struct link_map_options){inputs->items[i], true}, judged,
+                            report, error);
     for (size_t i = 0; ok && i < inputs->count; i++)
-        ok =
-            inputs->items[i]->map || !first_module(inputs->items[i]) ||
-            audit_link_map(cache, (struct link_map_options){inputs->items[i], true}, report, error);
+        ok = judged[inputs->items[i]->number] || !first_module(inputs->items[i]) ||
+             audit_link_map(cache, (struct link_map_options){inputs->items[i], true}, judged,
+                            report, error);
+    free(judged);
     return ok;
 }
 

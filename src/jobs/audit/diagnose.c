@@ -57,9 +57,9 @@ static void report_missing_libraries(const struct link_map *map, struct report *
         const zti_finding finding = {
             .code = "undefined",
             .severity = is_fatal ? ZTI_ERROR : ZTI_WARNING,
-            .file = module_name(&report->arena, module_of(missing->loaded)),
+            .file = module_name(&report->arena, module_of(missing->requester)),
             .message = SAY(report, "needs %.500s, which was not found", missing->name),
-            .cure = "install it, or say where it is with LD_LIBRARY_PATH or --sysroot",
+            .cure = map->loader->cures->missing_library,
         };
         report_add(report, finding);
     }

@@ -3,14 +3,15 @@
 #include "abi/layout.h"
 #include "abi/spell.h"
 #include "base/str.h"
-#include "jobs/audit/cures.h"
 #include "link/runtimes.h"
 
 #define CLASS_TYPE_INFO "_ZTIN10__cxxabiv117__class_type_infoE"
 
-static const char *path_of(const struct loaded_module *loaded)
+static const struct occurrence *identity_of(const struct link_map *map,
+                                            const struct occurrence *copy)
 {
-    return module_of(loaded)->info.path;
+    const struct occurrence *identity = map->loader->identity(map, copy);
+    return identity ? identity : definitions_of(map, copy->record->symbol);
 }
 
 /* A runtime that the loader merges into another is not a second one. */
@@ -41,11 +42,11 @@ static void check_runtimes(const struct link_map *map, struct report *report)
             (zti_finding){
                 "two-runtimes",
                 one->compares_addresses || other->compares_addresses ? ZTI_ERROR : ZTI_WARNING,
-                .file = path_of(loaded),
+                .file = loaded_path(loaded),
                 .message =
                     SAY(report, "two C++ runtimes are in one process: %s in %s, and %s in %s",
-                        one->name, path_of(first), other->name, path_of(loaded)),
-                .cure = one == other ? CURE_SHARED_RUNTIME
+                        one->name, loaded_path(first), other->name, loaded_path(loaded)),
+                .cure = one == other ? map->loader->cures->share_runtime
                                      : "build and link every module with the same -stdlib"});
     }
 }
@@ -58,55 +59,6 @@ static bool is_private(const zti_typeinfo *record)
     /* An anonymous namespace, a lambda of Clang's, or a type within a static function or main. */
     return !(record->traits & ZTI_EXPORTED) &&
            matches_any("*12_GLOBAL__N_* *$_* *ZL[0-9]* *Z4mainE*", name_in(record->symbol));
-}
-
-struct cause {
-    const char *why, *cure;
-};
-
-/* How to make one copy of a type that modules cannot see in each other. */
-static const char *way_to_share(const zti_typeinfo *record)
-{
-    if (fundamental_code(name_in(record->symbol), NULL))
-        return "put zti's object in one shared library, and link every module against that instead";
-    return "have one shared library define it, with default visibility (a class by its key "
-           "function, anything else by using "
-           "typeid on it), and have the program and every module link against that";
-}
-
-static struct cause cause_of(struct report *report, const struct occurrence *first,
-                             const struct occurrence *second)
-{
-    const zti_typeinfo *a = first->record;
-    const zti_typeinfo *b = second->record;
-    const struct occurrence *culprit =
-        !(a->traits & ZTI_EXPORTED) && (b->traits & ZTI_EXPORTED) ? first : second;
-    const struct module *module = module_of(culprit->loaded);
-    const bool is_hidden = !(culprit->record->traits & ZTI_EXPORTED);
-    struct cause cause = {"RTLD_LOCAL keeps them apart", NULL};
-    if (is_hidden && module->holds_runtime)
-        return (struct cause){SAY(report, "%s has a private runtime", module->info.path),
-                              CURE_SHARED_RUNTIME};
-    if (is_hidden && module->info.kind == ZTI_MODULE_PROGRAM)
-        cause = (struct cause){"the program does not export its copy", CURE_EXPORT_FROM_PROGRAM};
-    else if (is_hidden)
-        cause = (struct cause){
-            SAY(report, "%s hides its copy, by visibility or a version script", module->info.path),
-            "in every module, " CURE_EXPORT};
-    else if (binds_locally(culprit))
-        cause = (struct cause){
-            SAY(report, "%s binds to its own copy, by -Bsymbolic or protected visibility",
-                module->info.path),
-            "link it without -Bsymbolic (-Bsymbolic-functions is safe), and keep the type's "
-            "visibility default"};
-    else if (a->version && b->version && !equal(a->version, b->version))
-        cause.why = "their version scripts give it different versions";
-    /* Two plug-ins would not see each other's copy, however well it was exported. */
-    const bool stay_apart =
-        first->loaded->scope != GLOBAL_SCOPE && first->loaded->scope != second->loaded->scope;
-    if (!cause.cure || stay_apart || fundamental_code(name_in(a->symbol), NULL))
-        cause.cure = way_to_share(a);
-    return cause;
 }
 
 /*
@@ -167,19 +119,21 @@ static void report_split(struct link_map *map, struct report *report,
 {
     const zti_typeinfo *record = split.first->record;
     const char *spelling = spell_type(&report->arena, report->target, record->symbol);
-    const struct cause cause = cause_of(report, split.first, split.second);
+    const struct split_cause cause =
+        map->loader->explain_split(&report->arena, split.first, split.second);
     const bool catches = points_at_one_type(map, record);
-    report_add(report, (zti_finding){
-                           "split-identity", catches ? ZTI_NOTE : severity_of(record, spelling),
-                           .file = path_of(split.second->loaded), .symbol = record->symbol,
-                           .type = spelling, .cure = cause.cure,
-                           .message = SAY(report,
-                                          "%s and %s each use their own type_info, because %s; %s "
-                                          "compares addresses, so %s between them",
-                                          path_of(split.first->loaded),
-                                          path_of(split.second->loaded), cause.why, runtime->name,
-                                          catches ? "typeid == on the pointer itself fails"
-                                                  : "catch, dynamic_cast and typeid == fail")});
+    report_add(
+        report,
+        (zti_finding){"split-identity", catches ? ZTI_NOTE : severity_of(record, spelling),
+                      .file = loaded_path(split.second->loaded), .symbol = record->symbol,
+                      .type = spelling, .cure = cause.cure,
+                      .message = SAY(report,
+                                     "%s and %s each use their own type_info, because %s; %s "
+                                     "compares addresses, so %s between them",
+                                     loaded_path(split.first->loaded),
+                                     loaded_path(split.second->loaded), cause.why, runtime->name,
+                                     catches ? "typeid == on the pointer itself fails"
+                                             : "catch, dynamic_cast and typeid == fail")});
 }
 
 bool check_identities(struct link_map *map, struct report *report, zti_error *error)
@@ -190,9 +144,10 @@ bool check_identities(struct link_map *map, struct report *report, zti_error *er
         return false;
     check_runtimes(map, report);
     for (size_t i = 0; runtime && i < map->definitions.count; i++) {
-        const struct split split = find_split(map, map->definitions.items[i]);
+        const struct split split = find_split(map, map->definitions.items[i].items);
         /* A second runtime's own classes are covered by the finding on it. */
-        if (split.first && !starts_with(split.first->record->symbol, INFO_PREFIX ABI_NAMESPACE))
+        if (split.first && starts_with(split.first->record->symbol, INFO_PREFIX) &&
+            !starts_with(split.first->record->symbol, INFO_PREFIX ABI_NAMESPACE))
             report_split(map, report, runtime, split);
     }
     return arena_ok(&map->arena, error);

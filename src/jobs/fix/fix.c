@@ -38,7 +38,7 @@ static bool set_aside_old_output(struct file_cache *cache, const char *output, z
 static bool runtime_lacks(struct link_map *map, const char *code)
 {
     static const struct module object = {.info.kind = ZTI_MODULE_OBJECT};
-    static const struct loaded_module user = {.lineage.module = &object};
+    static const struct loaded_module user = {.module = &object};
     for (enum form form = FORM_PLAIN; form < FORM_COUNT; form++) {
         const zti_typeinfo record = fundamental_record(&map->arena, &map->target, code, form);
         if (!resolve(map, &(struct occurrence){&record, &user, NULL}))

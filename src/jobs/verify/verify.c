@@ -2,8 +2,8 @@
 #include "base/str.h"
 #include "input/choose_target.h"
 #include "jobs/verify/judge.h"
+#include "jobs/verify/provider.h"
 #include "link/driver.h"
-#include "link/loader.h"
 
 #include <elf.h>
 

@@ -1,0 +1,50 @@
+#include "jobs/verify/provider.h"
+
+#include "base/str.h"
+#include "link/driver.h"
+#include "link/loaders/loader.h"
+
+enum { MOST_DEPENDENCIES_TRIED = 16 };
+
+static bool defines_int(const zti_file *file)
+{
+    for (size_t i = 0; i < file->modules.count; i++)
+        for (size_t j = 0; j < file->modules.items[i].records.count; j++) {
+            const zti_typeinfo *record = &file->modules.items[i].records.items[j];
+            if ((record->traits & ZTI_EXPORTED) && equal(record->symbol, "_ZTIi"))
+                return true;
+        }
+    return false;
+}
+
+const char *find_providing_dependency(struct arena *arena, const zti_file *file,
+                                      const char *sysroot, unsigned read_flags)
+{
+    const char *provider = NULL;
+    const char *by_name = NULL;
+    size_t tried = 0;
+    for (size_t i = 0; !provider && i < file->modules.count; i++) {
+        const struct module *module = &file->modules.items[i];
+        struct library_search search = {
+            arena, {sysroot, .target = &module->target}, .for_linker = true};
+        for (size_t j = 0; !provider && j < module->needed.count && tried < MOST_DEPENDENCIES_TRIED;
+             j++) {
+            const char *name = module->needed.items[j];
+            if (!is_runtime_name(name) && module->needed.count > MOST_DEPENDENCIES_TRIED)
+                continue;
+            tried++;
+            const char *path = loader_find(loader_for(&module->target), &search,
+                                           &(struct loaded_module){module}, name);
+            zti_file *dependency =
+                path ? file_read(path, read_flags | READ_FUNDAMENTAL | READ_REGULAR, NULL, NULL)
+                     : NULL;
+            if (dependency && defines_int(dependency))
+                provider = path;
+            else if (!dependency && is_runtime_name(name))
+                by_name = arena_copy(arena, name);
+            zti_file_free(dependency);
+        }
+        library_search_free(&search);
+    }
+    return provider ? provider : by_name;
+}

@@ -1,0 +1,48 @@
+/* A module's part in one link map. The module itself is shared between maps. */
+#ifndef ZTI_LINK_LOADED_MODULE_H
+#define ZTI_LINK_LOADED_MODULE_H
+
+#include "input/module.h"
+
+enum role { ROLE_INPUT, ROLE_PLUGIN, ROLE_DEPENDENCY, ROLE_RUNTIME };
+
+/* Scopes are numbered as they are opened: the program's own, then each plug-in's. */
+enum { GLOBAL_SCOPE = 0 };
+#define NEVER_GLOBAL SIZE_MAX
+
+struct loaded_module {
+    const struct module *module;
+    const struct loaded_module *parent; /* the one that caused it to be loaded, or NULL */
+    struct cached_file *cached;
+    enum role role;
+    size_t number;       /* its place in load order */
+    size_t scope;        /* the one that first loaded it, and in which its needs are bound */
+    size_t global_since; /* the first scope that finds it in the global one, or NEVER_GLOBAL */
+    size_t last_scope;   /* the last one that it is a member of */
+    struct loaded_module **dependencies; /* one for each of the module's; NULL if not found */
+    bool left_out;                       /* an archive member that the link does not take */
+};
+
+typedef VEC(struct loaded_module *) loaded_vec;
+
+/* A type_info or a vtable in a module, defined or needed. */
+struct occurrence {
+    const zti_typeinfo *record;
+    const struct loaded_module *loaded;
+    const struct occurrence *next;        /* definition of the same symbol, in load order */
+    const struct occurrence *next_global; /* the same, within the global scope and in its order */
+};
+
+typedef VEC(struct occurrence) occurrence_vec;
+
+static inline const struct module *module_of(const struct loaded_module *loaded)
+{
+    return loaded->module;
+}
+
+static inline const char *loaded_path(const struct loaded_module *loaded)
+{
+    return loaded->module->info.path;
+}
+
+#endif

@@ -1,0 +1,50 @@
+#include "link/loaders/library_search.h"
+
+#include "base/path.h"
+
+const char *find_in(struct library_search *search, const char *directory, const char *name)
+{
+    return search_directory(search->arena, &search->files, directory, name);
+}
+
+const char *find_in_each(struct library_search *search, zti_strings directories, const char *name)
+{
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < directories.count; i++)
+        found = find_in(search, directories.items[i], name);
+    return found;
+}
+
+const char *find_in_target(struct library_search *search, const char *directory, const char *name)
+{
+    const char *found = NULL;
+    if (search->files.sysroot && directory[0] == '/') {
+        struct arena scratch = {0};
+        found = find_in(search, search_rooted(&scratch, &search->files, directory), name);
+        search->arena->failed |= scratch.failed;
+        arena_free(&scratch);
+    }
+    return found ? found : find_in(search, directory, name);
+}
+
+const char *find_beside(struct library_search *search, const struct module *module,
+                        const char *name)
+{
+    struct arena *arena = search->arena;
+    const char *path = module->info.path;
+    const char *found = find_in(search, path_directory(arena, path), name);
+    return found ? found : find_in(search, path_directory(arena, path_real(arena, path)), name);
+}
+
+const char *origin_of(struct arena *arena, const struct module *module)
+{
+    const char *path = module->info.path;
+    return path_directory(arena,
+                          module->info.kind == ZTI_MODULE_PROGRAM ? path_real(arena, path) : path);
+}
+
+void library_search_free(struct library_search *search)
+{
+    free(search->system_directories.items);
+    search_free(&search->files);
+}

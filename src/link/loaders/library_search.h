@@ -1,0 +1,36 @@
+/* The steps that loaders take to find a library. Each gives a path, or NULL. */
+#ifndef ZTI_LINK_LOADERS_LIBRARY_SEARCH_H
+#define ZTI_LINK_LOADERS_LIBRARY_SEARCH_H
+
+#include "input/search.h"
+#include "link/loaded_module.h"
+
+enum { MOST_LOADER_ATTEMPTS = 1 << 17 };
+
+struct library_search {
+    struct arena *arena;           /* holds the paths that are found */
+    struct search files;           /* the sysroot, the target and the compiler's directories */
+    const char *library_path;      /* as LD_LIBRARY_PATH, or NULL */
+    const struct module *root;     /* the program, or the library that stands for one, or NULL */
+    bool for_linker;               /* also look beside the module, and in Debian's cross tree */
+    size_t attempts;               /* directories tried for one module, of which there is a limit */
+    string_vec system_directories; /* for the loader to fill in on first use */
+};
+
+/* In a directory of this machine. A file for another target is passed over. */
+const char *find_in(struct library_search *search, const char *directory, const char *name);
+const char *find_in_each(struct library_search *search, zti_strings directories, const char *name);
+
+/* In a directory as the target names it: under the sysroot first, if it is absolute. */
+const char *find_in_target(struct library_search *search, const char *directory, const char *name);
+
+/* In the module's directory, and in that of the file which it is a link to. */
+const char *find_beside(struct library_search *search, const struct module *module,
+                        const char *name);
+
+/* A loader knows a program's directory by its real path, and a library's as it was found. */
+const char *origin_of(struct arena *arena, const struct module *module);
+
+void library_search_free(struct library_search *search);
+
+#endif

@@ -1,0 +1,83 @@
+#include "link/loaders/run_path.h"
+
+#include "base/buffer.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "input/system_directories.h"
+
+#include <limits.h>
+
+/* Takes $NAME or ${NAME} off the front of `text`. */
+static bool take_variable(struct span *text, const char *name)
+{
+    const bool braced = span_starts(*text, "${");
+    const struct span rest = span_from(*text, braced ? 2 : 1);
+    const struct span after = span_from(rest, strlen(name));
+    if (!span_starts(*text, "$") || !span_starts(rest, name) ||
+        (braced ? !span_starts(after, "}") : after.size && is_identifier_char(after.data[0])))
+        return false;
+    *text = span_from(after, braced);
+    return true;
+}
+
+static const char *expand(struct arena *arena, const struct module *owner, struct span entry,
+                          const char *lib)
+{
+    struct buffer text = {0};
+    const char *triple = owner->target.row->triple;
+    while (entry.size && text.count < PATH_MAX) {
+        if (take_variable(&entry, "ORIGIN")) {
+            buffer_add_text(&text, origin_of(arena, owner));
+        } else if (take_variable(&entry, "LIB")) {
+            buffer_add_text(&text, lib);
+        } else if (take_variable(&entry, "PLATFORM")) {
+            buffer_add(&text, triple, strcspn(triple, "-"));
+        } else {
+            buffer_add(&text, entry.data, 1);
+            entry = span_from(entry, 1);
+        }
+    }
+    return text.count || text.failed ? arena_adopt(arena, buffer_finish(&text, NULL)) : ".";
+}
+
+static const char *find_in_entry(struct library_search *search, const struct module *owner,
+                                 struct span entry, const char *name)
+{
+    struct arena scratch = {0};
+    /* $LIB is fixed when glibc is built, and distributions differ. */
+    const char *const libs[] = {
+        arena_format(&scratch, "lib/%s", multiarch_of(&scratch, &owner->target)), "lib64", "lib"};
+    const size_t choices = span_contains(entry, "LIB") ? COUNT_OF(libs) : 1;
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < choices; i++) {
+        const char *directory = expand(&scratch, owner, entry, libs[i]);
+        found = span_starts(entry, "/") ? find_in_target(search, directory, name)
+                                        : find_in(search, directory, name);
+    }
+    search->arena->failed |= scratch.failed;
+    arena_free(&scratch);
+    return found;
+}
+
+const char *find_in_run_path(struct library_search *search, const struct module *owner,
+                             const char *list, const char *name)
+{
+    struct span rest = span_of(list ? list : "");
+    const char *separators = list == search->library_path ? ":;" : ":";
+    const char *found = NULL;
+    for (struct span entry; !found && next_field(&rest, separators, &entry) &&
+                            ++search->attempts <= MOST_LOADER_ATTEMPTS;)
+        found = find_in_entry(search, owner, entry, name);
+    return found;
+}
+
+const char *find_by_path(struct library_search *search, const struct module *owner,
+                         const char *name)
+{
+    const char *interpreter = search->root ? search->root->interpreter : NULL;
+    const char *path = interpreter && equal(name, path_base(interpreter)) ? interpreter : name;
+    if (!strchr(path, '/'))
+        return NULL;
+    return find_in_entry(search, owner, span_of(path_directory(search->arena, path)),
+                         path_base(path));
+}

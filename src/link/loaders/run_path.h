@@ -1,0 +1,15 @@
+/* Lists of directories with $ORIGIN, $LIB and $PLATFORM in them, as System V's loaders have. */
+#ifndef ZTI_LINK_LOADERS_RUN_PATH_H
+#define ZTI_LINK_LOADERS_RUN_PATH_H
+
+#include "link/loaders/library_search.h"
+
+/* `list` may be NULL. $ORIGIN is the directory of `owner`. */
+const char *find_in_run_path(struct library_search *search, const struct module *owner,
+                             const char *list, const char *name);
+
+/* For a name with a slash in it, and for the name of the program's interpreter. Else NULL. */
+const char *find_by_path(struct library_search *search, const struct module *owner,
+                         const char *name);
+
+#endif
