@@ -1,4 +1,5 @@
 /* Spellings that no one compiler accepts, with their codes from Itanium C++ ABI 5.1.5. */
+#include "abi/name_traits.h"
 #include "suites.h"
 
 #include <stdio.h>
@@ -76,6 +77,8 @@ static const struct {
 } names[] = {
     {"PKDU9_", "unsigned _BitInt(9) const*"},
     {"_ZTI3BoxIDB8_S0_E", "typeinfo for Box<_BitInt(8), _BitInt(8)>"},
+    {"_ZTI8DB2_ConnIDB8_E", "typeinfo for DB2_Conn<_BitInt(8)>"},
+    {"N2DB4_fooILi20EDU3_EE", "DB::_foo<20, unsigned _BitInt(3)>"},
     {"_ZTSP__builtin_neon_ti", "typeinfo name for __builtin_neon_ti*"},
     {"__ZTIDF16b", "typeinfo for std::bfloat16_t"},
     {"*N12_GLOBAL__N_11AE", "(anonymous namespace)::A"},
@@ -108,6 +111,27 @@ START_TEST(leaves_a_doubling_name_mangled)
 }
 END_TEST
 
+/* The search for a pack goes through its whole pattern, and prints nothing meanwhile. */
+static const char *const pack_seekers[][2] = {
+    {"Dp", ""}, {"DTspst", "E"}, {"DTsZst", "E"}, {"DTsPDp", "EE"}, {"DTplsr1x1yspst", "E"}};
+
+START_TEST(leaves_a_costly_pack_mangled)
+{
+    enum { LEVELS = 34 };
+    const unsigned first = LEVELS + (strstr(pack_seekers[_i][0], "sr") != NULL);
+    const char *digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    char name[1024];
+    snprintf(name, sizeof name, "_ZTI%s", pack_seekers[_i][0]);
+    for (unsigned i = 0; i < LEVELS; i++)
+        memcpy(strchr(name, '\0'), "1CI", sizeof "1CI");
+    memcpy(strchr(name, '\0'), "1BIiiE", sizeof "1BIiiE");
+    for (unsigned id = first; id < first + LEVELS; id++)
+        snprintf(strchr(name, '\0'), 16, "S%c%c_E", digits[id / 36], digits[id % 36]);
+    snprintf(strchr(name, '\0'), 16, "%s", pack_seekers[_i][1]);
+    assert_left_mangled(name);
+}
+END_TEST
+
 START_TEST(leaves_a_huge_or_deep_name_mangled)
 {
     const size_t length = _i ? 5000 : 1 << 20;
@@ -119,8 +143,38 @@ START_TEST(leaves_a_huge_or_deep_name_mangled)
 }
 END_TEST
 
+/* Ordinary names that hold the letters of private ones, and private ones that are easily missed. */
+static const struct {
+    const char *name;
+    uint32_t traits;
+} traits[] = {
+    {"N3URL6ParserE", 0},
+    {"N4ZZZL3BoxE", 0},
+    {"3BoxIL4Enum1EE", 0},
+    {"3BoxI3FooL4Enum1EE", 0},
+    {"N3XYZ4mainE", 0},
+    {"4a$_1", 0},
+    {"4Mulx", 0},
+    {"Z6sharedvE5Local", 0},
+    {"ZN2ns4mainEvE5Local", 0},
+    {"Z6sharedvEUlvE_", ZTI_LAMBDA},
+    {"ZN2nsL6hiddenEvE5Local", ZTI_PRIVATE},
+    {"3BoxIXadL_ZL1xEEE", ZTI_PRIVATE},
+    {"PFvZ4mainE5LocalE", ZTI_PRIVATE},
+    {"3BoxITnDaLi1EN12_GLOBAL__N_11AEE", ZTI_PRIVATE},
+    {"Z1fvE3$_0", ZTI_PRIVATE | ZTI_LAMBDA},
+};
+
+START_TEST(knows_a_private_name)
+{
+    ck_assert_uint_eq(traits_of_name(traits[_i].name), traits[_i].traits);
+}
+END_TEST
+
 void add_name_tests(TCase *cases)
 {
+    ADD_ROWS(cases, knows_a_private_name, traits);
+    ADD_ROWS(cases, leaves_a_costly_pack_mangled, pack_seekers);
     ADD_ROWS(cases, mangles, spellings);
     ADD_ROWS(cases, explains_a_mistake, mistakes);
     ADD_ROWS(cases, demangles, names);

@@ -56,7 +56,14 @@ enum {
     ZTI_NAME_IMPORTED = 1 << 11,     /* `name` is the symbol that the name pointer imports */
     ZTI_POINTEE_UNNAMED = 1 << 12,   /* the pointee has no symbol of its own */
     ZTI_RESTRICTED = 1 << 13,        /* its visibility is hidden, internal or protected */
-    ZTI_INCOMPLETE = 1 << 14         /* a local stand-in for an incomplete class, or its pointer */
+    ZTI_INCOMPLETE = 1 << 14,        /* a local stand-in for an incomplete class, or its pointer */
+    /*
+     * The type belongs to one source file, so a namesake elsewhere is another type: it is, or is
+     * made from, a type of an anonymous namespace, of a static function or of main. A shallow read
+     * sets neither this nor the next.
+     */
+    ZTI_PRIVATE = 1 << 15,
+    ZTI_LAMBDA = 1 << 16 /* it is, or is made from, the type of a lambda */
 };
 
 /* One type_info. The fields from `name` on are set if its bytes were read. */

@@ -1,20 +1,19 @@
 /*
  * libiberty does the demangling. Substitutions let a short name stand for an enormous one, so
- * this file first decides whether a name is affordable, and then makes up for _BitInt.
+ * this file keeps it from names that it cannot afford. It also makes up for _BitInt.
  */
-#include "abi/name_tree.h"
+#include "abi/name_scan.h"
 #include "abi/spell.h"
 #include "base/str.h"
 #include "base/vec.h"
 
+#include <demangle.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
 enum {
     LONGEST_NAME = 16 << 10, /* libiberty takes about 200 bytes of stack for each byte of name */
     LONGEST_RESULT = 1 << 20,
-    MOST_NODES = 1 << 17,
-    MOST_DEPTH = 1024,           /* libiberty prints nothing deeper */
     MOST_SCOPE_COPIES = 1 << 15, /* it keeps templates times references on the stack */
     MOST_CONVERSIONS = 8,        /* each nested conversion operator doubles the time to parse */
     FEW_SUBSTITUTIONS = 8,       /* each at most doubles the cost, so these need no counting */
@@ -24,62 +23,29 @@ enum {
 
 enum { BASE_OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_TYPES | DMGL_NO_RECURSE_LIMIT };
 
-enum outcome { DEMANGLED, MALFORMED, TOO_COSTLY, NO_MEMORY };
-
-struct cost {
-    size_t nodes, templates, references;
-};
-
-static void children_of(const node *parent, const node *children[2])
+/* Counts the pairs of one of `firsts` and then `second`, in identifiers too. */
+static size_t count_pairs(const char *name, const char *firsts, char second)
 {
-    switch (parent->type) {
-    case DEMANGLE_COMPONENT_NAME:
-    case DEMANGLE_COMPONENT_TEMPLATE_PARAM:
-    case DEMANGLE_COMPONENT_FUNCTION_PARAM:
-    case DEMANGLE_COMPONENT_SUB_STD:
-    case DEMANGLE_COMPONENT_BUILTIN_TYPE:
-#ifdef ZTI_HAVE_EXTENDED_BUILTIN_TYPE
-    case DEMANGLE_COMPONENT_EXTENDED_BUILTIN_TYPE:
-#endif
-    case DEMANGLE_COMPONENT_OPERATOR:
-    case DEMANGLE_COMPONENT_CHARACTER:
-    case DEMANGLE_COMPONENT_NUMBER:
-    case DEMANGLE_COMPONENT_UNNAMED_TYPE:
-    case DEMANGLE_COMPONENT_FIXED_TYPE:
-        break;
-    case DEMANGLE_COMPONENT_CTOR:
-        children[0] = parent->u.s_ctor.name;
-        break;
-    case DEMANGLE_COMPONENT_DTOR:
-        children[0] = parent->u.s_dtor.name;
-        break;
-    case DEMANGLE_COMPONENT_EXTENDED_OPERATOR:
-        children[0] = parent->u.s_extended_operator.name;
-        break;
-    case DEMANGLE_COMPONENT_LAMBDA:
-    case DEMANGLE_COMPONENT_DEFAULT_ARG:
-        children[0] = parent->u.s_unary_num.sub;
-        break;
-    default:
-        children[0] = parent->u.s_binary.left;
-        children[1] = parent->u.s_binary.right;
-    }
+    size_t count = 0;
+    for (const char *c = name; (c = strchr(c, second)); c++)
+        count += c > name && strchr(firsts, c[-1]);
+    return count;
 }
 
-/* Walks shared nodes once for each use, as printing will, but stops at the budget. */
-static bool within_budget(const node *tree, unsigned depth, struct cost *cost)
+static bool fits_on_stack(const char *name)
 {
-    if (!tree)
-        return true;
-    cost->templates += tree->type == DEMANGLE_COMPONENT_TEMPLATE;
-    const node *children[2] = {NULL, NULL};
-    children_of(tree, children);
-    cost->references += (tree->type == DEMANGLE_COMPONENT_REFERENCE ||
-                         tree->type == DEMANGLE_COMPONENT_RVALUE_REFERENCE) &&
-                        children[0] && children[0]->type == DEMANGLE_COMPONENT_TEMPLATE_PARAM;
-    return ++cost->nodes <= MOST_NODES && depth <= MOST_DEPTH &&
-           within_budget(children[0], depth + 1, cost) &&
-           within_budget(children[1], depth + 1, cost);
+    const size_t references = count_pairs(name, "RO", 'T') + count_pairs(name, "RO", 'S');
+    size_t templates = 0;
+    for (const char *c = name; references && (c = strchr(c, 'I')); c++)
+        templates++;
+    return templates * references <= MOST_SCOPE_COPIES;
+}
+
+/* The search for a parameter pack is the one part of printing that takes time and prints nothing.
+ */
+static bool may_seek_pack(const char *name)
+{
+    return count_pairs(name, "Ds", 'p') || strstr(name, "sZ") || strstr(name, "sP");
 }
 
 static bool is_upper(char c)
@@ -87,27 +53,36 @@ static bool is_upper(char c)
     return c >= 'A' && c <= 'Z';
 }
 
-static bool is_cheap_to_parse(const char *name)
+static bool has_few_conversions(const char *name)
 {
-    if (strnlen(name, LONGEST_NAME + 1) > LONGEST_NAME)
-        return false;
-    size_t conversions = 0;
+    size_t count = 0;
     for (const char *c = name; (c = strchr(c, 'v')); c++)
-        conversions += c > name && c[-1] == 'c' && is_upper(c[1]);
-    return conversions <= MOST_CONVERSIONS;
+        count += c > name && c[-1] == 'c' && is_upper(c[1]);
+    return count <= MOST_CONVERSIONS;
 }
 
-static bool is_cheap_to_print(const char *name, const node *root)
+static bool has_few_substitutions(const char *name)
 {
     /* S_, T0_ and their kin all end so. */
-    size_t substitutions = 0;
+    size_t count = 0;
     for (const char *c = name; (c = strchr(c, '_')); c++)
-        substitutions += c > name && (is_upper(c[-1]) || is_digit(c[-1]));
-    if (substitutions <= FEW_SUBSTITUTIONS && strlen(name) <= SHORT_NAME)
-        return true;
-    struct cost cost = {0};
-    return within_budget(root, 0, &cost) &&
-           (uint64_t)cost.templates * cost.references <= MOST_SCOPE_COPIES;
+        count += c > name && (is_upper(c[-1]) || is_digit(c[-1]));
+    return count <= FEW_SUBSTITUTIONS;
+}
+
+static enum name_status check_cost(const char *name)
+{
+    const size_t length = strnlen(name, LONGEST_NAME + 1);
+    if (length > LONGEST_NAME || !has_few_conversions(name))
+        return NAME_TOO_COSTLY;
+    if (length <= SHORT_NAME && has_few_substitutions(name))
+        return NAME_OK;
+    struct name_facts facts;
+    scan_name(name, &facts);
+    if (facts.status == NAME_TOO_COSTLY || (length > SHORT_NAME && !fits_on_stack(name)))
+        return NAME_TOO_COSTLY;
+    /* libiberty may know more of the grammar, and gets its turn where the limit on output holds. */
+    return facts.status == NAME_MALFORMED && may_seek_pack(name) ? NAME_MALFORMED : NAME_OK;
 }
 
 struct sink {
@@ -119,72 +94,62 @@ static void collect(const char *text, size_t length, void *opaque)
 {
     struct sink *sink = opaque;
     buffer_add(sink->out, text, length);
-    /* Template parameters expand as they print. The printer owns no memory, so leaving is safe. */
+    /* This call of libiberty's has all its memory on the stack, so leaving is safe. */
     if (sink->out->count > LONGEST_RESULT || sink->out->failed)
         longjmp(sink->too_long, 1);
 }
 
-static enum outcome print_tree(struct buffer *out, node *root, int options)
+static enum name_status print(struct buffer *out, const char *name, int options)
 {
-    struct sink sink = {.out = out};
+    struct sink sink;
+    sink.out = out;
     if (setjmp(sink.too_long))
-        return TOO_COSTLY;
-    return cplus_demangle_print_callback(options, root, collect, &sink) ? DEMANGLED : MALFORMED;
+        return NAME_TOO_COSTLY;
+    return cplus_demangle_v3_callback(name, options, collect, &sink) ? NAME_OK : NAME_MALFORMED;
 }
 
-static enum outcome run_libiberty(struct buffer *out, const char *name, int options)
+static enum name_status run_libiberty(struct buffer *out, const char *name, int options)
 {
-    struct name_tree tree;
-    if (!is_cheap_to_parse(name))
-        return TOO_COSTLY;
-    if (!name_tree_parse(&tree, name, options))
-        return NO_MEMORY;
-    enum outcome outcome = MALFORMED;
-    if (tree.root)
-        outcome =
-            is_cheap_to_print(name, tree.root) ? print_tree(out, tree.root, options) : TOO_COSTLY;
-    free(tree.allocated);
-    return outcome;
+    const enum name_status status = check_cost(name);
+    return status == NAME_OK ? print(out, name, options) : status;
 }
 
 /*
  * libiberty lacks _BitInt, so each DB<n>_ and DU<n>_ becomes a vendor type of that spelling. Both
  * can be substituted, so the numbering holds.
  */
-static char *disguise_bit_ints(const char *name)
+static char *disguise_bit_ints(const char *name, const struct name_facts *facts)
 {
     struct buffer out = {0};
-    for (struct span rest = span_of(name); rest.size;) {
-        struct span after = span_from(rest, 2);
-        uint64_t number = 0;
-        if ((span_starts(rest, "DB") || span_starts(rest, "DU")) && take_number(&after, &number) &&
-            span_starts(after, "_")) {
-            const char *sign = rest.data[1] == 'U' ? "unsigned " : "";
-            const int digits = (int)(after.data - rest.data) - 2;
-            buffer_format(&out, "u%zu%s_BitInt(%.*s)",
-                          strlen(sign) + strlen("_BitInt()") + (size_t)digits, sign, digits,
-                          rest.data + 2);
-            rest = span_from(after, 1);
-        } else {
-            buffer_add(&out, rest.data, 1);
-            rest = span_from(rest, 1);
-        }
+    for (size_t i = 0; i < facts->bit_int_count; i++) {
+        const char *code = facts->bit_ints[i];
+        const char *sign = code[1] == 'U' ? "unsigned " : "";
+        const size_t digits = strcspn(code, "_") - strlen("DB");
+        buffer_add(&out, name, (size_t)(code - name));
+        buffer_format(&out, "u%zu%s_BitInt(%.*s)", strlen(sign) + strlen("_BitInt()") + digits,
+                      sign, (int)digits, code + strlen("DB"));
+        name = code + digits + strlen("DB_");
     }
+    buffer_add_text(&out, name);
     return buffer_finish(&out, NULL);
 }
 
-static enum outcome demangle_into(struct buffer *out, const char *name, int options)
+static enum name_status demangle_into(struct buffer *out, const char *name, int options)
 {
     const size_t start = out->count;
-    enum outcome outcome = run_libiberty(out, name, options);
-    if (outcome == MALFORMED && (strstr(name, "DB") || strstr(name, "DU"))) {
-        char *disguised = disguise_bit_ints(name);
-        out->count = start;
-        out->failed |= !disguised;
-        outcome = disguised ? run_libiberty(out, disguised, options) : outcome;
-        free(disguised);
-    }
-    return outcome;
+    enum name_status status = run_libiberty(out, name, options);
+    if (status != NAME_MALFORMED)
+        return status;
+    struct name_facts facts;
+    scan_name(name, &facts);
+    if (facts.status != NAME_OK || !facts.bit_int_count)
+        return status;
+    char *disguised = disguise_bit_ints(name, &facts);
+    out->count = start;
+    out->failed |= !disguised;
+    status = disguised ? run_libiberty(out, disguised, options) : status;
+    free(disguised);
+    return status;
 }
 
 static char *demangle(const char *name, const char *version, unsigned flags, zti_error *error)
@@ -200,15 +165,14 @@ static char *demangle(const char *name, const char *version, unsigned flags, zti
     if (is_rtti && !(flags & ZTI_DEMANGLE_TYPE))
         buffer_add_text(&out, is_info ? "typeinfo for " : "typeinfo name for ");
     const int options = BASE_OPTIONS | (flags & ZTI_DEMANGLE_VERBOSE ? DMGL_VERBOSE : 0);
-    const enum outcome outcome =
-        spell_fundamental(&out, NULL, type) ? DEMANGLED : demangle_into(&out, type, options);
-    out.failed |= outcome == NO_MEMORY;
-    if (outcome == MALFORMED && !out.failed) {
+    const enum name_status status =
+        spell_fundamental(&out, NULL, type) ? NAME_OK : demangle_into(&out, type, options);
+    if (status == NAME_MALFORMED && !out.failed) {
         free(out.items);
         (void)bad_argument(error, "'%.200s' is not a mangled name", name);
         return NULL;
     }
-    if (outcome == TOO_COSTLY) {
+    if (status == NAME_TOO_COSTLY) {
         out.count = 0;
         buffer_add_text(&out, name);
     }

@@ -1,0 +1,38 @@
+#include "abi/name_traits.h"
+
+#include "abi/layout.h"
+#include "abi/name_scan.h"
+#include "base/str.h"
+
+/* Most names lack even the letters that the traits are written with, and need no parsing. */
+static bool may_have_traits(const char *name)
+{
+    for (const char *c = name; (c = strpbrk(c, "$.LUZ")); c++)
+        if (*c == 'L'   ? is_digit(c[1]) || c[1] == '_'
+            : *c == 'U' ? c[1] == 'l'
+            : *c == 'Z' ? c[1] == '4'
+                        : c[1] == '_')
+            return true;
+    return false;
+}
+
+uint32_t traits_of_name(const char *name)
+{
+    if (!may_have_traits(name))
+        return 0;
+    struct name_facts facts;
+    scan_name(name, &facts);
+    /* This identifier is reserved, so it tells even after some extension that is not known. */
+    if (facts.status != NAME_OK && strstr(name, "12_GLOBAL__N_"))
+        return facts.traits | ZTI_PRIVATE;
+    return facts.traits;
+}
+
+uint32_t traits_of_type(const zti_typeinfo *record)
+{
+    const uint32_t traits = traits_of_name(name_in(record->symbol));
+    /* GCC also knows the classes of functions that are not inline, and marks their strings. */
+    if (record->name && record->name[0] == '*')
+        return traits | ZTI_PRIVATE;
+    return record->traits & ZTI_EXPORTED ? traits & ~(uint32_t)ZTI_PRIVATE : traits;
+}
