@@ -1,5 +1,3 @@
-include(CheckCSourceCompiles)
-
 find_path(LIBELF_INCLUDE_DIR gelf.h)
 find_library(LIBELF_LIBRARY elf)
 find_path(LIBIBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty)
@@ -8,12 +6,12 @@ if(NOT (LIBELF_INCLUDE_DIR AND LIBELF_LIBRARY AND LIBIBERTY_INCLUDE_DIR AND LIBI
   message(FATAL_ERROR "zti needs libelf and libiberty: on Debian, libelf-dev and libiberty-dev")
 endif()
 
-# libiberty has no version number, and gained this node type in 2022.
-set(CMAKE_REQUIRED_INCLUDES "${LIBIBERTY_INCLUDE_DIR}")
-check_c_source_compiles("#define HAVE_DECL_BASENAME 1
-  #include <demangle.h>
-  int main(void) { return DEMANGLE_COMPONENT_EXTENDED_BUILTIN_TYPE; }"
-  ZTI_HAVE_EXTENDED_BUILTIN_TYPE)
+# Only the demangler is linked. Off glibc the archive also has its own fnmatch and getopt, which
+# would stand in for the C library's, and whose licence has no exception for linking.
+set(demangler "${CMAKE_CURRENT_BINARY_DIR}/cp-demangle.o")
+execute_process(COMMAND "${CMAKE_AR}" x "${LIBIBERTY_LIBRARY}" cp-demangle.o
+  WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" COMMAND_ERROR_IS_FATAL ANY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${LIBIBERTY_LIBRARY}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(zti_objects OBJECT ${sources})
@@ -23,11 +21,10 @@ set_target_properties(zti_objects PROPERTIES
 target_include_directories(zti_objects PUBLIC . ../include)
 target_include_directories(zti_objects SYSTEM
   PUBLIC "${LIBELF_INCLUDE_DIR}" PRIVATE "${LIBIBERTY_INCLUDE_DIR}")
-target_compile_definitions(zti_objects PRIVATE ZTI_VERSION="${PROJECT_VERSION}" HAVE_DECL_BASENAME=1
-  $<$<BOOL:${ZTI_HAVE_EXTENDED_BUILTIN_TYPE}>:ZTI_HAVE_EXTENDED_BUILTIN_TYPE>)
+target_compile_definitions(zti_objects PRIVATE ZTI_VERSION="${PROJECT_VERSION}" HAVE_DECL_BASENAME=1)
 # objcopy, below, cannot make symbols local in an LTO object.
 target_compile_options(zti_objects PRIVATE -fno-lto -fno-semantic-interposition)
-target_link_libraries(zti_objects PUBLIC "${LIBIBERTY_LIBRARY}" "${LIBELF_LIBRARY}")
+target_link_libraries(zti_objects PUBLIC "${demangler}" "${LIBELF_LIBRARY}")
 
 # Both libraries are this one object: our code and libiberty's demangler, with only zti_* global.
 set(whole "${CMAKE_CURRENT_BINARY_DIR}/zti.o")
@@ -38,7 +35,7 @@ endif()
 list(FILTER link_flags EXCLUDE REGEX "^(-fsanitize|-flto|--coverage|-specs)")
 add_custom_command(OUTPUT "${whole}"
   COMMAND "${CMAKE_C_COMPILER}" ${link_flags} -r -nostdlib -o "${whole}"
-          "$<TARGET_OBJECTS:zti_objects>" "${LIBIBERTY_LIBRARY}"
+          "$<TARGET_OBJECTS:zti_objects>" "${demangler}"
   COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=zti_*
           --keep-global-symbol=__x86.get_pc_thunk.* "${whole}"
   DEPENDS zti_objects "$<TARGET_OBJECTS:zti_objects>"

@@ -15,6 +15,6 @@ target_include_directories(zti_cli SYSTEM PRIVATE "${JSON_C_INCLUDE_DIR}")
 # sees only the public header.
 target_include_directories(zti_cli PRIVATE ../include)
 target_link_libraries(zti_cli PRIVATE "$<TARGET_OBJECTS:zti_objects>"
-  "${LIBIBERTY_LIBRARY}" "${LIBELF_LIBRARY}" "${JSON_C_LIBRARY}")
+  "$<TARGET_PROPERTY:zti_objects,INTERFACE_LINK_LIBRARIES>" "${JSON_C_LIBRARY}")
 add_dependencies(zti_cli zti_objects)
 add_executable(zti::cli ALIAS zti_cli)

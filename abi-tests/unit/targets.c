@@ -22,7 +22,6 @@ static const struct {
     {"wasm32-wasip1", "wasm32-unknown-wasi"},
     {"riscv32", "riscv32-unknown-elf"},
     {"x86_64-linux-gun", NULL},
-    {"x86_64-pc-windows-msvc", NULL},
     {"aarch64-linux-gnu_ilp32", NULL},
     {"vax-linux-gnu", NULL},
     {"x86_64-bogus", NULL},
@@ -51,11 +50,20 @@ START_TEST(every_row_answers_to_its_own_name)
 END_TEST
 
 static const zti_target_options contradictions[] = {
-    {.triple = "x86_64", .like = "a.o"},           {.triple = "x86_64", .cpu = "gfx900"},
-    {.triple = "x86_64", .aux_triple = "aarch64"}, {.triple = "x86_64", .long_double = "ibm"},
-    {.triple = "x86_64", .long_double = "80"},     {.triple = "arm", .long_double = "ieee"},
-    {.triple = "amdgcn", .cpu = "cayman"},         {.triple = "amdgcn", .cpu = "gfx1030:xnack+"},
+    {.triple = "x86_64", .like = "a.o"},
+    {.triple = "x86_64", .cpu = "gfx900"},
+    {.triple = "x86_64", .aux_triple = "aarch64"},
+    {.triple = "x86_64", .long_double = "ibm"},
+    {.triple = "x86_64", .long_double = "80"},
+    {.triple = "arm", .long_double = "ieee"},
+    {.triple = "amdgcn", .cpu = "cayman"},
+    {.triple = "amdgcn", .cpu = "gfx1030:xnack+"},
     {.triple = "amdgcn", .aux_triple = "nowhere"},
+    {.triple = "x86_64-pc-windows"},
+    {.triple = "x86_64-pc-windows-msvc"},
+    {.triple = "x86_64", .code_object_version = "5"},
+    {.triple = "amdgcn-amd-amdhsa", .code_object_version = "7"},
+    {.triple = "amdgcn-amd-amdhsa", .cpu = "gfx9-generic", .code_object_version = "5"},
 };
 
 START_TEST(refuses_a_contradiction)

@@ -77,7 +77,8 @@ static const struct sample logs[] = {
 static void check_sample(const struct sample *sample, unsigned flags)
 {
     zti_error error;
-    zti_file *file = file_read_bytes("sample", span_of(sample->text), flags, &error);
+    zti_file *file = file_read_bytes("sample", span_of(sample->text),
+                                     (struct read_options){.flags = flags}, &error);
     const zti_module *module = file ? zti_file_module(file, 0) : NULL;
     struct buffer found = {0};
     for (size_t i = 0; module && i < module->typeinfo_count; i++) {

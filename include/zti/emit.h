@@ -28,6 +28,7 @@ typedef struct zti_emit_options {
     bool strong;              /* global binding, not weak and COMDAT */
     bool hidden;              /* hidden visibility */
     const char *version_node; /* the name of a version script's node; anonymous by default */
+    bool unique; /* in an ELF object: STB_GNU_UNIQUE, so that glibc keeps one copy in a process */
     ZTI_RESERVED(4);
 } zti_emit_options;
 

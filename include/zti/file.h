@@ -63,7 +63,9 @@ enum {
      * sets neither this nor the next.
      */
     ZTI_PRIVATE = 1 << 15,
-    ZTI_LAMBDA = 1 << 16 /* it is, or is made from, the type of a lambda */
+    ZTI_LAMBDA = 1 << 16,    /* it is, or is made from, the type of a lambda */
+    ZTI_UNIQUE = 1 << 17,    /* the loader keeps one copy in the process, whatever its scope */
+    ZTI_NON_UNIQUE = 1 << 18 /* its name pointer is tagged, so that names compare as strings */
 };
 
 /* One type_info. The fields from `name` on are set if its bytes were read. */
@@ -81,7 +83,8 @@ struct zti_typeinfo {
     const char *member_of; /* of pointers to member: the symbol of the class */
     const zti_base *bases;
     uint32_t base_count;
-    uint32_t flags; /* __flags, where the kind has them */
+    uint32_t flags;      /* __flags, where the kind has them */
+    const char *library; /* of an import: the dependency that is to provide it, if the file says */
     ZTI_RESERVED(1);
 };
 
@@ -93,7 +96,7 @@ typedef enum zti_module_kind {
     ZTI_MODULE_LOG   /* a linker's log: undefined names only */
 } zti_module_kind;
 
-/* One ELF file or list. Archives and linker scripts hold several. */
+/* One object, linked file or list. Archives and linker scripts hold several. */
 typedef struct zti_module {
     const char *path;
     const char *member; /* the name within an archive, or NULL */
@@ -102,6 +105,7 @@ typedef struct zti_module {
     unsigned address_digits; /* nm's width for an address */
     const zti_typeinfo *typeinfos;
     size_t typeinfo_count;
+    const char *symbol_prefix; /* what its format puts before every symbol: "" or "_" */
 } zti_module;
 
 /* How a job reads its files. */
@@ -117,7 +121,7 @@ enum {
 
 typedef struct zti_file zti_file;
 
-/* Reads an ELF file, archive, linker script or symbol list. "-" is standard input. */
+/* Reads an object, linked file, archive, linker script or symbol list. "-" is standard input. */
 zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error);
 void zti_file_free(zti_file *file);
 

@@ -12,11 +12,12 @@ typedef struct zti_target zti_target;
 
 /* With neither `triple` nor `like`, the target is that of a job's inputs, or else the host. */
 typedef struct zti_target_options {
-    const char *triple;      /* as GCC, Clang, Debian or Fedora spell it */
-    const char *like;        /* an ELF file to be link-compatible with */
-    const char *cpu;         /* an AMD GPU processor, such as "gfx90a" or "gfx90a:xnack+" */
-    const char *aux_triple;  /* the host of an offload device */
-    const char *long_double; /* "64", "ibm" or "ieee" */
+    const char *triple;              /* as GCC, Clang, Debian or Fedora spell it */
+    const char *like;                /* a file to be link-compatible with */
+    const char *cpu;                 /* an AMD GPU processor, such as "gfx90a" or "gfx90a:xnack+" */
+    const char *aux_triple;          /* the host of an offload device */
+    const char *long_double;         /* "64", "ibm" or "ieee" */
+    const char *code_object_version; /* on AMDHSA: "4", "5" or "6" */
     ZTI_RESERVED(6);
 } zti_target_options;
 
@@ -39,6 +40,7 @@ typedef struct zti_target_facts {
     /* For AMD GPUs only. */
     const char *cpu;       /* the canonical name, or NULL */
     const char *macros[6]; /* the float macros that the processor defines; NULL ends the list */
+    unsigned code_object_version; /* on AMDHSA, else 0 */
     ZTI_RESERVED(8);
 } zti_target_facts;
 

@@ -3,7 +3,6 @@
 #include "base/buffer.h"
 #include "base/str.h"
 
-#include <elf.h>
 #include <stdlib.h>
 
 enum features {
@@ -15,9 +14,10 @@ enum features {
     GCN = GCN_SLOW | FAST_FMAF,
 };
 
-/* e_flags: the processor, then two 2-bit settings that default to "any" where supported. */
+/* The variant: the processor, then two 2-bit settings that default to "any" where supported. */
 enum { PROCESSOR_MASK = 0xff, XNACK = 0x100, SRAMECC = 0x400, GENERIC = 0x1000000 };
 enum { SETTING_OFF = 2, SETTING_ON = 3 };
+enum { NEWEST_CODE_OBJECT = 6 };
 
 struct gpu {
     const char *name;
@@ -71,12 +71,12 @@ static const struct gpu gpus[] = {
 
 static bool is_amdgcn(const zti_target *target)
 {
-    return target->machine == EM_AMDGPU && target->architecture->elf_class == 64;
+    return target->row->processor == AMDGCN;
 }
 
 static const struct gpu *gpu_at(const zti_target *target, size_t index)
 {
-    for (size_t i = 0; target->machine == EM_AMDGPU && i < COUNT_OF(gpus); i++)
+    for (size_t i = 0; target_is_amdgpu(target) && i < COUNT_OF(gpus); i++)
         if ((gpus[i].flags != 0) == is_amdgcn(target) && index-- == 0)
             return &gpus[i];
     return NULL;
@@ -113,14 +113,14 @@ static bool apply_setting(zti_target *target, struct span setting, zti_error *er
     if (!(target->gpu->flags & unit) || !(span_is(sign, "+") || span_is(sign, "-")))
         return bad_argument(error, "%s has no setting '%.*s'", target->gpu->name, (int)setting.size,
                             setting.data);
-    target->flags &= ~(unit * SETTING_ON);
-    target->flags |= unit * (span_is(sign, "+") ? SETTING_ON : SETTING_OFF);
+    target->variant &= ~(unit * SETTING_ON);
+    target->variant |= unit * (span_is(sign, "+") ? SETTING_ON : SETTING_OFF);
     return true;
 }
 
 bool gpu_select(zti_target *target, const char *name, zti_error *error)
 {
-    if (target->machine != EM_AMDGPU)
+    if (!target_is_amdgpu(target))
         return bad_argument(error,
                             "--cpu names an AMD GPU, and %s is not one; for a variant of "
                             "it, use --like FILE",
@@ -137,19 +137,38 @@ bool gpu_select(zti_target *target, const char *name, zti_error *error)
     if (!gpu)
         return unknown_processor(target, name, error);
     target->gpu = gpu;
-    target->flags = gpu->flags;
+    target->variant = gpu->flags;
     while (next_field(&rest, ":", &field))
         if (!apply_setting(target, field, error))
             return false;
     return true;
 }
 
-void gpu_select_by_flags(zti_target *target)
+void gpu_select_by_variant(zti_target *target)
 {
     const struct gpu *gpu = NULL;
     for (size_t i = 0; is_amdgcn(target) && (gpu = gpu_at(target, i)); i++)
-        if (((gpu->flags ^ target->flags) & PROCESSOR_MASK) == 0)
+        if (((gpu->flags ^ target->variant) & PROCESSOR_MASK) == 0)
             target->gpu = gpu;
+}
+
+bool gpu_select_code_object(zti_target *target, const char *version, zti_error *error)
+{
+    if (target->row->systems != AMDHSA)
+        return bad_argument(error, "a code object version is for amdgcn-amd-amdhsa, not %s",
+                            target->triple);
+    if (!has_word("4 5 6", version))
+        return bad_argument(error, "unknown code object version '%.200s'; it is 4, 5 or 6",
+                            version);
+    target->code_object_version = (unsigned)(version[0] - '0');
+    return !(target->variant & GENERIC) || target->code_object_version == NEWEST_CODE_OBJECT ||
+           bad_argument(error, "a generic processor needs code object version 6");
+}
+
+unsigned gpu_code_object_version(const zti_target *target)
+{
+    const unsigned usual = target->row->systems == AMDHSA ? NEWEST_CODE_OBJECT : 0;
+    return target->code_object_version ? target->code_object_version : usual;
 }
 
 void gpu_describe(const zti_target *target, zti_target_facts *facts)
@@ -163,6 +182,7 @@ void gpu_describe(const zti_target *target, zti_target_facts *facts)
     };
     const unsigned baseline = is_amdgcn(target) ? GCN_SLOW : 0;
     const unsigned features = target->gpu ? target->gpu->features : baseline;
+    facts->code_object_version = gpu_code_object_version(target);
     facts->cpu = target->gpu ? target->gpu->name : NULL;
     for (size_t i = 0, count = 0; i < COUNT_OF(macros); i++)
         if (features & macros[i].feature)

@@ -76,12 +76,16 @@ bool in_every_runtime(const char *symbol)
            equal(symbol, INFO_PREFIX "St9exception");
 }
 
-struct layout layout_of(const struct architecture *architecture)
+struct layout layout_of(const zti_target *target)
 {
-    const unsigned word = architecture->pointer_size;
-    const unsigned integer = architecture->int_size;
+    const unsigned word = target_pointer_size(target);
+    const unsigned integer = target->row->model.int_size;
+    /* Where long is narrower than a pointer, as on 64-bit Windows, offset_flags is long long. */
+    const unsigned offset_flags =
+        target->row->model.long_size > word ? target->row->model.long_size : word;
     /* An int is never wider than a pointer, so padding makes `flags` take up one word. */
     return (struct layout){
+        .word = word,
         .name = word,
         .flags = 2 * word,
         .pointee = 3 * word,
@@ -90,7 +94,9 @@ struct layout layout_of(const struct architecture *architecture)
         .base_count = 2 * word + integer,
         .bases = 2 * word + 2 * integer,
         .base_offset_flags = word,
-        .base_size = word + architecture->long_size,
+        .base_size = word + offset_flags,
+        .int_size = integer,
+        .offset_flags_size = offset_flags,
     };
 }
 
@@ -115,7 +121,7 @@ zti_typeinfo fundamental_record(struct arena *arena, const zti_target *target, c
                                 enum form form)
 {
     static const char *const prefixes[FORM_COUNT] = {"_ZTI", "_ZTIP", "_ZTIPK"};
-    const struct layout layout = layout_of(target->architecture);
+    const struct layout layout = layout_of(target);
     const zti_kind kind = form == FORM_PLAIN ? ZTI_KIND_FUNDAMENTAL : ZTI_KIND_POINTER;
     const char *symbol = arena_join(arena, prefixes[form], code, strlen(code));
     const char *pointee =

@@ -28,14 +28,15 @@ enum { PREFIX_LENGTH = 4, KIND_COUNT = ZTI_KIND_VMI_CLASS + 1 };
 enum pointer_flags { POINTEE_CONST = 1, POINTEE_INCOMPLETE = 8, CLASS_INCOMPLETE = 16 };
 enum base_flags { BASE_VIRTUAL = 1, BASE_PUBLIC = 2, BASE_OFFSET_SHIFT = 8 };
 
-/* Offsets in bytes. */
+/* In bytes: three sizes, then offsets. */
 struct layout {
+    unsigned word, int_size, offset_flags_size;
     unsigned name, flags, pointee, member_of;
     unsigned single_base, base_count, bases;
     unsigned base_offset_flags, base_size; /* within, and of, one entry of `bases` */
 };
 
-struct layout layout_of(const struct architecture *architecture);
+struct layout layout_of(const zti_target *target);
 uint64_t layout_size(const struct layout *layout, zti_kind kind, uint32_t base_count);
 
 /* The symbol of the vtable that a type_info of this kind points into. */

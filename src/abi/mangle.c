@@ -200,7 +200,7 @@ static const char *plain_code(const struct parser *parser)
     if (target && equal(base, "__float128"))
         return target_float128(target);
     if (target && has_word("__bf16 std::bfloat16_t", base))
-        return target->architecture->bf16 ? target->architecture->bf16 : "DF16b";
+        return target_bf16(target);
     const struct type_row *type = type_row_by_spelling(base);
     return type ? type->code : NULL;
 }

@@ -45,15 +45,3 @@ bool spell_fundamental(struct buffer *out, const zti_target *target, const char 
     }
     return true;
 }
-
-const char *spell_type(struct arena *arena, const zti_target *target, const char *name)
-{
-    const char *bare = name + (starts_with(name, "_ZTI") ? strlen("_ZTI") : 0);
-    struct buffer out = {0};
-    if (spell_fundamental(&out, target, bare))
-        return arena_adopt(arena, buffer_finish(&out, NULL));
-    zti_error error;
-    char *spelling = zti_demangle(name, ZTI_DEMANGLE_TYPE, &error);
-    return spelling || error.status == ZTI_NO_MEMORY ? arena_adopt(arena, spelling)
-                                                     : arena_copy(arena, name);
-}

@@ -21,35 +21,38 @@ enum system {
     ANY_ELF = GLIBC | MUSL | ANDROID | FREEBSD | OTHER_BSD | FUCHSIA | BARE,
 };
 
-/* Relocation types by role. 0 is R_*_NONE everywhere, so it stands for "has none". */
-struct relocation_roles {
-    const char *absolute_name;
-    uint16_t absolute;      /* symbol + addend; the one that zti writes */
-    uint16_t also_absolute; /* its unaligned, dynamic or signed twin */
-    uint16_t got;           /* GLOB_DAT, which some linkers use for any word */
-    uint16_t relative, also_relative;
-    uint16_t copy;
+enum processor {
+    X86_64,
+    I386,
+    AARCH64,
+    ARM,
+    RISCV,
+    POWERPC,
+    S390X,
+    MIPS32,
+    MIPS64,
+    SPARC,
+    ALPHA,
+    ARC,
+    HPPA,
+    M68K,
+    SUPERH,
+    LOONGARCH,
+    HEXAGON,
+    XTENSA,
+    AVR,
+    MSP430,
+    AMDGCN,
+    R600,
+    WASM,
 };
 
-/* Where an assembler puts the addend of a RELA entry. */
-enum addend_home { ADDEND_IN_ENTRY, ADDEND_IN_WORD, ADDEND_IN_BOTH };
+enum object_format { FORMAT_ELF, FORMAT_MACHO, FORMAT_COFF, FORMAT_WASM, FORMAT_COUNT };
 
-/* An instruction set at one pointer width. */
-struct architecture {
-    uint16_t machine;
-    uint8_t elf_class; /* in bits */
+/* In bytes. */
+struct data_model {
     uint8_t pointer_size, int_size, long_size, double_size, char32_size;
     uint8_t most_alignment;
-    bool rela;
-    enum addend_home addend_home;
-    bool word_adds_to_rela; /* the word in place counts, even beside an r_addend */
-    bool relative_in_place; /* only the word in place counts, for relative relocations */
-    uint32_t abi_flag;      /* the e_flags bit that tells this ABI from another of its class */
-    uint32_t property, property_bits; /* the GNU property that marks hardened code */
-    struct relocation_roles relocations;
-    const char *float128;   /* the code of __float128, where the type exists */
-    const char *bf16;       /* the code of __bf16, if not DF16b */
-    struct span attributes; /* build attributes that a linker insists on */
 };
 
 struct long_double {
@@ -61,7 +64,9 @@ struct long_double {
 struct target_row {
     const char *triple;
     const char *names; /* patterns for the first word of a triple */
-    const struct architecture *architecture;
+    enum processor processor;
+    struct data_model model;
+    enum object_format format;
     unsigned systems;
     struct long_double long_double;
     /* Beyond `core` and the types that the family always has, codes between spaces. */
@@ -70,7 +75,7 @@ struct target_row {
     const char *other;           /* what exists and needs no runtime */
     const char *abi;             /* the ending of the triple that selects this row */
     const char *gcc_long_double; /* where GCC and Clang disagree */
-    uint32_t flags;
+    uint32_t variant;            /* of the processor and its ABI, as the format's header gives it */
     bool big_endian;
     uint8_t flt_eval_method;
 };
@@ -78,7 +83,7 @@ struct target_row {
 extern const struct target_row target_rows[];
 extern const size_t target_row_count;
 
-enum { OSABI_AMDHSA = 64, TRIPLE_SIZE = 64, MOST_ATTRIBUTE_SECTIONS = 2 };
+enum { TRIPLE_SIZE = 64, MOST_ATTRIBUTE_SECTIONS = 2 };
 
 struct attribute_section {
     const char *name;
@@ -86,50 +91,67 @@ struct attribute_section {
     struct span bytes;
 };
 
-/* May be copied. It does not own the bytes of `attributes`. */
+enum stack_marking { STACK_AS_USUAL, STACK_MARKED, STACK_UNMARKED };
+
+/*
+ * What a file said of itself that an object must repeat to link beside it. Only the file's format
+ * knows what the numbers mean. Zeroed, it stands for what the target's compilers usually write.
+ */
+struct markings {
+    bool from_file;
+    uint16_t machine;
+    uint8_t system;
+    uint32_t hardening;       /* the protections that the code claims */
+    enum stack_marking stack; /* whether objects say that the stack need not be executable */
+    struct attribute_section attributes[MOST_ATTRIBUTE_SECTIONS];
+};
+
+/* May be copied. It does not own the bytes of `markings.attributes`. */
 struct zti_target {
     char triple[TRIPLE_SIZE];
     const struct target_row *row;
-    const struct architecture *architecture;
     enum system system;
+    uint32_t variant;
     struct long_double long_double;
     const char *long_double_option; /* if it is not the row's */
     const struct target_row *host;  /* of an offload device */
     const struct gpu *gpu;
-    uint16_t machine;
-    uint32_t flags;
-    uint32_t property_bits;
-    uint8_t osabi, abi_version;
+    unsigned code_object_version; /* of an AMD GPU's loader; 0 if nothing chose one */
     bool relative_vtables;
     bool signed_vptrs;
     bool assumed_glibc; /* nothing in the file said which C library it is for */
-    struct attribute_section attributes[MOST_ATTRIBUTE_SECTIONS];
-};
-
-/* What the header of an ELF file says of its target. */
-struct elf_identity {
-    uint16_t machine;
-    uint8_t elf_class;
-    bool big_endian;
-    uint32_t flags;
-    bool hard_float; /* on ARM */
+    struct markings markings;
 };
 
 void target_from_row(zti_target *target, const struct target_row *row, enum system system);
 bool target_from_triple(zti_target *target, const char *triple, zti_error *error);
-bool target_from_elf(zti_target *target, struct elf_identity identity, enum system system);
-bool target_from_host(zti_target *target, zti_error *error);
 
-/* Applies the cpu, aux_triple and long_double options. */
+/* Gives a target that a file only hinted at the system of `named`, and keeps how to link with it.
+ */
+void target_adopt_system(zti_target *target, const zti_target *named);
+
+/* Applies the options that vary a target: all but `triple` and `like`. */
 bool target_apply(zti_target *target, const zti_target_options *options, zti_error *error);
 bool target_set_long_double(zti_target *target, const char *option, zti_error *error);
 
-/* Whether objects for the two can be in one link, as far as an ELF header tells. */
+/* Whether objects for the two can be in one link, as far as their headers tell. */
 bool targets_compatible(const zti_target *a, const zti_target *b);
 
-bool target_is_elf(const zti_target *target);
 bool target_is_powerpc(const zti_target *target);
-const char *target_float128(const zti_target *target);
 unsigned target_vptr_offset(const zti_target *target);
+
+/* The codes of __float128 and __bf16. */
+const char *target_float128(const zti_target *target);
+const char *target_bf16(const zti_target *target);
+
+static inline bool target_is_amdgpu(const zti_target *target)
+{
+    return target->row->processor == AMDGCN || target->row->processor == R600;
+}
+
+static inline unsigned target_pointer_size(const zti_target *target)
+{
+    return target->row->model.pointer_size;
+}
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* Words that may follow the architecture. A later word outranks an earlier one. */
+/* Words that may follow the processor. A later word outranks an earlier one. */
 static const struct {
     const char *patterns;
     enum system system;
@@ -108,6 +108,12 @@ static bool unknown_target(const char *triple, zti_error *error)
 bool target_from_triple(zti_target *target, const char *triple, zti_error *error)
 {
     struct parsed_triple wanted = {0};
+    /* To Clang, Windows with no environment is Microsoft's. */
+    if (matches_any("*-windows *-win32 *-msvc *-msvc[0-9]*", triple))
+        return bad_argument(error,
+                            "%.200s has Microsoft's C++ ABI, not the Itanium one; MinGW is "
+                            "%.*s-w64-mingw32",
+                            triple, (int)strcspn(triple, "-"), triple);
     if (!parse_triple(triple, &wanted))
         return unknown_target(triple, error);
     const struct target_row *row = target_rows;

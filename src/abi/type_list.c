@@ -3,25 +3,23 @@
 #include "abi/spell.h"
 #include "base/str.h"
 
-#include <elf.h>
-
 static unsigned size_on(const zti_target *target, const struct type_row *type)
 {
-    const struct architecture *architecture = target->architecture;
+    const struct data_model *model = &target->row->model;
     switch (type->size) {
     case AS_INT:
-        return architecture->int_size;
+        return model->int_size;
     case AS_LONG:
-        return architecture->long_size;
+        return model->long_size;
     case AS_POINTER:
-        return architecture->pointer_size;
+        return model->pointer_size;
     case AS_WCHAR:
-        return target->system == MINGW ? 2 : architecture->int_size;
+        return target->system == MINGW ? 2 : model->int_size;
     case AS_CHAR32:
-        return architecture->char32_size;
+        return model->char32_size;
     case AS_DOUBLE:
     case AS_LONG_DOUBLE:
-        return architecture->double_size;
+        return model->double_size;
     case AS_WIDEST:
         return 16;
     default:
@@ -37,9 +35,9 @@ static struct long_double layout_on(const zti_target *target, const struct type_
     if (type->size == AS_WIDEST ? usual.format == X87 || usual.format == QUAD
                                 : type->format == QUAD && usual.format == QUAD)
         return usual;
-    const bool is_wide = (type->flags & WIDE_ALIGNED) && target->machine == EM_386;
+    const bool is_wide = (type->flags & WIDE_ALIGNED) && target->row->processor == I386;
     const unsigned size = size_on(target, type);
-    const unsigned most = is_wide || size > 16 ? size : target->architecture->most_alignment;
+    const unsigned most = is_wide || size > 16 ? size : target->row->model.most_alignment;
     enum float_format format = type->format;
     if (format == DOUBLE && size == 4)
         format = SINGLE;

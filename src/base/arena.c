@@ -1,7 +1,5 @@
 #include "base/arena.h"
 
-#include "base/pages.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,8 +20,6 @@ static bool add_block(struct arena *arena, size_t needed)
     struct arena_block *block = malloc(sizeof *block + size);
     if (!block)
         return false;
-    if (size == LARGEST_BLOCK)
-        claim_pages(block->data, size);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->next = (char *)block->data;

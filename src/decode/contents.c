@@ -1,43 +1,8 @@
-/* The fields of one type_info, recorded as found. Judging them is for others. */
+#include "decode/contents.h"
+
 #include "base/str.h"
-#include "decode/decoder.h"
-#include "format/elf/symbols.h"
-
-enum { LONGEST_STRING = 1 << 20 };
-
-struct span string_behind(const struct decoder *decoder, const struct pointer *pointer)
-{
-    const struct span bytes =
-        span_upto(pointer->has_place ? image_bytes(decoder->image, pointer->place) : span_of(""),
-                  LONGEST_STRING);
-    const size_t length = strnlen(bytes.data, bytes.size);
-    return length < bytes.size ? span_upto(bytes, length) : (struct span){NULL, 0};
-}
-
-struct span bound_name(const struct decoder *decoder, uint32_t symbol)
-{
-    const char *name = symbol_at(decoder->image, bound_symbols(decoder->image), symbol).name;
-    return (struct span){name, (size_t)(strchrnul(name, '@') - name)};
-}
-
-/* Where the string is another module's, its _ZTS symbol says what it should hold. */
-static struct span raw_name(const struct decoder *decoder, const struct pointer *pointer)
-{
-    if (pointer->has_place)
-        return string_behind(decoder, pointer);
-    const struct span symbol = pointer->kind == POINTER_SYMBOL && !pointer->number
-                                   ? bound_name(decoder, pointer->symbol)
-                                   : span_of("");
-    return span_starts(symbol, NAME_PREFIX) ? span_from(symbol, PREFIX_LENGTH)
-                                            : (struct span){NULL, 0};
-}
-
-struct span name_of_object(const struct decoder *decoder, uint64_t place)
-{
-    const struct pointer pointer = pointer_at(decoder->image, place + decoder->layout.name);
-    const struct span name = raw_name(decoder, &pointer);
-    return span_from(name, span_starts(name, "*"));
-}
+#include "decode/type_name.h"
+#include "decode/vptr.h"
 
 /* One record while it is read. */
 struct reading {
@@ -48,8 +13,7 @@ struct reading {
 
 static bool runs_out(const struct reading *reading)
 {
-    return bad_input(reading->decoder->error, "damaged ELF file: %.200s runs past its section",
-                     reading->record->symbol);
+    return damaged_image(reading->decoder, "%.200s runs past its section", reading->record->symbol);
 }
 
 static bool read_pointer(const struct reading *reading, uint64_t offset, struct pointer *pointer)
@@ -95,7 +59,7 @@ static bool read_link(const struct reading *reading, uint64_t offset, struct lin
         *link = (struct link){{target->symbol, 0}, target, target->traits & ZTI_UNNAMED};
         return charge_budget(decoder, strlen(target->symbol));
     }
-    const struct span symbol = by_symbol ? bound_name(decoder, pointer.symbol) : span_of("");
+    const struct span symbol = bound_name(decoder, &pointer);
     const struct span name = pointer.has_place && !span_starts(symbol, INFO_PREFIX)
                                  ? name_of_object(decoder, pointer.place)
                                  : span_of("");
@@ -116,10 +80,11 @@ static bool read_name(const struct reading *reading)
     struct pointer pointer;
     if (!read_pointer(reading, decoder->layout.name, &pointer))
         return false;
-    const struct span name = raw_name(decoder, &pointer);
-    release_behind(decoder, name);
+    const struct span name = name_behind(decoder, &pointer);
     if (name.data && !pointer.has_place)
         record->traits |= ZTI_NAME_IMPORTED;
+    if (pointer.tags & TAG_NON_UNIQUE)
+        record->traits |= ZTI_NON_UNIQUE;
     if (pointer.interposable)
         record->traits |= ZTI_NAME_INTERPOSABLE;
     if (name.data)
@@ -127,7 +92,7 @@ static bool read_name(const struct reading *reading)
                            ? name_in(record->symbol)
                            : arena_copy_n(decoder->arena, name.data, name.size);
     return charge_budget(decoder, name.data           ? name.size
-                                  : pointer.has_place ? LONGEST_STRING / 64
+                                  : pointer.has_place ? LONGEST_TYPE_NAME / 64
                                                       : 0);
 }
 
@@ -138,8 +103,7 @@ static bool read_pointer_fields(const struct reading *reading, zti_kind kind)
     uint64_t flags = 0;
     struct link pointee;
     struct link owner = {0};
-    if (!read_uint(reading, layout->flags, reading->decoder->image->architecture->int_size,
-                   &flags) ||
+    if (!read_uint(reading, layout->flags, reading->decoder->layout.int_size, &flags) ||
         !read_link(reading, layout->pointee, &pointee) ||
         (kind == ZTI_KIND_MEMBER_POINTER && !read_link(reading, layout->member_of, &owner)))
         return false;
@@ -163,17 +127,17 @@ static bool read_pointer_fields(const struct reading *reading, zti_kind kind)
 static bool read_base(const struct reading *reading, uint64_t offset, bool has_flags,
                       zti_base *base)
 {
-    const unsigned long_size = reading->decoder->image->architecture->long_size;
+    const unsigned size = reading->decoder->layout.offset_flags_size;
     uint64_t word = BASE_PUBLIC;
     struct link link;
     if (!read_link(reading, offset, &link) ||
-        (has_flags && !read_uint(reading, offset + reading->decoder->layout.base_offset_flags,
-                                 long_size, &word)))
+        (has_flags &&
+         !read_uint(reading, offset + reading->decoder->layout.base_offset_flags, size, &word)))
         return false;
     *base = (zti_base){
         .symbol = link.ref.symbol ? link.ref.symbol : "",
         .typeinfo = link.record,
-        .offset = sign_extend(word, long_size) >> BASE_OFFSET_SHIFT,
+        .offset = sign_extend(word, size) >> BASE_OFFSET_SHIFT,
         .is_virtual = word & BASE_VIRTUAL,
         .is_public = word & BASE_PUBLIC,
     };
@@ -184,7 +148,7 @@ static bool read_bases(const struct reading *reading, zti_kind kind)
 {
     struct decoder *decoder = reading->decoder;
     const struct layout *layout = &decoder->layout;
-    const unsigned int_size = decoder->image->architecture->int_size;
+    const unsigned int_size = decoder->layout.int_size;
     const bool is_vmi = kind == ZTI_KIND_VMI_CLASS;
     zti_typeinfo *record = reading->record;
     uint64_t flags = 0;
@@ -193,7 +157,7 @@ static bool read_bases(const struct reading *reading, zti_kind kind)
                     read_uint(reading, layout->base_count, int_size, &count)))
         return false;
     const uint64_t size = layout_size(layout, kind, (uint32_t)count);
-    if (size > image_bytes(decoder->image, reading->place).size)
+    if (size > image_room(decoder->image, reading->place))
         return runs_out(reading);
     if (!charge_budget(decoder, count * sizeof(zti_base)))
         return false;
@@ -208,7 +172,26 @@ static bool read_bases(const struct reading *reading, zti_kind kind)
     record->flags = (uint32_t)flags;
     record->bases = bases;
     record->base_count = (uint32_t)count;
+    if (!decoder->image->format->has_symbol_sizes)
+        record->size = size;
     return true;
+}
+
+static bool note_sanitizer(void *context, const struct symbol *symbol)
+{
+    struct module *module = context;
+    module->padded |= starts_with(symbol->name, "__asan_");
+    return true;
+}
+
+/* AddressSanitizer makes a symbol's size larger than its object. */
+static bool check_padding(struct decoder *decoder)
+{
+    const struct symbol_walk walk = {NULL, note_sanitizer, decoder->module};
+    const bool was_checked = decoder->checked_padding;
+    decoder->checked_padding = true;
+    return was_checked ||
+           decoder->image->format->walk_symbols(decoder->image, &walk, decoder->error);
 }
 
 bool read_contents(struct decoder *decoder, size_t index)
@@ -216,9 +199,6 @@ bool read_contents(struct decoder *decoder, size_t index)
     zti_typeinfo *record = &decoder->module->records.items[index];
     const struct reading reading = {decoder, record, decoder->places.items[index]};
     const bool is_fundamental = fundamental_code(name_in(record->symbol), NULL) != NULL;
-    /* An absolute or common symbol has no bytes to read. */
-    if (strchr("aAcC", record->letter))
-        return true;
     struct pointer vptr;
     if (!read_pointer(&reading, 0, &vptr) || !resolve_vptr(decoder, &vptr, &record->vptr) ||
         !read_name(&reading))
@@ -229,13 +209,13 @@ bool read_contents(struct decoder *decoder, size_t index)
     const zti_kind kind = is_fundamental ? kind_of_name(name_in(record->symbol)) : by_vptr;
     record->kind = by_vptr == ZTI_KIND_UNKNOWN ? record->kind : by_vptr;
     const uint64_t size = layout_size(&decoder->layout, kind, 0);
+    if (!decoder->image->format->has_symbol_sizes)
+        record->size = size;
     if (record->size > size && kind != ZTI_KIND_VMI_CLASS && kind != ZTI_KIND_UNKNOWN &&
-        !decoder->checked_padding) {
-        decoder->checked_padding = true;
-        decoder->module->padded = image_has_symbol_starting(decoder->image, "__asan_");
-    }
+        !check_padding(decoder))
+        return false;
     /* An object that is simply too short is a finding, not a damaged file. */
-    if (record->size < size && image_bytes(decoder->image, reading.place).size < size)
+    if (record->size < size && image_room(decoder->image, reading.place) < size)
         return true;
     if (kind == ZTI_KIND_POINTER || kind == ZTI_KIND_MEMBER_POINTER)
         return read_pointer_fields(&reading, kind);

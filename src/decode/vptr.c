@@ -1,27 +1,26 @@
-/*
- * Which vtable a vptr points into. A symbol says so where there is one. Otherwise the slot before
- * the address point leads to the class's own type_info, and that has the class's name.
- */
+#include "decode/vptr.h"
+
 #include "base/str.h"
-#include "decode/decoder.h"
+#include "decode/type_name.h"
 
 enum { MOST_CLASSES = 32 };
 
-const struct vtable *vtable_at(const struct decoder *decoder, uint64_t place)
+const struct runtime_vtable *runtime_vtable_at(const struct decoder *decoder, uint64_t place)
 {
-    for (size_t i = 0; i < decoder->vtable_count; i++)
-        if (place - decoder->vtables[i].place < decoder->vtables[i].size)
-            return &decoder->vtables[i];
+    for (size_t i = 0; i < decoder->runtime_vtable_count; i++)
+        if (place - decoder->runtime_vtables[i].place < decoder->runtime_vtables[i].size)
+            return &decoder->runtime_vtables[i];
     return NULL;
 }
 
-void add_vtable(struct decoder *decoder, struct vtable vtable)
+void add_runtime_vtable(struct decoder *decoder, struct runtime_vtable vtable)
 {
-    /* Hand-written assembly may give no size. */
+    /* Some formats, and hand-written assembly, give no size. */
     if (!vtable.size)
-        vtable.size = 3 * (uint64_t)decoder->layout.name;
-    if (decoder->vtable_count < MOST_VTABLES && !vtable_at(decoder, vtable.place))
-        decoder->vtables[decoder->vtable_count++] = vtable;
+        vtable.size = 3 * (uint64_t)decoder->layout.word;
+    if (decoder->runtime_vtable_count < MOST_RUNTIME_VTABLES &&
+        !runtime_vtable_at(decoder, vtable.place))
+        decoder->runtime_vtables[decoder->runtime_vtable_count++] = vtable;
 }
 
 /* A classic vtable starts with a null word, then a pointer or null. A relative one cannot. */
@@ -36,11 +35,11 @@ static bool is_relative(const struct decoder *decoder, uint64_t place)
     return !is_pointer && !pointer_is_null(rtti);
 }
 
-void inspect_vtables(struct decoder *decoder)
+void inspect_runtime_vtables(struct decoder *decoder)
 {
     struct module *module = decoder->module;
-    for (size_t i = 0; i < decoder->vtable_count; i++) {
-        const struct vtable *vtable = &decoder->vtables[i];
+    for (size_t i = 0; i < decoder->runtime_vtable_count; i++) {
+        const struct runtime_vtable *vtable = &decoder->runtime_vtables[i];
         if (pointer_at(decoder->image, vtable->place).kind == POINTER_COPY) {
             module->imported_vtable = vtable->symbol;
         } else if (kind_of_vtable(vtable->symbol) != ZTI_KIND_UNKNOWN) {
@@ -54,8 +53,7 @@ void inspect_vtables(struct decoder *decoder)
 static struct span classic_class_name(const struct decoder *decoder, uint64_t address_point)
 {
     const struct pointer rtti = pointer_at(decoder->image, address_point - decoder->layout.name);
-    const struct span symbol =
-        rtti.kind == POINTER_SYMBOL ? bound_name(decoder, rtti.symbol) : span_of("");
+    const struct span symbol = bound_name(decoder, &rtti);
     if (span_starts(symbol, INFO_PREFIX))
         return span_from(symbol, PREFIX_LENGTH);
     return rtti.has_place ? name_of_object(decoder, rtti.place) : span_of("");
@@ -74,7 +72,7 @@ static struct span relative_class_name(const struct decoder *decoder, uint64_t a
 
 static bool is_vtable_without_rtti(const struct decoder *decoder, uint64_t address_point)
 {
-    const unsigned word = decoder->layout.name;
+    const unsigned word = decoder->layout.word;
     const struct pointer function = pointer_at(decoder->image, address_point);
     return pointer_is_null(pointer_at(decoder->image, address_point - word - word)) &&
            pointer_is_null(pointer_at(decoder->image, address_point - word)) &&
@@ -83,7 +81,7 @@ static bool is_vtable_without_rtti(const struct decoder *decoder, uint64_t addre
 
 static bool resolve_by_rtti(struct decoder *decoder, uint64_t address_point, zti_ref *ref)
 {
-    unsigned offset = 2 * decoder->layout.name;
+    unsigned offset = 2 * decoder->layout.word;
     struct span name = classic_class_name(decoder, address_point);
     if (!name.size &&
         span_starts(name = relative_class_name(decoder, address_point), ABI_NAMESPACE)) {
@@ -96,7 +94,7 @@ static bool resolve_by_rtti(struct decoder *decoder, uint64_t address_point, zti
         return charge_budget(decoder, name.size);
     }
     *ref = (zti_ref){NULL, (int64_t)address_point};
-    return !(decoder->flags & READ_FUNDAMENTAL) ||
+    return decoder->options.depth != DEPTH_FUNDAMENTAL ||
            !is_vtable_without_rtti(decoder, address_point) ||
            bad_input(decoder->error, "its vtables have neither symbols nor RTTI, so nothing tells "
                                      "which is which; use the file as it was before stripping");
@@ -111,8 +109,9 @@ bool resolve_vptr(struct decoder *decoder, const struct pointer *vptr, zti_ref *
         return true;
     }
     /* The place comes before the name, which may be that of a local alias. */
-    const struct vtable *vtable = vptr->has_place ? vtable_at(decoder, vptr->place) : NULL;
-    const struct span name = by_symbol && !vtable ? bound_name(decoder, vptr->symbol) : span_of("");
+    const struct runtime_vtable *vtable =
+        vptr->has_place ? runtime_vtable_at(decoder, vptr->place) : NULL;
+    const struct span name = vtable ? span_of("") : bound_name(decoder, vptr);
     if (span_starts(name, VTABLE_PREFIX) || (name.size && !vptr->has_place)) {
         *ref = (zti_ref){arena_copy_n(decoder->arena, name.data, name.size), vptr->number};
         return charge_budget(decoder, name.size);
@@ -140,14 +139,14 @@ struct hunt {
 static bool visit_name(void *context, uint64_t place, const struct pointer *pointer)
 {
     struct hunt *hunt = context;
-    const struct span bytes = image_bytes(hunt->decoder->image, pointer->place);
+    const struct span bytes =
+        image_bytes(hunt->decoder->image, pointer->place, LONGEST_VTABLE_NAME);
     /* Most pointers lead to code or to other strings, so only look further on a match. */
     if (hunt->count == MOST_CLASSES ||
         !(span_starts(bytes, ABI_NAMESPACE) || span_starts(bytes, IOS_FAILURE_CLASS)))
         return true;
     char symbol[LONGEST_VTABLE_NAME] = VTABLE_PREFIX;
-    const struct span name = {bytes.data,
-                              strnlen(bytes.data, span_upto(bytes, sizeof symbol).size)};
+    const struct span name = {bytes.data, strnlen(bytes.data, bytes.size)};
     if (!copy_text(symbol + PREFIX_LENGTH, sizeof symbol - PREFIX_LENGTH, name) ||
         kind_of_vtable(symbol) == ZTI_KIND_UNKNOWN)
         return true;
@@ -163,26 +162,27 @@ static bool visit_rtti_slot(void *context, uint64_t place, const struct pointer 
 {
     const struct hunt *hunt = context;
     const struct image *image = hunt->decoder->image;
-    const unsigned word = hunt->decoder->layout.name;
+    const unsigned word = hunt->decoder->layout.word;
     for (size_t i = 0; i < hunt->count; i++)
         if (hunt->classes[i].place == pointer->place &&
             pointer_is_null(pointer_at(image, place - word)) &&
             !pointer_is_null(pointer_at(image, place + word)))
-            add_vtable(hunt->decoder, (struct vtable){hunt->classes[i].vtable, place - word, 0});
+            add_runtime_vtable(hunt->decoder,
+                               (struct runtime_vtable){hunt->classes[i].vtable, place - word, 0});
     return true;
 }
 
-void find_unnamed_vtables(struct decoder *decoder)
+void find_unnamed_runtime_vtables(struct decoder *decoder)
 {
     /* A module that imports a vtable has no runtime inside. Any other may, with symbols or not. */
     if (image_is_object(decoder->image) || decoder->module->imported_vtable)
         return;
     struct hunt hunt = {.decoder = decoder, .low = UINT64_MAX};
-    pointers_search(decoder->image,
+    search_pointers(decoder->image,
                     &(struct pointer_search){0, UINT64_MAX, NULL, 0, visit_name, &hunt});
-    const size_t known = decoder->vtable_count;
+    const size_t known = decoder->runtime_vtable_count;
     if (hunt.count)
-        pointers_search(decoder->image, &(struct pointer_search){hunt.low, hunt.high, NULL, 0,
+        search_pointers(decoder->image, &(struct pointer_search){hunt.low, hunt.high, NULL, 0,
                                                                  visit_rtti_slot, &hunt});
-    decoder->module->holds_runtime |= decoder->vtable_count > known;
+    decoder->module->holds_runtime |= decoder->runtime_vtable_count > known;
 }

@@ -1,9 +1,5 @@
 #include "input/choose_target.h"
 
-#include "base/buffer.h"
-#include "base/command.h"
-#include "base/str.h"
-
 struct owned_target {
     zti_target target; /* first, so that the public pointer converts back */
     struct arena arena;
@@ -15,15 +11,20 @@ bool infer_target(const zti_file *file, zti_target *target)
     if (!best)
         return false;
     *target = *best;
-    for (size_t i = 0; i < file->modules.count; i++)
-        target->relative_vtables |= file->modules.items[i].target.relative_vtables;
+    for (size_t i = 0; i < file->modules.count; i++) {
+        const zti_target *other = &file->modules.items[i].target;
+        target->relative_vtables |= other->relative_vtables;
+        /* A stray member in assembly does not speak for the toolchain. */
+        if (other->markings.stack == STACK_MARKED)
+            target->markings.stack = STACK_MARKED;
+    }
     return true;
 }
 
 static bool keep_attributes(zti_target *target, struct arena *arena, zti_error *error)
 {
     for (size_t i = 0; i < MOST_ATTRIBUTE_SECTIONS; i++) {
-        struct span *bytes = &target->attributes[i].bytes;
+        struct span *bytes = &target->markings.attributes[i].bytes;
         bytes->data = bytes->size ? arena_copy_n(arena, bytes->data, bytes->size) : "";
     }
     return arena_ok(arena, error);
@@ -31,11 +32,12 @@ static bool keep_attributes(zti_target *target, struct arena *arena, zti_error *
 
 static bool target_like(zti_target *target, struct arena *arena, const char *path, zti_error *error)
 {
-    zti_file *file = file_read(path, READ_FUNDAMENTAL, NULL, error);
-    const bool ok = file &&
-                    (infer_target(file, target) ||
-                     bad_input(error, "%s: holds no ELF file to take a target from", path)) &&
-                    keep_attributes(target, arena, error);
+    zti_file *file = file_read(path, (struct read_options){DEPTH_FUNDAMENTAL}, NULL, error);
+    const bool ok =
+        file &&
+        (infer_target(file, target) ||
+         bad_input(error, "%s: holds no object or linked file to take a target from", path)) &&
+        keep_attributes(target, arena, error);
     zti_file_free(file);
     return ok;
 }
@@ -57,35 +59,6 @@ bool choose_target(zti_target *target, struct arena *arena, const zti_target_opt
         ok = target_from_host(target, error);
     }
     return ok && target_apply(target, options, error);
-}
-
-static bool is_host(const zti_target *target)
-{
-    zti_target host;
-    return target_from_host(&host, NULL) && host.row == target->row &&
-           host.flags == target->flags && host.osabi == target->osabi &&
-           host.relative_vtables == target->relative_vtables &&
-           equal(host.long_double.code, target->long_double.code);
-}
-
-const char *target_arguments(struct arena *arena, const zti_target *target,
-                             const zti_target_options *options, const char *like)
-{
-    const bool by_name = options->triple || (!options->like && !like);
-    const char *const pairs[][2] = {
-        {"--target", by_name ? target->triple : NULL},
-        {"--like", by_name         ? NULL
-                   : options->like ? options->like
-                                   : like},
-        {"--cpu", options->cpu},
-        {"--aux-target", options->aux_triple},
-        {"--long-double", options->long_double},
-    };
-    struct buffer text = {0};
-    for (size_t i = is_host(target) ? 2 : 0; i < COUNT_OF(pairs); i++)
-        if (pairs[i][1])
-            buffer_format(&text, " %s %s", pairs[i][0], command_quote(arena, pairs[i][1]));
-    return arena_adopt(arena, buffer_finish(&text, NULL));
 }
 
 zti_target *zti_target_new(const zti_target_options *options, zti_error *error)

@@ -11,8 +11,4 @@ bool choose_target(zti_target *target, struct arena *arena, const zti_target_opt
 /* As file_target(), and with relative vtables if any of the file's modules shows them. */
 bool infer_target(const zti_file *file, zti_target *target);
 
-/* The options that make `zti emit` write for this target, each after a space. */
-const char *target_arguments(struct arena *arena, const zti_target *target,
-                             const zti_target_options *options, const char *like);
-
 #endif

@@ -4,15 +4,14 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/archive.h"
+#include "input/read_text.h"
 #include "text/script.h"
-
-#include <elf.h>
 
 enum { MOST_NESTING = 32, MOST_FILES = 1 << 16 };
 
 struct reader {
     zti_file *file;
-    unsigned flags;
+    struct read_options options;
     const struct search *search;
     zti_error *error;
     VEC(struct stat) seen; /* so that a file named twice is read once */
@@ -30,49 +29,23 @@ struct origin {
 static bool read_path(struct reader *reader, struct origin origin);
 static bool read_bytes(struct reader *reader, struct origin origin, struct span bytes);
 
-/* Formats that may well hold RTTI, and that zti cannot read. NULL for anything else. */
-static const char *unreadable_format(struct span bytes)
-{
-#define BITCODE                                                                                    \
-    "LLVM bitcode, which holds no data yet; build it without -flto, or use the linked file"
-#define BY_NAME "; zti reads only ELF, but can judge the output of nm by name"
-#define MAGIC(text) {text, sizeof(text) - 1}
-    static const struct {
-        struct span magic;
-        const char *what;
-    } formats[] = {
-        {MAGIC("BC\xc0\xde"), BITCODE},
-        {MAGIC("\xde\xc0\x17\x0b"), BITCODE},
-        {MAGIC("\xcf\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
-        {MAGIC("\xce\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
-        {MAGIC("\xfe\xed\xfa"), "a Mach-O file" BY_NAME},
-        {MAGIC("\xca\xfe\xba"), "a universal Mach-O file" BY_NAME},
-        {MAGIC("MZ"), "a PE file" BY_NAME},
-        {MAGIC("\x64\x86"), "a PE/COFF object" BY_NAME},
-        {MAGIC("\x4c\x01"), "a PE/COFF object" BY_NAME},
-        {MAGIC("\x64\xaa"), "a PE/COFF object" BY_NAME},
-        {MAGIC("\0\0\xff\xff"), "a PE/COFF object" BY_NAME},
-        {MAGIC("\0asm"), "a WebAssembly module" BY_NAME},
-    };
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (bytes.size >= formats[i].magic.size &&
-            memcmp(bytes.data, formats[i].magic.data, formats[i].magic.size) == 0)
-            return formats[i].what;
-    return NULL;
-}
-
-static bool add_module(struct reader *reader, struct origin origin, struct span bytes)
+/* `format` is NULL for text. */
+static bool add_module(struct reader *reader, struct origin origin, const struct format *format,
+                       struct span bytes)
 {
     zti_file *file = reader->file;
     const struct module empty = {.info = {.path = origin.path, .member = origin.member}};
     if (!VEC_PUSH(&file->modules, empty))
         return no_memory(reader->error);
+    struct module *module = &file->modules.items[file->modules.count - 1];
+    struct read_options options = reader->options;
+    if (format)
+        return module_read_image(module, format, &(struct image_input){bytes, &file->arena},
+                                 options, reader->error);
     /* Only a file that the user named can be a log. */
-    const unsigned flags = reader->depth > 1 && !span_starts(bytes, ELFMAG)
-                               ? reader->flags & ~(unsigned)READ_LOGS
-                               : reader->flags;
-    return module_read(&file->modules.items[file->modules.count - 1], &file->arena, bytes, flags,
-                       reader->error);
+    if (reader->depth > 1)
+        options.flags &= ~(unsigned)READ_LOGS;
+    return module_read_text(module, &file->arena, bytes, options, reader->error);
 }
 
 static bool read_archive(struct reader *reader, struct origin origin, struct span bytes)
@@ -145,9 +118,10 @@ static bool follow_script(struct reader *reader, const char *path, const struct 
 
 static bool read_bytes(struct reader *reader, struct origin origin, struct span bytes)
 {
+    const struct format *format = format_of_bytes(bytes);
+    if (format)
+        return add_module(reader, origin, format, bytes);
     const char *unreadable = unreadable_format(bytes);
-    if (span_starts(bytes, ELFMAG))
-        return add_module(reader, origin, bytes);
     if (unreadable && memchr(bytes.data, '\0', bytes.size))
         return bad_input(reader->error, "%s", unreadable);
     if (span_starts(bytes, ARCHIVE_MAGIC) || span_starts(bytes, THIN_ARCHIVE_MAGIC))
@@ -160,7 +134,7 @@ static bool read_bytes(struct reader *reader, struct origin origin, struct span 
     if (!text_open(&bytes, reader->error))
         return false;
     if (!is_script(bytes))
-        return add_module(reader, origin, bytes);
+        return add_module(reader, origin, NULL, bytes);
     struct script script = {0};
     const bool ok = script_read(&reader->file->arena, bytes, &script, reader->error) &&
                     follow_script(reader, origin.path, &script);
@@ -191,8 +165,6 @@ static bool read_source(struct reader *reader, struct origin origin, const struc
         !index_add(&reader->seen_index, hash_number(source->status.st_ino), reader->seen.count - 1))
         return no_memory(reader->error);
     reader->open[reader->depth++] = source->status;
-    reader->flags =
-        (reader->flags & ~(unsigned)READ_FROM_MAPPING) | (source->mapped ? READ_FROM_MAPPING : 0U);
     const bool ok = read_bytes(reader, origin, source->bytes);
     reader->depth--;
     return ok;
@@ -201,9 +173,9 @@ static bool read_source(struct reader *reader, struct origin origin, const struc
 static bool read_path(struct reader *reader, struct origin origin)
 {
     zti_file *file = reader->file;
-    const bool named_by_user = reader->depth == 0 && !(reader->flags & READ_REGULAR);
-    const unsigned flags =
-        (reader->flags & ZTI_READ_MAPPED ? SOURCE_MAP : 0U) | (named_by_user ? 0U : SOURCE_REGULAR);
+    const bool named_by_user = reader->depth == 0 && !(reader->options.flags & READ_REGULAR);
+    const unsigned flags = (reader->options.flags & READ_MAPPED ? SOURCE_MAP : 0U) |
+                           (named_by_user ? 0U : SOURCE_REGULAR);
     struct source source;
     if (!arena_ok(&file->arena, reader->error) ||
         !source_open(&source, origin.real, flags, reader->error))
@@ -214,10 +186,11 @@ static bool read_path(struct reader *reader, struct origin origin)
               fail_in(reader->error, origin.member ? origin.real : origin.path);
     /* This is the better reason, if reading failed too. */
     ok = source_check_unchanged(&source, origin.real, reader->error) && ok;
-    if (ok && (reader->flags & READ_KEEP_BYTES) && VEC_PUSH(&file->sources, source))
+    if (ok && (reader->options.flags & READ_KEEP_OPEN) && VEC_PUSH(&file->sources, source))
         return true;
+    /* Images that are still open on these bytes are closed without reading them. */
     source_close(&source);
-    return ok && (!(reader->flags & READ_KEEP_BYTES) || no_memory(reader->error));
+    return ok && (!(reader->options.flags & READ_KEEP_OPEN) || no_memory(reader->error));
 }
 
 static zti_file *read_either(const char *path, const struct span *bytes, struct reader *reader)
@@ -239,20 +212,24 @@ static zti_file *read_either(const char *path, const struct span *bytes, struct 
     return NULL;
 }
 
-zti_file *file_read(const char *path, unsigned flags, const struct search *search, zti_error *error)
+zti_file *file_read(const char *path, struct read_options options, const struct search *search,
+                    zti_error *error)
 {
     return read_either(path, NULL,
-                       &(struct reader){.flags = flags, .search = search, .error = error});
+                       &(struct reader){.options = options, .search = search, .error = error});
 }
 
-zti_file *file_read_bytes(const char *path, struct span bytes, unsigned flags, zti_error *error)
+zti_file *file_read_bytes(const char *path, struct span bytes, struct read_options options,
+                          zti_error *error)
 {
-    return read_either(path, &bytes, &(struct reader){.flags = flags, .error = error});
+    return read_either(path, &bytes, &(struct reader){.options = options, .error = error});
 }
 
 zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)
 {
-    return file_read(path, read_flags & (ZTI_READ_MAPPED | ZTI_READ_SHALLOW), NULL, error);
+    const struct read_options options = {
+        read_flags & ZTI_READ_SHALLOW ? DEPTH_NAMES : DEPTH_CONTENTS, read_flags & READ_MAPPED};
+    return file_read(path, options, NULL, error);
 }
 
 const zti_module *zti_file_module(const zti_file *file, size_t index)

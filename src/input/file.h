@@ -3,25 +3,26 @@
 #define ZTI_INPUT_FILE_H
 
 #include "base/source.h"
-#include "input/module.h"
+#include "input/read_image.h"
 #include "input/search.h"
 
 struct zti_file {
     const char *path;
     struct stat status;
     VEC(struct module) modules;
-    VEC(struct source) sources; /* with READ_KEEP_BYTES */
+    VEC(struct source) sources; /* with READ_KEEP_OPEN */
     struct arena arena;
 };
 
 /* `search` says where a script's libraries are, and may be NULL. */
-zti_file *file_read(const char *path, unsigned flags, const struct search *search,
+zti_file *file_read(const char *path, struct read_options options, const struct search *search,
                     zti_error *error);
 
 /* As file_read, for bytes already in memory. `path` is for messages, and to find neighbours. */
-zti_file *file_read_bytes(const char *path, struct span bytes, unsigned flags, zti_error *error);
+zti_file *file_read_bytes(const char *path, struct span bytes, struct read_options options,
+                          zti_error *error);
 
-/* The target of the module that tells most about it; NULL if none is ELF. */
+/* The target of the module that tells most about it; NULL if all are text. */
 const zti_target *file_target(const zti_file *file);
 
 #endif

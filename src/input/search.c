@@ -4,7 +4,7 @@
 #include "base/source.h"
 #include "base/str.h"
 #include "format/archive.h"
-#include "format/elf/image.h"
+#include "format/format.h"
 #include "input/system_directories.h"
 
 #include <fcntl.h>
@@ -24,7 +24,7 @@ static bool is_foreign_archive(const char *path, const zti_target *target)
     struct member member;
     bool found = false;
     const bool is_foreign = archive_next(&archive, &member, &found, NULL) && found &&
-                            is_foreign_elf(member.bytes, target);
+                            is_foreign_image(member.bytes, target);
     source_close(&source);
     return is_foreign;
 }
@@ -32,7 +32,7 @@ static bool is_foreign_archive(const char *path, const zti_target *target)
 /* Linkers and the loader pass over a file for another machine, and go on looking. */
 static bool is_foreign(const char *path, const zti_target *target)
 {
-    char bytes[sizeof(Elf32_Ehdr)];
+    char bytes[LONGEST_FORMAT_START];
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return false;
@@ -40,7 +40,7 @@ static bool is_foreign(const char *path, const zti_target *target)
     close(fd);
     const struct span start = {bytes, size < 0 ? 0 : (size_t)size};
     return span_starts(start, ARCHIVE_MAGIC) ? is_foreign_archive(path, target)
-                                             : is_foreign_elf(start, target);
+                                             : is_foreign_image(start, target);
 }
 
 const char *search_directory(struct arena *arena, const struct search *search,

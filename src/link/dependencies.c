@@ -46,8 +46,8 @@ static bool enrol(struct link_map *map, struct loaded_module *loaded, zti_error 
     const bool is_runtime = module->exports_runtime ||
                             (loaded->role == ROLE_RUNTIME && module->info.kind == ZTI_MODULE_LIST);
     bool ok = !is_runtime || VEC_PUSH(&map->runtimes, loaded);
-    for (size_t i = 0; ok && i < module->versions.count; i++)
-        ok = names_add(&map->versions, module->versions.items[i]) != NOT_FOUND;
+    for (size_t i = 0; ok && i < module->linkage.versions.count; i++)
+        ok = names_add(&map->versions, module->linkage.versions.items[i]) != NOT_FOUND;
     return (ok || no_memory(error)) && (module->info.kind != ZTI_MODULE_LIBRARY ||
                                         name_library(map, module_soname(module), loaded, error));
 }
@@ -113,7 +113,7 @@ static bool answers_to(struct link_map *map, const struct cached_file *cached, c
 static bool is_stand_in(const struct cached_file *runtime)
 {
     const struct module *module = first_module(runtime);
-    return module && !(module->soname && is_runtime_name(module->soname));
+    return module && !(module->linkage.soname && is_runtime_name(module->linkage.soname));
 }
 
 /* A file that the user named, and that stands for the dependency `name`. */
@@ -185,16 +185,16 @@ bool load_dependencies(struct link_map *map, zti_error *error)
 {
     for (; map->complete < map->modules.count; map->complete++) {
         struct loaded_module *loaded = map->modules.items[map->complete];
-        const zti_strings needed = module_of(loaded)->needed;
-        if (!needed.count)
+        const struct linkage *linkage = &module_of(loaded)->linkage;
+        if (!linkage->dependency_count)
             continue;
         loaded->dependencies =
-            arena_array(&map->arena, needed.count, sizeof(struct loaded_module *));
+            arena_array(&map->arena, linkage->dependency_count, sizeof(struct loaded_module *));
         if (!loaded->dependencies)
             return no_memory(error);
-        for (size_t j = 0; j < needed.count; j++) {
+        for (size_t j = 0; j < linkage->dependency_count; j++) {
             loaded->dependencies[j] = NULL;
-            if (!load(map, loaded, needed.items[j], &loaded->dependencies[j], error))
+            if (!load(map, loaded, linkage->dependencies[j].name, &loaded->dependencies[j], error))
                 return false;
         }
     }

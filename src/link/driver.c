@@ -163,16 +163,8 @@ void driver_refine(const struct driver *driver, zti_target *target)
 {
     zti_target named;
     if (target->assumed_glibc && driver->triple &&
-        target_from_triple(&named, driver->triple, NULL) && targets_compatible(&named, target)) {
-        /* The file still knows best how to link with it. */
-        memcpy(named.attributes, target->attributes, sizeof named.attributes);
-        named.flags = target->flags;
-        named.gpu = target->gpu;
-        named.property_bits = target->property_bits;
-        named.signed_vptrs = target->signed_vptrs;
-        named.relative_vtables |= target->relative_vtables;
-        *target = named;
-    }
+        target_from_triple(&named, driver->triple, NULL) && targets_compatible(&named, target))
+        target_adopt_system(target, &named);
     if (driver->long_double && target_set_long_double(target, driver->long_double, NULL))
         target->assumed_glibc = false;
 }

@@ -52,7 +52,7 @@ static void note_member(struct gathering *gathering, struct span nested)
     }
 }
 
-static bool visit(void *context, const struct any_symbol *symbol)
+static bool visit(void *context, const struct symbol *symbol)
 {
     struct gathering *gathering = context;
     if (starts_with(symbol->name, VTABLE_PREFIX)) {
@@ -61,10 +61,10 @@ static bool visit(void *context, const struct any_symbol *symbol)
             return true;
         struct evidence *evidence = &gathering->evidence[need];
         const struct loaded_module **slot =
-            symbol->defined ? &evidence->defines_vtable : &evidence->needs_vtable;
+            (symbol->traits & ZTI_DEFINED) ? &evidence->defines_vtable : &evidence->needs_vtable;
         *slot = *slot ? *slot : gathering->loaded;
-    } else if (symbol->defined && !symbol->weak && symbol->global &&
-               starts_with(symbol->name, "_ZN")) {
+    } else if ((symbol->traits & ZTI_DEFINED) && !(symbol->traits & ZTI_WEAK) &&
+               (symbol->traits & ZTI_GLOBAL) && starts_with(symbol->name, "_ZN")) {
         const char *nested = symbol->name + strlen("_ZN");
         note_member(gathering, span_of(nested + strspn(nested, "rVKRO")));
     }

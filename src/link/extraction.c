@@ -12,10 +12,10 @@ static bool is_member(const struct loaded_module *loaded)
     return loaded->role == ROLE_INPUT && module_of(loaded)->info.member;
 }
 
-static bool note_definition(void *context, const struct any_symbol *symbol)
+static bool note_definition(void *context, const struct symbol *symbol)
 {
     struct extraction *extraction = context;
-    if (!symbol->defined || !symbol->global)
+    if (!(symbol->traits & ZTI_DEFINED) || !(symbol->traits & ZTI_GLOBAL))
         return true;
     const size_t number = names_add(&extraction->names, symbol->name);
     if (number == NOT_FOUND)
@@ -38,9 +38,10 @@ static bool take(struct extraction *extraction, const char *name)
     return VEC_PUSH(&extraction->queue, provider);
 }
 
-static bool follow_reference(void *context, const struct any_symbol *symbol)
+static bool follow_reference(void *context, const struct symbol *symbol)
 {
-    return symbol->defined || symbol->weak || take(context, symbol->name);
+    return (symbol->traits & ZTI_DEFINED) || (symbol->traits & ZTI_WEAK) ||
+           take(context, symbol->name);
 }
 
 bool mark_left_out(struct link_map *map, zti_error *error)

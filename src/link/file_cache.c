@@ -32,9 +32,9 @@ bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
     const struct driver *driver = &cache->driver;
     const struct search search = {cache->link->sysroot ? cache->link->sysroot : driver->sysroot,
                                   {driver->directories.items, driver->directories.count}};
-    flags |= (cache->link->read_flags & ZTI_READ_MAPPED) | READ_LINKAGE | READ_KEEP_BYTES;
+    flags |= (cache->link->read_flags & READ_MAPPED) | READ_KEEP_OPEN;
     zti_error cause;
-    zti_file *file = file_read(path, flags, &search, &cause);
+    zti_file *file = file_read(path, (struct read_options){DEPTH_LINKAGE, flags}, &search, &cause);
     if (!file)
         return note_failure(cache, &cause, error);
     struct cached_file *added = arena_array(&cache->arena, 1, sizeof *added);
@@ -84,7 +84,7 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
         return false;
     zti_target target;
     if (driver->triple && target_from_triple(&target, driver->triple, NULL) &&
-        !target_is_elf(&target))
+        !target_is_readable(&target))
         return true;
     if (driver->not_found)
         return bad_input(error, "'%s' links %s, which was not found; name it with --runtime",
@@ -98,8 +98,7 @@ bool cached_file_load_contents(struct cached_file *cached, zti_error *error)
     zti_file *file = cached->file;
     for (size_t i = 0; !cached->deep && i < file->modules.count; i++) {
         struct module *module = &file->modules.items[i];
-        if (module_has_contents(module) &&
-            !module_read(module, &file->arena, module->bytes, READ_KEEP_BYTES, error))
+        if (!module_load_contents(module, error))
             return fail_in(error, module_name(&file->arena, module));
     }
     cached->deep = true;

@@ -41,8 +41,8 @@ static bool driver_serves(const struct link_map *map)
     zti_target named;
     if (!found && cache->driver.triple && target_from_triple(&named, cache->driver.triple, NULL))
         found = &named;
-    return !found ||
-           (target_is_elf(found) && (!map->has_target || targets_compatible(found, &map->target)));
+    return !found || (target_is_readable(found) &&
+                      (!map->has_target || targets_compatible(found, &map->target)));
 }
 
 /* A default compiler that is absent, or for another target, leaves the runtime unknown. */

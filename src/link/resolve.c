@@ -22,7 +22,7 @@ static bool linker_takes_version(const struct link_map *map, const struct occurr
     if (!wanted)
         return !(definition->record->traits & ZTI_OLD_VERSION);
     return offered ? equal(offered, wanted)
-                   : !module_of(definition->loaded)->versions.count ||
+                   : !module_of(definition->loaded)->linkage.versions.count ||
                          names_has(&map->versions, wanted);
 }
 

@@ -30,7 +30,7 @@ bool fill_local_scope(struct link_map *map, struct loaded_module *plugin, zti_er
     const loaded_vec *members = &map->local_scopes.items[map->local_scopes.count - 1];
     bool ok = add_member(map, plugin);
     for (size_t i = 0; ok && i < members->count; i++)
-        for (size_t j = 0; ok && j < module_of(members->items[i])->needed.count; j++)
+        for (size_t j = 0; ok && j < module_of(members->items[i])->linkage.dependency_count; j++)
             ok = add_member(map, members->items[i]->dependencies[j]);
     return ok || no_memory(error);
 }

@@ -25,8 +25,9 @@ static const struct {
     [OPT_SET] = {"set", 0, "SET", "core, abi, gcc, clang or all"},
     [OPT_TYPES] = {"types", 0, "A,B", "types, as C++ spellings or mangled codes"},
     [OPT_TARGET] = {"target", 0, "TRIPLE", "the target; zti targets lists them"},
-    [OPT_LIKE] = {"like", 0, "FILE", "take the target from an ELF file"},
+    [OPT_LIKE] = {"like", 0, "FILE", "take the target from an object or linked file"},
     [OPT_CPU] = {"cpu", 0, "NAME", "an AMD GPU processor"},
+    [OPT_CODE_OBJECT] = {"code-object-version", 0, "N", "on AMDHSA, 4, 5 or 6; by default 6"},
     [OPT_AUX_TARGET] = {"aux-target", 0, "TRIPLE", "the host of an offload device"},
     [OPT_LONG_DOUBLE] = {"long-double", 0, "FORMAT", "64, ibm or ieee"},
     [OPT_EXACT] = {"exact", 0, NULL, "a fundamental type outside the set is an error"},
@@ -195,6 +196,7 @@ zti_target_options target_options(const struct arguments *arguments)
         .triple = value_of(arguments, OPT_TARGET),
         .like = value_of(arguments, OPT_LIKE),
         .cpu = value_of(arguments, OPT_CPU),
+        .code_object_version = value_of(arguments, OPT_CODE_OBJECT),
         .aux_triple = value_of(arguments, OPT_AUX_TARGET),
         .long_double = value_of(arguments, OPT_LONG_DOUBLE),
     };

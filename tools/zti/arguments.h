@@ -20,6 +20,7 @@ enum option_id {
     OPT_TARGET,
     OPT_LIKE,
     OPT_CPU,
+    OPT_CODE_OBJECT,
     OPT_AUX_TARGET,
     OPT_LONG_DOUBLE,
     OPT_EXACT,
@@ -57,7 +58,8 @@ enum option_id {
     OPT_COUNT
 };
 
-#define TARGET_OPTIONS OPT_TARGET, OPT_LIKE, OPT_CPU, OPT_AUX_TARGET, OPT_LONG_DOUBLE
+#define TARGET_OPTIONS                                                                             \
+    OPT_TARGET, OPT_LIKE, OPT_CPU, OPT_CODE_OBJECT, OPT_AUX_TARGET, OPT_LONG_DOUBLE
 #define REPORT_OPTIONS OPT_ALLOW, OPT_STRICT, OPT_JSON, OPT_JUNIT
 
 struct arguments {
@@ -68,7 +70,7 @@ struct arguments {
 
 struct command {
     const char *name, *usage, *summary, *examples;
-    enum option_id options[24]; /* ends with OPT_END */
+    enum option_id options[32]; /* ends with OPT_END */
     size_t least_operands, most_operands;
     enum exit_status (*run)(const struct arguments *arguments);
 };

@@ -3,9 +3,9 @@
 #include "format/elf/tables.h"
 
 enum { TAG_RELR = 36, TAG_ANDROID_RELR = 0x6fffe000, TAG_AARCH64_AUTH_RELR = 0x70000012 };
-enum { VERSION_MASK = 0x7fff, MOST_DEPENDENCIES = 4096 };
+enum { VERSION_MASK = 0x7fff, LONGEST_NAME = 4096, LONGEST_PATH_LIST = 64 << 10 };
 
-static bool next_entry(const struct image *image, struct cursor *entries, int64_t *tag,
+static bool next_entry(const struct elf_image *image, struct cursor *entries, int64_t *tag,
                        uint64_t *value)
 {
     const unsigned size = image->identity.elf_class / 8;
@@ -14,12 +14,12 @@ static bool next_entry(const struct image *image, struct cursor *entries, int64_
     return *tag != DT_NULL && !entries->overrun;
 }
 
-static struct cursor cursor_over(const struct image *image, struct span bytes)
+static struct cursor cursor_over(const struct elf_image *image, struct span bytes)
 {
     return (struct cursor){.rest = bytes, .big_endian = image->identity.big_endian};
 }
 
-bool dynamic_find(const struct image *image, int64_t tag, uint64_t *value)
+bool dynamic_find(const struct elf_image *image, int64_t tag, uint64_t *value)
 {
     struct cursor entries = cursor_over(image, image->dynamic);
     for (int64_t found = 0; next_entry(image, &entries, &found, value);)
@@ -29,21 +29,22 @@ bool dynamic_find(const struct image *image, int64_t tag, uint64_t *value)
     return false;
 }
 
-static bool has_entry(const struct image *image, int64_t tag)
+static bool has_entry(const struct elf_image *image, int64_t tag)
 {
     return dynamic_find(image, tag, &(uint64_t){0});
 }
 
 /* From the table that `tag` points at to the end of its segment; empty without the tag. */
-static struct span bytes_of(const struct image *image, int64_t tag)
+static struct span bytes_of(const struct elf_image *image, int64_t tag)
 {
     uint64_t address = 0;
-    return dynamic_find(image, tag, &address) ? image_bytes(image, address & image->address_mask)
-                                              : span_of("");
+    return dynamic_find(image, tag, &address)
+               ? image_bytes(&image->base, address & image->address_mask, UINT64_MAX)
+               : span_of("");
 }
 
 /* For when nothing else tells: the symbols fill the room up to the next table. */
-static uint64_t count_by_room(const struct image *image)
+static uint64_t count_by_room(const struct elf_image *image)
 {
     static const int64_t tables[] = {DT_STRTAB, DT_GNU_HASH, DT_VERSYM, DT_VERNEED,
                                      DT_RELA,   DT_REL,      DT_JMPREL};
@@ -59,7 +60,7 @@ static uint64_t count_by_room(const struct image *image)
 }
 
 /* DT_GNU_HASH states no count: it ends with the chain of the highest bucket. */
-static uint64_t count_by_gnu_hash(const struct image *image, struct cursor *hash)
+static uint64_t count_by_gnu_hash(const struct elf_image *image, struct cursor *hash)
 {
     const uint64_t buckets = cursor_uint(hash, 4);
     const uint64_t first_hashed = cursor_uint(hash, 4);
@@ -79,7 +80,7 @@ static uint64_t count_by_gnu_hash(const struct image *image, struct cursor *hash
     return last + 1;
 }
 
-static bool count_symbols(const struct image *image, uint64_t *count, zti_error *error)
+static bool count_symbols(const struct elf_image *image, uint64_t *count, zti_error *error)
 {
     for (size_t i = 0; i < image->sections.count; i++)
         if (image->sections.items[i].type == SHT_DYNSYM) {
@@ -101,7 +102,7 @@ static bool count_symbols(const struct image *image, uint64_t *count, zti_error 
     return !hash.overrun || damaged(error, "no hash table gives the number of dynamic symbols");
 }
 
-static bool sized_table(const struct image *image, int64_t tag, uint64_t count, Elf_Type type,
+static bool sized_table(const struct elf_image *image, int64_t tag, uint64_t count, Elf_Type type,
                         struct table *table, zti_error *error)
 {
     const struct span bytes = bytes_of(image, tag);
@@ -110,7 +111,7 @@ static bool sized_table(const struct image *image, int64_t tag, uint64_t count, 
     return span_table(image, span_upto(bytes, count * entry_size(image, type)), type, table, error);
 }
 
-static bool name_version(struct image *image, uint64_t number, uint64_t name, zti_error *error)
+static bool name_version(struct elf_image *image, uint64_t number, uint64_t name, zti_error *error)
 {
     number &= VERSION_MASK;
     while (image->version_names.count <= number)
@@ -127,7 +128,7 @@ static bool name_version(struct image *image, uint64_t number, uint64_t name, zt
 #define cut_short(error) damaged(error, "its symbol versions are cut short")
 
 /* Version records are alike in both ELF classes. Each gives the distance to the next, or 0. */
-static bool read_defined_versions(struct image *image, zti_error *error)
+static bool read_defined_versions(struct elf_image *image, zti_error *error)
 {
     struct span record = bytes_of(image, DT_VERDEF);
     for (uint64_t next = has_entry(image, DT_VERDEF); next; record = span_from(record, next)) {
@@ -144,7 +145,7 @@ static bool read_defined_versions(struct image *image, zti_error *error)
     return true;
 }
 
-static bool read_needed_versions(struct image *image, zti_error *error)
+static bool read_needed_versions(struct elf_image *image, zti_error *error)
 {
     struct span record = bytes_of(image, DT_VERNEED);
     size_t total = 0;
@@ -165,7 +166,24 @@ static bool read_needed_versions(struct image *image, zti_error *error)
     return true;
 }
 
-static bool read_symbols(struct image *image, zti_error *error)
+static const char *copy_upto(struct arena *arena, const char *text, size_t most)
+{
+    return arena_copy_n(arena, text, strnlen(text, most));
+}
+
+static bool list_defined_versions(struct elf_image *image, struct arena *arena, zti_error *error)
+{
+    const string_vec *names = &image->version_names;
+    const char **copies = arena_array(arena, names->count, sizeof *copies);
+    size_t count = 0;
+    for (size_t i = VER_NDX_GLOBAL + 1; copies && i < names->count; i++)
+        if (names->items[i])
+            copies[count++] = copy_upto(arena, names->items[i], LONGEST_NAME);
+    image->base.linkage.versions = (zti_strings){copies, count};
+    return arena_ok(arena, error);
+}
+
+static bool read_symbols(struct elf_image *image, struct arena *arena, zti_error *error)
 {
     uint64_t value = 0;
     if (!has_entry(image, DT_SYMTAB))
@@ -185,50 +203,76 @@ static bool read_symbols(struct image *image, zti_error *error)
     image->dynsym.entries = symbols.entries;
     image->dynsym.count = symbols.count;
     image->dynsym.versions = versions.entries;
-    if (!read_defined_versions(image, error))
-        return false;
-    for (size_t i = VER_NDX_GLOBAL + 1; i < image->version_names.count; i++)
-        if (image->version_names.items[i] &&
-            !VEC_PUSH(&image->defined_versions, image->version_names.items[i]))
-            return no_memory(error);
-    return read_needed_versions(image, error);
+    return read_defined_versions(image, error) && list_defined_versions(image, arena, error) &&
+           read_needed_versions(image, error);
 }
 
-static bool read_name(struct image *image, int64_t tag, uint64_t value, zti_error *error)
+static size_t count_entries(const struct elf_image *image, int64_t wanted)
 {
-    const char *name = string_at(image->dynsym.strings, value);
-    if (!name)
-        return damaged(error, "a name in its dynamic section is out of range");
-    if (tag == DT_NEEDED && image->needed.count == MOST_DEPENDENCIES)
+    struct cursor entries = cursor_over(image, image->dynamic);
+    size_t count = 0;
+    for (int64_t tag = 0; next_entry(image, &entries, &tag, &(uint64_t){0});)
+        count += tag == wanted;
+    return count;
+}
+
+static bool read_names(struct elf_image *image, struct arena *arena, zti_error *error)
+{
+    struct linkage *linkage = &image->base.linkage;
+    const size_t count = count_entries(image, DT_NEEDED);
+    if (count > MOST_DEPENDENCIES)
         return bad_input(error, "more than %d dependencies", MOST_DEPENDENCIES);
-    if (tag == DT_NEEDED)
-        return VEC_PUSH(&image->needed, name) || no_memory(error);
-    *(tag == DT_SONAME ? &image->soname : tag == DT_RPATH ? &image->rpath : &image->runpath) = name;
+    struct dependency *dependencies = arena_array(arena, count, sizeof *dependencies);
+    if (!dependencies)
+        return no_memory(error);
+    linkage->dependencies = dependencies;
+    struct cursor entries = cursor_over(image, image->dynamic);
+    int64_t tag = 0;
+    for (uint64_t value = 0; next_entry(image, &entries, &tag, &value);) {
+        const char **single = tag == DT_SONAME    ? &linkage->soname
+                              : tag == DT_RPATH   ? &linkage->rpath
+                              : tag == DT_RUNPATH ? &linkage->runpath
+                                                  : NULL;
+        const char *name = string_at(image->dynsym.strings, value);
+        if ((single || tag == DT_NEEDED) && !name)
+            return damaged(error, "a name in its dynamic section is out of range");
+        if (single)
+            *single = name;
+        else if (tag == DT_NEEDED && linkage->dependency_count < count)
+            dependencies[linkage->dependency_count++] =
+                (struct dependency){copy_upto(arena, name, LONGEST_NAME)};
+    }
+    const char **const singles[] = {&linkage->soname, &linkage->rpath, &linkage->runpath};
+    for (size_t i = 0; i < COUNT_OF(singles); i++)
+        if (*singles[i])
+            *singles[i] = copy_upto(arena, *singles[i], LONGEST_PATH_LIST);
+    const struct span interpreter = span_upto(image->interpreter, LONGEST_NAME);
+    if (interpreter.size)
+        linkage->interpreter = arena_copy_n(arena, interpreter.data, interpreter.size);
     return true;
 }
 
-bool dynamic_read(struct image *image, zti_error *error)
+bool dynamic_read(struct elf_image *image, struct arena *arena, zti_error *error)
 {
-    if (!read_symbols(image, error))
+    if (is_object(image))
+        return true;
+    if (!read_symbols(image, arena, error) || !read_names(image, arena, error))
         return false;
     struct cursor entries = cursor_over(image, image->dynamic);
     bool has_debug_slot = false;
     int64_t tag = 0;
     for (uint64_t value = 0; next_entry(image, &entries, &tag, &value);) {
-        if ((tag == DT_NEEDED || tag == DT_SONAME || tag == DT_RPATH || tag == DT_RUNPATH) &&
-            !read_name(image, tag, value, error))
-            return false;
         if (tag == DT_FLAGS_1 && (value & DF_1_PIE))
-            image->kind = ZTI_MODULE_PROGRAM;
+            image->base.kind = ZTI_MODULE_PROGRAM;
         has_debug_slot |= tag == DT_DEBUG;
-        image->no_default_paths |= tag == DT_FLAGS_1 && (value & DF_1_NODEFLIB);
+        image->base.linkage.no_default_paths |= tag == DT_FLAGS_1 && (value & DF_1_NODEFLIB);
         image->symbolic |= tag == DT_SYMBOLIC || (tag == DT_FLAGS && (value & DF_SYMBOLIC));
         image->has_signed_relr |=
             tag == TAG_AARCH64_AUTH_RELR && image->identity.machine == EM_AARCH64;
         image->has_relr |= tag == TAG_RELR || tag == TAG_ANDROID_RELR || image->has_signed_relr;
     }
     /* Older linkers do not set DF_1_PIE, but all leave programs a slot for the debugger. */
-    if (has_debug_slot && !image->soname)
-        image->kind = ZTI_MODULE_PROGRAM;
+    if (has_debug_slot && !image->base.linkage.soname)
+        image->base.kind = ZTI_MODULE_PROGRAM;
     return true;
 }

@@ -2,12 +2,12 @@
 #ifndef ZTI_FORMAT_ELF_DYNAMIC_H
 #define ZTI_FORMAT_ELF_DYNAMIC_H
 
-#include "format/elf/image.h"
+#include "format/elf/elf_image.h"
 
 /* Fills in the image's dynamic symbols, versions, dependencies and flags. */
-bool dynamic_read(struct image *image, zti_error *error);
+bool dynamic_read(struct elf_image *image, struct arena *arena, zti_error *error);
 
 /* The value of the first entry with this tag. */
-bool dynamic_find(const struct image *image, int64_t tag, uint64_t *value);
+bool dynamic_find(const struct elf_image *image, int64_t tag, uint64_t *value);
 
 #endif

@@ -1,6 +1,7 @@
 #include "format/elf/identify.h"
 
 #include "base/str.h"
+#include "format/elf/tables.h"
 
 enum { TAG_FILE = 1, TAG_POWER_FLOAT_ABI = 4, TAG_ARM_VFP_ARGS = 28, TAG_COMPATIBILITY = 32 };
 enum { RISCV_SHADOW_STACK = 2, RISCV_LABELED_PADS = 4 };
@@ -20,20 +21,23 @@ struct evidence {
     struct attribute_section attributes[MOST_ATTRIBUTE_SECTIONS];
     size_t attribute_count;
     struct span comment;
+    bool has_stack_note;
 };
 
-static struct evidence gather(const struct image *image)
+static struct evidence gather(const struct elf_image *image)
 {
     struct evidence evidence = {.comment = span_of("")};
     for (size_t i = 0; i < image->sections.count; i++) {
-        const struct region *section = &image->sections.items[i];
-        if (section->type == SHT_PROGBITS && !(section->flags & SHF_ALLOC) &&
-            equal(image_section_name(image, section), ".comment"))
-            evidence.comment = section->bytes;
+        const struct section *section = &image->sections.items[i];
+        if (section->type == SHT_PROGBITS && !(section->flags & SHF_ALLOC)) {
+            const char *name = section_name(image, section);
+            evidence.comment = equal(name, ".comment") ? section->bytes : evidence.comment;
+            evidence.has_stack_note |= equal(name, STACK_NOTE);
+        }
         for (size_t j = 0; section->type >= SHT_LOOS && j < COUNT_OF(attribute_sections); j++)
             if (section->type == attribute_sections[j].type &&
                 evidence.attribute_count < MOST_ATTRIBUTE_SECTIONS &&
-                equal(image_section_name(image, section), attribute_sections[j].name))
+                equal(section_name(image, section), attribute_sections[j].name))
                 evidence.attributes[evidence.attribute_count++] = (struct attribute_section){
                     attribute_sections[j].name, section->type, section->bytes};
     }
@@ -41,7 +45,7 @@ static struct evidence gather(const struct image *image)
 }
 
 /* A numeric attribute of the whole file, from the first vendor's subsection; 0 if absent. */
-static uint64_t attribute(const struct image *image, const struct evidence *evidence,
+static uint64_t attribute(const struct elf_image *image, const struct evidence *evidence,
                           uint64_t wanted)
 {
     struct cursor in = {evidence->attributes[0].bytes, image->identity.big_endian, false};
@@ -64,7 +68,7 @@ static uint64_t attribute(const struct image *image, const struct evidence *evid
 }
 
 /* The contents of the first note of this owner and type. */
-static struct span find_note(const struct image *image, const char *owner, uint64_t type)
+static struct span find_note(const struct elf_image *image, const char *owner, uint64_t type)
 {
     for (size_t i = 0; i < COUNT_OF(image->notes); i++) {
         struct cursor in = {image->notes[i], image->identity.big_endian, false};
@@ -82,7 +86,7 @@ static struct span find_note(const struct image *image, const char *owner, uint6
 }
 
 /* The first `size` bytes of a GNU property; 0 if the file has none. */
-static uint64_t property(const struct image *image, uint32_t wanted, unsigned size)
+static uint64_t property(const struct elf_image *image, uint32_t wanted, unsigned size)
 {
     const unsigned alignment = image->identity.elf_class / 8;
     struct cursor in = {find_note(image, "GNU", NT_GNU_PROPERTY_TYPE_0), image->identity.big_endian,
@@ -97,16 +101,16 @@ static uint64_t property(const struct image *image, uint32_t wanted, unsigned si
     return 0;
 }
 
-static bool needs(const struct image *image, const char *patterns)
+static bool needs(const struct elf_image *image, const char *patterns)
 {
-    for (size_t i = 0; i < image->needed.count; i++)
-        if (matches_any(patterns, image->needed.items[i]))
+    for (size_t i = 0; i < image->base.linkage.dependency_count; i++)
+        if (matches_any(patterns, image->base.linkage.dependencies[i].name))
             return true;
     return false;
 }
 
 /* 0 if nothing tells. */
-static enum system system_of(const struct image *image, const struct evidence *evidence)
+static enum system system_of(const struct elf_image *image, const struct evidence *evidence)
 {
     if (image->osabi == ELFOSABI_FREEBSD)
         return FREEBSD;
@@ -139,32 +143,67 @@ static bool read_mark(struct span comment, zti_target *target)
         return false;
     if (words.size && copy_text(text, sizeof text, words))
         target_set_long_double(&marked, text, NULL);
-    marked.machine = target->machine;
-    marked.flags = target->flags;
-    marked.gpu = target->gpu;
-    *target = marked;
+    target_adopt_system(target, &marked);
     return true;
 }
 
-static void choose_riscv_marking(const struct image *image, zti_target *target)
+static uint32_t hardening_of(const struct elf_image *image)
 {
-    const uint64_t marking = property(image, target->architecture->property, 4);
-    if (marking & RISCV_LABELED_PADS)
-        target->property_bits = RISCV_LABELED_PADS | RISCV_SHADOW_STACK;
+    const struct machine *machine = image->machine;
+    if (machine->number != EM_RISCV)
+        return machine->property_bits;
+    const uint64_t claimed = property(image, machine->property, 4);
+    if (claimed & RISCV_LABELED_PADS)
+        return RISCV_LABELED_PADS | RISCV_SHADOW_STACK;
     /* Beside an unmarked file the note does nothing, and older GNU linkers warn of it. */
-    else if (!marking)
-        target->property_bits = 0;
+    return claimed ? machine->property_bits : 0;
 }
 
-void image_identify(const struct image *image, zti_target *target)
+static enum stack_marking stack_marking_of(const struct elf_image *image,
+                                           const struct evidence *evidence)
 {
+    if (image->base.ours)
+        return STACK_AS_USUAL;
+    if (is_object(image))
+        return evidence->has_stack_note ? STACK_MARKED : STACK_UNMARKED;
+    /* Some linkers add the segment whatever their inputs say, so only its absence tells. */
+    return image->has_stack_segment ? STACK_AS_USUAL : STACK_UNMARKED;
+}
+
+static void take_markings(struct elf_image *image, const struct evidence *evidence,
+                          struct arena *arena)
+{
+    enum { LARGEST_ATTRIBUTES = 64 << 10 };
+    struct markings *markings = &image->base.target.markings;
+    markings->from_file = true;
+    markings->system = image->osabi;
+    markings->hardening = hardening_of(image);
+    markings->stack = stack_marking_of(image, evidence);
+    for (size_t i = 0; i < evidence->attribute_count; i++) {
+        const struct span bytes = span_upto(evidence->attributes[i].bytes, LARGEST_ATTRIBUTES);
+        markings->attributes[i] = evidence->attributes[i];
+        markings->attributes[i].bytes =
+            (struct span){arena_copy_n(arena, bytes.data, bytes.size), bytes.size};
+    }
+}
+
+static bool is_only_our_mark(struct span comment)
+{
+    struct cursor in = {.rest = comment};
+    return span_starts(cursor_string(&in), COMMENT_MARK) && !in.rest.size;
+}
+
+void identify(struct elf_image *image, struct arena *arena)
+{
+    zti_target *target = &image->base.target;
     const struct evidence evidence = gather(image);
     const enum system system = system_of(image, &evidence);
     struct elf_identity identity = image->identity;
     identity.hard_float =
         identity.machine == EM_ARM && ((identity.flags & EF_ARM_ABI_FLOAT_HARD) ||
                                        attribute(image, &evidence, TAG_ARM_VFP_ARGS) == 1);
-    target_from_elf(target, identity, system ? system : GLIBC);
+    if (system || identity.hard_float)
+        target_from_elf(target, identity, system ? system : GLIBC);
     /* Beside a C library, the mark may be that of a stray object in the link. */
     target->assumed_glibc = !system && !read_mark(evidence.comment, target);
     if (target_is_powerpc(target)) {
@@ -174,20 +213,10 @@ void image_identify(const struct image *image, zti_target *target)
         if (chosen && target_set_long_double(target, chosen, NULL))
             target->assumed_glibc = false;
     }
-    if (identity.machine == EM_AMDGPU) {
-        target->osabi = image->osabi;
-        target->abi_version = image->abi_version;
-    }
+    if (system == AMDHSA)
+        target->code_object_version = image->abi_version + (unsigned)CODE_OBJECT_PAST_ABI_VERSION;
     target->signed_vptrs =
         identity.machine == EM_AARCH64 && property(image, PROPERTY_AARCH64_PAUTH, 8);
-    if (identity.machine == EM_RISCV)
-        choose_riscv_marking(image, target);
-    if (evidence.attribute_count)
-        memcpy(target->attributes, evidence.attributes, sizeof target->attributes);
-}
-
-bool image_is_ours(const struct image *image)
-{
-    struct cursor in = {.rest = gather(image).comment};
-    return span_starts(cursor_string(&in), COMMENT_MARK) && !in.rest.size;
+    image->base.ours = is_only_our_mark(evidence.comment);
+    take_markings(image, &evidence, arena);
 }

@@ -2,7 +2,7 @@
 #ifndef ZTI_FORMAT_ELF_IDENTIFY_H
 #define ZTI_FORMAT_ELF_IDENTIFY_H
 
-#include "format/elf/image.h"
+#include "format/elf/elf_image.h"
 
 /*
  * An ELF header cannot tell musl from glibc, or Fuchsia from Linux, so zti's objects say it in
@@ -10,10 +10,9 @@
  */
 #define COMMENT_MARK "zti: "
 
-/* The target's attribute sections point into the image. */
-void image_identify(const struct image *image, zti_target *target);
+#define STACK_NOTE ".note.GNU-stack"
 
-/* Whether zti wrote all of the file. */
-bool image_is_ours(const struct image *image);
+/* Settles the image's target, whose attributes go in `arena`, and whether zti wrote it. */
+void identify(struct elf_image *image, struct arena *arena);
 
 #endif

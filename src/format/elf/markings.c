@@ -14,14 +14,19 @@ static GElf_Shdr header(struct writer *writer, const char *name, uint32_t type, 
 }
 
 /* One object without this note turns CET, BTI and their kin off for the whole link. */
-static void add_property(struct writer *writer)
+static void add_property(struct writer *writer, uint32_t hardening)
 {
-    const struct architecture *architecture = writer->target->architecture;
-    const unsigned alignment = architecture->elf_class / 8;
+    const unsigned alignment = writer->identity.elf_class / 8;
     const uint32_t size = 8 + alignment;
     const uint32_t words[] = {
-        sizeof ELF_NOTE_GNU,    size, NT_GNU_PROPERTY_TYPE_0,        0 /* the owner */,
-        architecture->property, 4,    writer->target->property_bits, 0,
+        sizeof ELF_NOTE_GNU,
+        size,
+        NT_GNU_PROPERTY_TYPE_0,
+        0 /* the owner */,
+        writer->machine->property,
+        4,
+        hardening,
+        0,
     };
     char note[sizeof words];
     for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -48,12 +53,11 @@ static void add_mips_abiflags(struct writer *writer)
         {1, 0},  {2, 0},  {3, 0},  {4, 0},  {5, 0},  {32, 1},
         {64, 1}, {32, 2}, {64, 2}, {32, 6}, {64, 6},
     };
-    const zti_target *target = writer->target;
     char flags[sizeof(Elf_MIPS_ABIFlags_v0)] = {0};
     memcpy(flags + offsetof(Elf_MIPS_ABIFlags_v0, isa_level),
-           level_and_revision[target->flags >> 28], 2);
+           level_and_revision[writer->identity.flags >> 28], 2);
     flags[offsetof(Elf_MIPS_ABIFlags_v0, gpr_size)] =
-        target->architecture->rela ? MIPS_AFL_REG_64 : MIPS_AFL_REG_32;
+        writer->machine->rela ? MIPS_AFL_REG_64 : MIPS_AFL_REG_32;
     add_attributes(writer, &(struct attribute_section){
                                ".MIPS.abiflags", SECTION_MIPS_ABIFLAGS, {flags, sizeof flags}});
 }
@@ -70,16 +74,36 @@ static void add_comment(struct writer *writer)
     writer_bytes_section(writer, comment, (struct span){text, strlen(text) + 1});
 }
 
+/*
+ * GNU ld makes the stack executable when some objects have the note and others do not. So where
+ * GCC writes none, it is an object with the note that does the harm.
+ */
+static bool marks_stack(const zti_target *target)
+{
+    const struct target_row *row = target->row;
+    if (target->markings.stack != STACK_AS_USUAL)
+        return target->markings.stack == STACK_MARKED;
+    const bool is_old_powerpc64 =
+        row->processor == POWERPC && row->model.pointer_size == 8 && !target->variant;
+    const bool has_no_gcc = target_is_amdgpu(target) || row->processor == HEXAGON;
+    return has_no_gcc || !(target->system == BARE || row->processor == HPPA || is_old_powerpc64);
+}
+
 void add_markings(struct writer *writer)
 {
-    const zti_target *target = writer->target;
-    writer_bytes_section(writer, header(writer, ".note.GNU-stack", SHT_PROGBITS, 0, 1),
-                         span_of(""));
-    if (target->property_bits)
-        add_property(writer);
-    for (size_t i = 0; i < MOST_ATTRIBUTE_SECTIONS && target->attributes[i].name; i++)
-        add_attributes(writer, &target->attributes[i]);
-    if (target->machine == EM_MIPS && !target->attributes[0].name)
+    const struct machine *machine = writer->machine;
+    const struct markings *markings = &writer->target->markings;
+    const uint32_t hardening = markings->from_file ? markings->hardening : machine->property_bits;
+    if (marks_stack(writer->target))
+        writer_bytes_section(writer, header(writer, STACK_NOTE, SHT_PROGBITS, 0, 1), span_of(""));
+    if (hardening)
+        add_property(writer, hardening);
+    for (size_t i = 0; i < MOST_ATTRIBUTE_SECTIONS && markings->attributes[i].name; i++)
+        add_attributes(writer, &markings->attributes[i]);
+    if (!markings->attributes[0].name && machine->number == EM_MIPS)
         add_mips_abiflags(writer);
+    if (!markings->attributes[0].name && machine->attributes.size)
+        add_attributes(writer, &(struct attribute_section){".MSP430.attributes", SHT_LOPROC + 3,
+                                                           machine->attributes});
     add_comment(writer);
 }

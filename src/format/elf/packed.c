@@ -59,15 +59,15 @@ bool unpack_crel(struct relocation_table *table, struct span bytes, zti_error *e
 }
 
 /* APS2: groups of entries, each with flags for the fields that its members share. */
-bool unpack_android(const struct image *image, struct relocation_table *table, struct span bytes,
-                    bool has_addends, zti_error *error)
+bool unpack_android(const struct elf_image *image, struct relocation_table *table,
+                    struct span bytes, bool has_addends, zti_error *error)
 {
     enum { SAME_INFO = 1, SAME_STEP = 2, SAME_ADDEND = 4, WITH_ADDEND = 8 };
     struct cursor in = {.rest = bytes};
     if (!span_is(cursor_bytes(&in, 4), "APS2"))
         return bad_input(error, "Android's packed relocations in a format other than APS2");
     /* An entry can take no bytes here, but it relocates a word that the file must hold. */
-    const uint64_t most = image->bytes.size / image->architecture->pointer_size;
+    const uint64_t most = image->base.bytes.size / word_size(image);
     Elf64_Rela *out = allocate(table, cursor_sleb(&in), most, has_addends, error);
     if (!out)
         return false;
@@ -88,8 +88,7 @@ bool unpack_android(const struct image *image, struct relocation_table *table, s
             info = flags & SAME_INFO ? info : cursor_sleb(&in);
             addend += (flags & (WITH_ADDEND | SAME_ADDEND)) == WITH_ADDEND ? cursor_sleb(&in) : 0;
             const uint64_t wide_info =
-                image_is_64(image) ? info
-                                   : ELF64_R_INFO(ELF32_R_SYM((uint32_t)info), ELF32_R_TYPE(info));
+                is_64(image) ? info : ELF64_R_INFO(ELF32_R_SYM((uint32_t)info), ELF32_R_TYPE(info));
             out[i++] = (Elf64_Rela){offset, wide_info, (int64_t)addend};
         }
     }

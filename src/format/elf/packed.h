@@ -5,7 +5,7 @@
 #include "format/elf/relocations.h"
 
 bool unpack_crel(struct relocation_table *table, struct span bytes, zti_error *error);
-bool unpack_android(const struct image *image, struct relocation_table *table, struct span bytes,
-                    bool has_addends, zti_error *error);
+bool unpack_android(const struct elf_image *image, struct relocation_table *table,
+                    struct span bytes, bool has_addends, zti_error *error);
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef ZTI_FORMAT_ELF_RELOCATIONS_H
 #define ZTI_FORMAT_ELF_RELOCATIONS_H
 
-#include "format/elf/image.h"
+#include "base/index.h"
+#include "format/elf/elf_image.h"
 
 struct relocation {
     uint64_t place;
@@ -26,23 +27,15 @@ struct relocation_table {
     /* Linkers sort most entries by place, so only the rest need an index. */
     size_t sorted;
     size_t first_symbolic;
-    VEC(uint64_t) milestones; /* the place of every MILESTONE-th sorted entry */
-    size_t last_found;        /* questions tend to come in order of place */
-
-    /*
-     * Its room is reserved at once, so that filling it cannot fail. It covers a window of places
-     * that widens with the questions, since those about a runtime's own types all lie close
-     * together.
-     */
-    struct index rest;
-    uint64_t window_start, window_size;
+    struct index rest; /* its room is reserved at once, and filled at the first question */
+    bool has_index;
 };
 
-bool relocations_load(struct image *image, zti_error *error);
-void relocations_free(struct image *image);
+bool elf_load_relocations(struct image *base, zti_error *error);
+void relocations_free(struct elf_image *image);
 
 /* False if nothing relocates `place`. */
-bool relocation_find(const struct image *image, uint64_t place, struct relocation *found);
+bool relocation_find(const struct elf_image *image, uint64_t place, struct relocation *found);
 
 static inline uint64_t relocation_word(const struct relocation_table *table, size_t index,
                                        unsigned word)

@@ -1,77 +1,160 @@
 #include "format/elf/symbols.h"
 
 #include "base/str.h"
+#include "format/elf/tables.h"
 
 enum { VERSION_HIDDEN = 0x8000, MOST_SECTIONS_SEARCHED = 256 };
 
-struct symbol_version symbol_version(const struct image *image, const struct symbol_table *table,
-                                     size_t index, const char *name, size_t *name_length)
+static char section_letter(const struct elf_image *image, const struct section *section)
 {
-    const char *at = strchrnul(name, '@');
-    *name_length = (size_t)(at - name);
-    if (*at)
-        return (struct symbol_version){at + (at[1] == '@' ? 2 : 1), at[1] == '@'};
-    const unsigned entry = table->versions ? table->versions[index] : VER_NDX_GLOBAL;
-    const unsigned number = entry & ~(unsigned)VERSION_HIDDEN;
-    if (number <= VER_NDX_GLOBAL || number >= image->version_names.count)
-        return (struct symbol_version){NULL, true};
-    return (struct symbol_version){image->version_names.items[number], !(entry & VERSION_HIDDEN)};
-}
-
-static char region_letter(const struct image *image, const struct region *region)
-{
-    if (!region)
+    if (!section)
         return '?';
-    if (region->flags & SHF_EXECINSTR)
+    if (section->flags & SHF_EXECINSTR)
         return 't';
-    if (!(region->flags & SHF_ALLOC))
+    if (!(section->flags & SHF_ALLOC))
         return 'n';
     /* Only where a flag marks small data does nm have letters for it. */
     const unsigned machine = image->identity.machine;
     const bool is_small =
-        (machine == EM_MIPS || machine == EM_ALPHA) && (region->flags & SHF_MIPS_GPREL);
-    if (region->type == SHT_NOBITS)
+        (machine == EM_MIPS || machine == EM_ALPHA) && (section->flags & SHF_MIPS_GPREL);
+    if (section->type == SHT_NOBITS)
         return is_small ? 's' : 'b';
-    if (!(region->flags & SHF_WRITE))
+    if (!(section->flags & SHF_WRITE))
         return 'r';
     return is_small ? 'g' : 'd';
 }
 
-char place_letter(const struct image *image, uint64_t place)
+static const struct section *section_of_region(const struct elf_image *image, uint64_t place)
 {
-    /* Data comes late in a linked file, so the search starts from the end. */
-    const size_t count = image_is_object(image) ? 0 : image->sections.count;
-    for (size_t i = count; i-- > 0 && count - i < MOST_SECTIONS_SEARCHED;) {
-        const struct region *section = &image->sections.items[i];
-        if ((section->flags & SHF_ALLOC) && !(section->flags & SHF_TLS) &&
-            place - section->place < section->size)
-            return region_letter(image, section);
-    }
-    return region_letter(image, image_region(image, place));
+    const struct region *region = image_region(&image->base, place);
+    const struct section *parts = is_object(image) ? image->sections.items : image->segments.items;
+    return region ? &parts[region - image->base.regions.items] : NULL;
 }
 
-char symbol_letter(const struct image *image, const struct symbol *symbol)
+char elf_letter_at(const struct image *base, uint64_t place)
 {
-    const bool is_object = symbol->type == STT_OBJECT;
+    const struct elf_image *image = as_elf(base);
+    /* Data comes late in a linked file, so the search starts from the end. */
+    const size_t count = is_object(image) ? 0 : image->sections.count;
+    for (size_t i = count; i-- > 0 && count - i < MOST_SECTIONS_SEARCHED;) {
+        const struct section *section = &image->sections.items[i];
+        if ((section->flags & SHF_ALLOC) && !(section->flags & SHF_TLS) &&
+            place - section->place < section->size)
+            return section_letter(image, section);
+    }
+    return section_letter(image, section_of_region(image, place));
+}
+
+static char symbol_letter(const struct elf_image *image, const struct elf_symbol *symbol)
+{
+    const bool is_data = symbol->type == STT_OBJECT;
     if (!symbol->defined)
-        return (char)(symbol->binding != STB_WEAK ? 'U' : is_object ? 'v' : 'w');
+        return (char)(symbol->binding != STB_WEAK ? 'U' : is_data ? 'v' : 'w');
     if (symbol->binding == STB_WEAK)
-        return is_object ? 'V' : 'W';
+        return is_data ? 'V' : 'W';
     if (symbol->binding == STB_GNU_UNIQUE)
         return 'u';
     char letter = symbol->absolute ? 'a' : 'c';
     if (symbol->section && symbol->section < image->sections.count)
-        letter = region_letter(image, &image->sections.items[symbol->section]);
+        letter = section_letter(image, &image->sections.items[symbol->section]);
     else if (symbol->section)
-        letter = place_letter(image, symbol_place(image, symbol));
+        letter = elf_letter_at(&image->base, symbol_place(image, symbol));
     return (char)(symbol->binding == STB_LOCAL || letter == '?' ? letter : letter - 'a' + 'A');
 }
 
-bool image_has_symbol_starting(const struct image *image, const char *prefix)
+static uint32_t traits_of(const struct elf_image *image, const struct elf_symbol *raw, bool dynamic)
 {
-    const struct symbol_table *table = image->symtab.count ? &image->symtab : &image->dynsym;
-    for (size_t i = 0; i < table->count; i++)
-        if (starts_with(symbol_at(image, table, i).name, prefix))
-            return true;
-    return false;
+    const bool is_global = raw->binding != STB_LOCAL;
+    const bool is_visible = raw->visibility == STV_DEFAULT || raw->visibility == STV_PROTECTED;
+    const bool exported = raw->defined && is_global && is_visible && (dynamic || is_object(image));
+    return (raw->defined ? ZTI_DEFINED : 0U) | (is_global ? ZTI_GLOBAL : 0U) |
+           (raw->binding == STB_WEAK ? ZTI_WEAK : 0U) |
+           (raw->binding == STB_GNU_UNIQUE ? ZTI_UNIQUE : 0U) | (exported ? ZTI_EXPORTED : 0U) |
+           (dynamic ? ZTI_DYNAMIC : 0U) | (raw->visibility != STV_DEFAULT ? ZTI_RESTRICTED : 0U);
+}
+
+static void set_version(struct symbol *symbol, const char *version, bool is_default)
+{
+    symbol->version = version;
+    if (!is_default && (symbol->traits & ZTI_DEFINED))
+        symbol->traits |= ZTI_OLD_VERSION;
+}
+
+static void take_version_from_table(const struct elf_image *image, unsigned entry,
+                                    struct symbol *symbol)
+{
+    const unsigned number = entry & ~(unsigned)VERSION_HIDDEN;
+    if (number > VER_NDX_GLOBAL && number < image->version_names.count)
+        set_version(symbol, image->version_names.items[number], !(entry & VERSION_HIDDEN));
+}
+
+/* In the full table a version is part of the name, after @ or, for the default one, @@. */
+static bool take_version_from_name(struct elf_image *image, struct symbol *symbol, zti_error *error)
+{
+    enum { MOST_COPIES = 16 };
+    const char *at = strchr(symbol->name, '@');
+    if (!at)
+        return true;
+    const size_t length = (size_t)(at - symbol->name);
+    image->bare_name_bytes += length;
+    if (image->bare_name_bytes / MOST_COPIES > image->base.bytes.size)
+        return damaged(error, "the names of its symbols overlap");
+    symbol->name = arena_copy_n(&image->bare_names, symbol->name, length);
+    set_version(symbol, at + (at[1] == '@' ? 2 : 1), at[1] == '@');
+    return arena_ok(&image->bare_names, error);
+}
+
+static bool visit(struct elf_image *image, const struct symbol_table *table, size_t index,
+                  const struct symbol_walk *walk, zti_error *error)
+{
+    const struct elf_symbol raw = symbol_at(image, table, index);
+    const bool is_dynamic = table == &image->dynsym;
+    struct symbol symbol = {
+        .name = raw.name,
+        .place = raw.section ? symbol_place(image, &raw) : NO_PLACE,
+        .address = raw.value,
+        .size = raw.size,
+        .number = table == bound_symbols(image) ? (uint32_t)index : NOT_BOUND,
+        .traits = traits_of(image, &raw, is_dynamic),
+        .letter = (char)(walk->rtti ? symbol_letter(image, &raw) : 0),
+    };
+    if (table->versions)
+        take_version_from_table(image, table->versions[index], &symbol);
+    return (is_dynamic || take_version_from_name(image, &symbol, error)) &&
+           walk->visit(walk->context, &symbol);
+}
+
+static bool walk_table(struct elf_image *image, const struct symbol_table *table,
+                       const struct symbol_walk *walk, zti_error *error)
+{
+    const struct symbol_table view = *table; /* so that its fields stay in registers */
+    for (size_t i = 1; i < view.count; i++) {
+        const struct elf_symbol raw = symbol_at(image, &view, i);
+        /* Passing over functions by type leaves most of the string table untouched. */
+        if (walk->rtti ? raw.type > STT_OBJECT : raw.type == STT_SECTION || raw.type == STT_FILE)
+            continue;
+        if (raw.damaged)
+            return damaged(error, "a symbol's name is out of range");
+        if (walk->rtti && raw.name[0] == '_' && raw.name[1] == '_' &&
+            equal(raw.name, "__gnu_lto_slim"))
+            return bad_input(error, "a slim LTO object, which holds no data yet; build it with "
+                                    "-ffat-lto-objects or without -flto, or use the linked file");
+        if (walk_wants(walk, raw.name) && !visit(image, table, i, walk, error))
+            return false;
+    }
+    return true;
+}
+
+bool elf_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error)
+{
+    struct elf_image *image = (struct elf_image *)base;
+    const bool wants_dynamic = walk->rtti || !image->symtab.count;
+    return (!wants_dynamic || walk_table(image, &image->dynsym, walk, error)) &&
+           walk_table(image, &image->symtab, walk, error);
+}
+
+struct span elf_bound_name(const struct image *base, uint32_t number)
+{
+    const char *name = symbol_at(as_elf(base), bound_symbols(as_elf(base)), number).name;
+    return (struct span){name, strcspn(name, "@")};
 }

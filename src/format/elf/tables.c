@@ -4,23 +4,42 @@
 
 void set_libelf_error(zti_error *error, zti_status status, const char *doing)
 {
-    /* libelf's own codes are private, so errno is what tells a lack of memory. */
+    /* libelf's own codes are private, so after a failure errno tells a lack of memory. */
     if (errno == ENOMEM)
         (void)no_memory(error);
     else
         error_set(error, status, "%s: %s", doing, elf_errmsg(-1));
 }
 
-size_t entry_size(const struct image *image, Elf_Type type)
+void libelf_clear(void)
+{
+    elf_errno();
+    errno = 0;
+}
+
+bool libelf_has_failed(void)
+{
+    return elf_errmsg(0) != NULL;
+}
+
+const char *section_name(const struct elf_image *image, const struct section *section)
+{
+    const struct span names = image->section_names < image->sections.count
+                                  ? image->sections.items[image->section_names].bytes
+                                  : span_of("");
+    return is_string_table(names) && section->name < names.size ? names.data + section->name : "";
+}
+
+size_t entry_size(const struct elf_image *image, Elf_Type type)
 {
     return gelf_fsize(image->elf, type, 1, EV_CURRENT);
 }
 
-static bool from_data(const struct image *image, const Elf_Data *data, Elf_Type type,
+static bool from_data(const struct elf_image *image, const Elf_Data *data, Elf_Type type,
                       struct table *table, zti_error *error)
 {
     /* When it cannot allocate a converted copy, libelf still hands out the descriptor. */
-    if (!data || errno == ENOMEM)
+    if (!data || libelf_has_failed())
         return libelf_failed(error, ZTI_BAD_INPUT, "damaged ELF file");
     if (data->d_type != type || (data->d_size && !data->d_buf))
         return damaged(error, "a table is not of the type its use needs");
@@ -28,21 +47,21 @@ static bool from_data(const struct image *image, const Elf_Data *data, Elf_Type 
     return true;
 }
 
-bool section_table(const struct image *image, size_t section, Elf_Type type, struct table *table,
-                   zti_error *error)
+bool section_table(const struct elf_image *image, size_t section, Elf_Type type,
+                   struct table *table, zti_error *error)
 {
-    errno = 0;
+    libelf_clear();
     return from_data(image, elf_getdata(elf_getscn(image->elf, section), NULL), type, table, error);
 }
 
-bool span_table(const struct image *image, struct span bytes, Elf_Type type, struct table *table,
-                zti_error *error)
+bool span_table(const struct elf_image *image, struct span bytes, Elf_Type type,
+                struct table *table, zti_error *error)
 {
     *table = (struct table){0};
     const size_t size = bytes.size - bytes.size % entry_size(image, type);
-    errno = 0;
-    return !size ||
-           from_data(image,
-                     elf_getdata_rawchunk(image->elf, bytes.data - image->bytes.data, size, type),
-                     type, table, error);
+    libelf_clear();
+    return !size || from_data(image,
+                              elf_getdata_rawchunk(image->elf, bytes.data - image->base.bytes.data,
+                                                   size, type),
+                              type, table, error);
 }

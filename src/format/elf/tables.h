@@ -2,7 +2,7 @@
 #ifndef ZTI_FORMAT_ELF_TABLES_H
 #define ZTI_FORMAT_ELF_TABLES_H
 
-#include "format/elf/image.h"
+#include "format/elf/elf_image.h"
 
 #include <gelf.h>
 
@@ -13,14 +13,20 @@ struct table {
     size_t count;
 };
 
-bool section_table(const struct image *image, size_t section, Elf_Type type, struct table *table,
-                   zti_error *error);
+bool section_table(const struct elf_image *image, size_t section, Elf_Type type,
+                   struct table *table, zti_error *error);
 
 /* `bytes` lie within the image. */
-bool span_table(const struct image *image, struct span bytes, Elf_Type type, struct table *table,
-                zti_error *error);
+bool span_table(const struct elf_image *image, struct span bytes, Elf_Type type,
+                struct table *table, zti_error *error);
 
-size_t entry_size(const struct image *image, Elf_Type type);
+size_t entry_size(const struct elf_image *image, Elf_Type type);
+
+const char *section_name(const struct elf_image *image, const struct section *section);
+
+/* For the calls that can fail and still return something. A call that succeeds may set errno. */
+void libelf_clear(void);
+bool libelf_has_failed(void);
 
 /* Reports libelf's last error. */
 void set_libelf_error(zti_error *error, zti_status status, const char *doing);

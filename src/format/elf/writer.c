@@ -1,5 +1,6 @@
 #include "format/elf/writer.h"
 
+#include "abi/gpu.h"
 #include "base/vec.h"
 #include "format/elf/tables.h"
 
@@ -7,36 +8,38 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static bool begin_file(struct writer *writer)
+static bool begin_file(struct writer *writer, uint8_t osabi)
 {
     const zti_target *target = writer->target;
     /* elf_update needs a file that it can size and map, which pipes and devices are not. */
     writer->fd = memfd_create("zti", MFD_CLOEXEC);
     if (writer->fd < 0)
         return false;
-    elf_version(EV_CURRENT);
     writer->elf = elf_begin(writer->fd, ELF_C_WRITE_MMAP, NULL);
     GElf_Ehdr header;
-    if (!gelf_newehdr(writer->elf,
-                      target->architecture->elf_class == 64 ? ELFCLASS64 : ELFCLASS32) ||
+    if (!gelf_newehdr(writer->elf, writer->identity.elf_class == 64 ? ELFCLASS64 : ELFCLASS32) ||
         !gelf_getehdr(writer->elf, &header))
         return false;
     header.e_ident[EI_DATA] = target->row->big_endian ? ELFDATA2MSB : ELFDATA2LSB;
-    header.e_ident[EI_OSABI] = target->osabi;
-    header.e_ident[EI_ABIVERSION] = target->abi_version;
+    header.e_ident[EI_OSABI] = osabi;
+    const unsigned code_object = gpu_code_object_version(target);
+    header.e_ident[EI_ABIVERSION] =
+        (uint8_t)(code_object ? code_object - CODE_OBJECT_PAST_ABI_VERSION : 0);
     header.e_type = ET_REL;
-    header.e_machine = target->machine;
+    header.e_machine = writer->identity.machine;
     header.e_version = EV_CURRENT;
-    header.e_flags = target->flags;
+    header.e_flags = writer->identity.flags;
     header.e_shstrndx = STRTAB_SECTION;
     return gelf_update_ehdr(writer->elf, &header);
 }
 
-void writer_begin(struct writer *writer, const zti_target *target, size_t symbol_count)
+void writer_begin(struct writer *writer, const zti_target *target, uint8_t osabi,
+                  size_t symbol_count)
 {
-    *writer = (struct writer){.target = target, .section_count = 1};
-    errno = 0;
-    writer->failed = !begin_file(writer);
+    *writer = (struct writer){target, machine_of(target->row), identity_of_target(target),
+                              .section_count = 1};
+    libelf_clear();
+    writer->failed = !begin_file(writer, osabi);
     writer_string(writer, "", "");
     const GElf_Shdr strtab = {
         .sh_name = writer_string(writer, "", ".strtab"), .sh_type = SHT_STRTAB, .sh_addralign = 1};
@@ -45,7 +48,7 @@ void writer_begin(struct writer *writer, const zti_target *target, size_t symbol
                               .sh_type = SHT_SYMTAB,
                               .sh_link = STRTAB_SECTION,
                               .sh_info = 1,
-                              .sh_addralign = target->architecture->elf_class / 8};
+                              .sh_addralign = writer->identity.elf_class / 8};
     writer->symbol_data = writer_section(writer, symtab, ELF_T_SYM, symbol_count);
 }
 
@@ -65,7 +68,7 @@ Elf_Data *writer_section(struct writer *writer, GElf_Shdr header, Elf_Type type,
     void *contents = arena_array(&writer->arena, size, 1);
     Elf_Scn *section = elf_newscn(writer->elf);
     /* When memory runs out, elf_newscn can hand back a section that is only half made. */
-    Elf_Data *data = errno == ENOMEM ? NULL : elf_newdata(section);
+    Elf_Data *data = libelf_has_failed() ? NULL : elf_newdata(section);
     if (type != ELF_T_BYTE)
         header.sh_entsize = gelf_fsize(writer->elf, type, 1, EV_CURRENT);
     if (!contents || !data || !gelf_update_shdr(section, &header)) {
@@ -80,11 +83,10 @@ Elf_Data *writer_section(struct writer *writer, GElf_Shdr header, Elf_Type type,
     return data;
 }
 
-void writer_bytes_section(struct writer *writer, GElf_Shdr header, struct span bytes)
+char *writer_bytes_section(struct writer *writer, GElf_Shdr header, struct span bytes)
 {
     const Elf_Data *data = writer_section(writer, header, ELF_T_BYTE, bytes.size);
-    if (data)
-        memcpy(data->d_buf, bytes.data, bytes.size);
+    return data ? memcpy(data->d_buf, bytes.data, bytes.size) : NULL;
 }
 
 void writer_symbol(struct writer *writer, size_t index, GElf_Sym symbol)

@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "input/choose_target.h"
 #include "jobs/audit/explain.h"
+#include "jobs/target_arguments.h"
 #include "link/extraction.h"
 
 static void report_need(const struct inquiry *inquiry)

@@ -95,7 +95,7 @@ static struct split find_split(struct link_map *map, const struct occurrence *co
         const struct occurrence *own = identity_of(map, copy);
         /* The loader keeps one of each STB_GNU_UNIQUE symbol, whatever the scope. */
         if (first && own->loaded != identity->loaded &&
-            !(copy->record->letter == 'u' && first->record->letter == 'u'))
+            !((copy->record->traits & ZTI_UNIQUE) && (first->record->traits & ZTI_UNIQUE)))
             return (struct split){identity, own};
         first = first ? first : copy;
         identity = identity ? identity : own;

@@ -90,7 +90,7 @@ static void describe_size(struct comparison *comparison, const struct entry *ent
 {
     (void)comparison;
     const zti_typeinfo *record = entry->record;
-    const struct layout layout = layout_of(entry->module->target.architecture);
+    const struct layout layout = layout_of(&entry->module->target);
     const uint64_t usual = layout_size(&layout, record->kind, record->base_count);
     if (record->size == usual || (record->size > usual && entry->module->padded) ||
         record->kind == ZTI_KIND_UNKNOWN)

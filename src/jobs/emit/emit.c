@@ -3,8 +3,9 @@
 #include "abi/set.h"
 #include "base/str.h"
 #include "format/archive.h"
-#include "format/elf/object.h"
+#include "format/format.h"
 #include "jobs/emit/emit_text.h"
+#include "jobs/emit/lower.h"
 
 struct emission {
     const zti_target *target;
@@ -15,34 +16,45 @@ struct emission {
     struct buffer out;
 };
 
+static bool write_object(struct emission *emission, const zti_typeinfo *records, size_t count,
+                         struct object *object, struct buffer *out, zti_error *error)
+{
+    *object =
+        (struct object){emission->target, .strong = emission->options->strong,
+                        .hidden = emission->options->hidden, .unique = emission->options->unique};
+    return lower_records(emission->arena, records, count, object, error) &&
+           format_of_target(emission->target)->write(out, object, error);
+}
+
+static bool make_member(struct emission *emission, const zti_typeinfo *records,
+                        struct new_member *member, zti_error *error)
+{
+    struct arena *arena = emission->arena;
+    const char **symbols = arena_array(arena, 2 * (size_t)FORM_COUNT, sizeof *symbols);
+    struct object object;
+    struct buffer bytes = {0};
+    const bool ok = (symbols || no_memory(error)) &&
+                    write_object(emission, records, FORM_COUNT, &object, &bytes, error);
+    for (size_t i = 0; ok && i < object.definition_count; i++)
+        symbols[i] = object.definitions[i].symbol;
+    if (ok)
+        *member = (struct new_member){arena_format(arena, "rtti-%s.o", records->name),
+                                      {arena_copy_n(arena, bytes.items, bytes.count), bytes.count},
+                                      {symbols, object.definition_count}};
+    free(bytes.items);
+    return ok && arena_ok(arena, error);
+}
+
 /* A member for each type, so that a link takes only what it uses. */
 static bool write_archive(struct emission *emission, zti_error *error)
 {
-    enum { SYMBOLS = 2 * FORM_COUNT };
-    struct arena *arena = emission->arena;
     const size_t count = emission->count / FORM_COUNT;
-    struct new_member *members = arena_array(arena, count, sizeof *members);
-    const char **symbols = arena_array(arena, count * SYMBOLS, sizeof *symbols);
-    if (!members || !symbols)
+    struct new_member *members = arena_array(emission->arena, count, sizeof *members);
+    if (!members)
         return no_memory(error);
-    for (size_t i = 0; i < count; i++, symbols += SYMBOLS) {
-        const zti_typeinfo *records = &emission->records[i * FORM_COUNT];
-        for (size_t j = 0; j < FORM_COUNT; j++) {
-            symbols[2 * j] = records[j].symbol;
-            symbols[2 * j + 1] = arena_format(arena, NAME_PREFIX "%s", records[j].name);
-        }
-        struct buffer object = {0};
-        const bool ok =
-            object_write(&object, emission->target, records, FORM_COUNT, emission->options, error);
-        if (ok)
-            members[i] =
-                (struct new_member){arena_format(arena, "rtti-%s.o", records->name),
-                                    {arena_copy_n(arena, object.items, object.count), object.count},
-                                    {symbols, SYMBOLS}};
-        free(object.items);
-        if (!ok || !arena_ok(arena, error))
+    for (size_t i = 0; i < count; i++)
+        if (!make_member(emission, &emission->records[i * FORM_COUNT], &members[i], error))
             return false;
-    }
     archive_write(&emission->out, members, count);
     return true;
 }
@@ -53,7 +65,7 @@ static bool write_format(struct emission *emission, zti_error *error)
     struct buffer *out = &emission->out;
     switch (options->format) {
     case ZTI_FORMAT_OBJECT:
-        return object_write(out, emission->target, emission->records, emission->count, options,
+        return write_object(emission, emission->records, emission->count, &(struct object){0}, out,
                             error);
     case ZTI_FORMAT_ARCHIVE:
         return write_archive(emission, error);
@@ -77,7 +89,8 @@ static bool check_options(const zti_target *target, const zti_emit_options *opti
         options->format == ZTI_FORMAT_OBJECT || options->format == ZTI_FORMAT_ARCHIVE;
     const char *refusal = zti_target_describe(target).no_object;
     /* C is the way out only where the object's format is the obstacle. */
-    if (refusal && (is_binary || (options->format == ZTI_FORMAT_C && target_is_elf(target))))
+    if (refusal &&
+        (is_binary || (options->format == ZTI_FORMAT_C && format_of_target(target)->write)))
         return bad_argument(error, "cannot write for %s: %s", target->triple, refusal);
     if ((options->strong || options->hidden) && options->format > ZTI_FORMAT_C)
         return bad_argument(error,

@@ -27,17 +27,22 @@ const char *find_providing_dependency(struct arena *arena, const zti_file *file,
         const struct module *module = &file->modules.items[i];
         struct library_search search = {
             arena, {sysroot, .target = &module->target}, .for_linker = true};
-        for (size_t j = 0; !provider && j < module->needed.count && tried < MOST_DEPENDENCIES_TRIED;
+        for (size_t j = 0;
+             !provider && j < module->linkage.dependency_count && tried < MOST_DEPENDENCIES_TRIED;
              j++) {
-            const char *name = module->needed.items[j];
-            if (!is_runtime_name(name) && module->needed.count > MOST_DEPENDENCIES_TRIED)
+            const char *name = module->linkage.dependencies[j].name;
+            if (!is_runtime_name(name) &&
+                module->linkage.dependency_count > MOST_DEPENDENCIES_TRIED)
                 continue;
             tried++;
             const char *path = loader_find(loader_for(&module->target), &search,
                                            &(struct loaded_module){module}, name);
             zti_file *dependency =
-                path ? file_read(path, read_flags | READ_FUNDAMENTAL | READ_REGULAR, NULL, NULL)
-                     : NULL;
+                path
+                    ? file_read(path,
+                                (struct read_options){DEPTH_FUNDAMENTAL, read_flags | READ_REGULAR},
+                                NULL, NULL)
+                    : NULL;
             if (dependency && defines_int(dependency))
                 provider = path;
             else if (!dependency && is_runtime_name(name))

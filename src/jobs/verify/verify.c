@@ -1,11 +1,10 @@
 /* zti_verify: reads the files, settles the target and the set, and has them judged. */
 #include "base/str.h"
 #include "input/choose_target.h"
+#include "jobs/target_arguments.h"
 #include "jobs/verify/judge.h"
 #include "jobs/verify/provider.h"
 #include "link/driver.h"
-
-#include <elf.h>
 
 #define VERIFY_CODES "missing hidden version size vptr name flags pointee extra no-runtime"
 
@@ -25,7 +24,8 @@ static bool add_file(struct verification *job, const char *path)
     const struct search search = {job->driver.sysroot,
                                   {job->driver.directories.items, job->driver.directories.count}};
     zti_file *file = file_read(
-        path, (job->options->read_flags & ZTI_READ_MAPPED) | READ_FUNDAMENTAL, &search, job->error);
+        path, (struct read_options){DEPTH_FUNDAMENTAL, job->options->read_flags & READ_MAPPED},
+        &search, job->error);
     if (!file)
         return false;
     if (!VEC_PUSH(&job->files, file)) {
@@ -35,7 +35,8 @@ static bool add_file(struct verification *job, const char *path)
     for (size_t i = 0; i < file->modules.count; i++) {
         const struct module *module = &file->modules.items[i];
         if (module->info.kind == ZTI_MODULE_PROGRAM && !module->has_symtab &&
-            (!module->needed.count || (module->holds_runtime && !module->exports_runtime)))
+            (!module->linkage.dependency_count ||
+             (module->holds_runtime && !module->exports_runtime)))
             return bad_input(
                 job->error,
                 "%s: a statically linked program with no symbol table; use it unstripped, "
@@ -102,7 +103,7 @@ static bool check_machines(struct verification *job)
 }
 
 /* Settles what is still open about long double, and says what had to be guessed. */
-static const char *assumption_about(struct verification *job, bool has_elf)
+static const char *assumption_about(struct verification *job, bool has_image)
 {
     const zti_target_options *options = &job->options->target;
     zti_target *target = &job->target;
@@ -113,13 +114,13 @@ static const char *assumption_about(struct verification *job, bool has_elf)
         target->long_double.code = other;
     if (options->triple || options->long_double)
         return NULL;
-    if (!has_elf && !options->like)
+    if (!has_image && !options->like)
         return SAY(job->report,
                    "a list names no target, so the host's was assumed (%s); give --target if it is "
                    "another",
                    target->triple);
     const bool may_matter =
-        target_is_powerpc(target) || (target->machine == EM_X86_64 && !has_own_code);
+        target_is_powerpc(target) || (target->row->processor == X86_64 && !has_own_code);
     if (!target->assumed_glibc || !may_matter)
         return NULL;
     return SAY(job->report,
@@ -131,16 +132,16 @@ static const char *assumption_about(struct verification *job, bool has_elf)
 static bool settle_target(struct verification *job)
 {
     zti_target inferred;
-    bool has_elf = false;
-    for (size_t i = job->files.count; !has_elf && i-- > 0;)
-        has_elf = infer_target(job->files.items[i], &inferred);
-    if (has_elf)
+    bool has_image = false;
+    for (size_t i = job->files.count; !has_image && i-- > 0;)
+        has_image = infer_target(job->files.items[i], &inferred);
+    if (has_image)
         driver_refine(&job->driver, &inferred);
     if (!choose_target(&job->target, &job->report->arena, &job->options->target,
-                       has_elf ? &inferred : NULL, job->error) ||
+                       has_image ? &inferred : NULL, job->error) ||
         !check_machines(job))
         return false;
-    job->report->view.assumption = assumption_about(job, has_elf);
+    job->report->view.assumption = assumption_about(job, has_image);
     return true;
 }
 
@@ -176,7 +177,7 @@ static bool judge_files(struct verification *job)
             job->report, "zti emit%s --types %s -o rtti.%s",
             target_arguments(arena, &job->target, &options->target, is_file ? runtime->path : NULL),
             set_as_argument(arena, &judgement.faulty, &job->target),
-            target_is_elf(&job->target) ? "o" : "c");
+            format_of_target(&job->target)->write ? "o" : "c");
     set_free(&judgement.faulty);
     return ok;
 }

@@ -15,18 +15,18 @@ static const char *find(struct library_search *search, const struct loaded_modul
     /* RPATH is inherited, and RUNPATH, which is not, turns it off. */
     for (const struct loaded_module *each = requester; each; each = each->parent) {
         first = module_of(each);
-        if (!found && !module->runpath && !first->runpath)
-            found = find_in_run_path(search, first, first->rpath, name);
+        if (!found && !module->linkage.runpath && !first->linkage.runpath)
+            found = find_in_run_path(search, first, first->linkage.rpath, name);
     }
     found = found ? found : find_in_run_path(search, first, search->library_path, name);
-    return found ? found : find_in_run_path(search, module, module->runpath, name);
+    return found ? found : find_in_run_path(search, module, module->linkage.runpath, name);
 }
 
 static const char *find_in_system(struct library_search *search,
                                   const struct loaded_module *requester, const char *name)
 {
     string_vec *directories = &search->system_directories;
-    if (strchr(name, '/') || module_of(requester)->no_default_paths)
+    if (strchr(name, '/') || module_of(requester)->linkage.no_default_paths)
         return NULL;
     if (!directories->count) {
         add_configured_directories(search->arena, search->files.sysroot, directories);
@@ -44,7 +44,7 @@ static bool versions_agree(const struct link_map *map, const struct occurrence *
     if (wanted && offered)
         return equal(offered, wanted);
     /* An unversioned symbol will do, but the loader first checks that the version exists. */
-    return !wanted || !module_of(definition->loaded)->versions.count ||
+    return !wanted || !module_of(definition->loaded)->linkage.versions.count ||
            names_has(&map->versions, wanted);
 }
 

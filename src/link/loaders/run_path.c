@@ -74,7 +74,7 @@ const char *find_in_run_path(struct library_search *search, const struct module 
 const char *find_by_path(struct library_search *search, const struct module *owner,
                          const char *name)
 {
-    const char *interpreter = search->root ? search->root->interpreter : NULL;
+    const char *interpreter = search->root ? search->root->linkage.interpreter : NULL;
     const char *path = interpreter && equal(name, path_base(interpreter)) ? interpreter : name;
     if (!strchr(path, '/'))
         return NULL;

@@ -1,0 +1,9 @@
+/* The fields of one type_info, recorded as found. Judging them is for others. */
+#ifndef ZTI_DECODE_CONTENTS_H
+#define ZTI_DECODE_CONTENTS_H
+
+#include "decode/decoder.h"
+
+bool read_contents(struct decoder *decoder, size_t index);
+
+#endif

@@ -1,0 +1,53 @@
+#include "decode/decoder.h"
+
+enum { BUDGET_PER_BYTE = 32, LEAST_BUDGET = 1 << 20 };
+
+uint64_t budget_for(const struct image *image)
+{
+    return LEAST_BUDGET + (uint64_t)BUDGET_PER_BYTE * image->bytes.size;
+}
+
+bool charge_budget(struct decoder *decoder, uint64_t bytes)
+{
+    if (bytes > decoder->budget)
+        return damaged_image(
+            decoder, "its type_info names and bases overlap, to more than %d times its size",
+            BUDGET_PER_BYTE);
+    decoder->budget -= bytes;
+    return true;
+}
+
+static size_t probe_places(const struct decoder *decoder, uint64_t place, struct probe *probe)
+{
+    *probe = index_probe(hash_number(place));
+    for (uint32_t i = 0; index_next(&decoder->by_place, probe, &i);)
+        if (decoder->places.items[i] == place)
+            return i;
+    return NO_RECORD;
+}
+
+size_t record_at(const struct decoder *decoder, uint64_t place)
+{
+    struct probe probe;
+    return probe_places(decoder, place, &probe);
+}
+
+bool index_places(struct decoder *decoder)
+{
+    const record_vec *records = &decoder->module->records;
+    if (!index_reserve(&decoder->by_place, records->count))
+        return no_memory(decoder->error);
+    for (; decoder->indexed < records->count; decoder->indexed++) {
+        struct probe probe;
+        if (decoder->places.items[decoder->indexed] != NO_PLACE &&
+            probe_places(decoder, decoder->places.items[decoder->indexed], &probe) == NO_RECORD)
+            index_put(&decoder->by_place, probe, decoder->indexed);
+    }
+    return true;
+}
+
+bool add_record(struct decoder *decoder, const zti_typeinfo *record, uint64_t place)
+{
+    return (VEC_PUSH(&decoder->module->records, *record) && VEC_PUSH(&decoder->places, place)) ||
+           no_memory(decoder->error);
+}

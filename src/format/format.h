@@ -1,0 +1,73 @@
+/*
+ * The seam between zti and the object formats. A format is one folder that fills in one of these
+ * tables, and one row in formats.c. Nothing else knows how its files are made.
+ */
+#ifndef ZTI_FORMAT_FORMAT_H
+#define ZTI_FORMAT_FORMAT_H
+
+#include "base/buffer.h"
+#include "format/image.h"
+#include "format/object.h"
+
+enum { LONGEST_FORMAT_START = 1024 }; /* all that `recognise` and `is_foreign` may need */
+
+struct format {
+    const char *name;
+    bool has_symbol_sizes;
+
+    /* Whether a file that begins so is of this format. */
+    bool (*recognise)(struct span start);
+    /* Whether such a file is for a processor other than that of `target`, which has its format. */
+    bool (*is_foreign)(struct span start, const zti_target *target);
+
+    /* Checks the file, and fills in a struct image at the start of the format's own state. */
+    struct image *(*open)(const struct image_input *input, zti_error *error);
+    void (*close)(struct image *image);
+
+    bool (*walk_symbols)(struct image *image, const struct symbol_walk *walk, zti_error *error);
+    /* The bare name of a symbol that pointers refer to, by its number. */
+    struct span (*bound_name)(const struct image *image, uint32_t number);
+    /* The letter that nm would give a local symbol at `place`. */
+    char (*letter_at)(const struct image *image, uint64_t place);
+
+    /* Called once, before the two questions. Files with no RTTI are spared it. */
+    bool (*load_pointers)(struct image *image, zti_error *error);
+    struct pointer (*pointer_at)(const struct image *image, uint64_t place);
+    /* False if it was stopped. A place may be visited twice. */
+    bool (*search_pointers)(const struct image *image, const struct pointer_search *search);
+
+    /* Adds what only the format knows, and any reason why it can write no object. */
+    void (*describe)(const zti_target *target, zti_target_facts *facts);
+    bool (*write)(struct buffer *out, const struct object *object, zti_error *error);
+};
+
+/* A format that zti does not read has only its name. */
+const struct format *format_of_target(const zti_target *target);
+
+/* The format of a file that begins so, or NULL. */
+const struct format *format_of_bytes(struct span start);
+
+/* What a file is, if it may well hold RTTI and zti cannot read it; else NULL. */
+const char *unreadable_format(struct span bytes);
+
+/* Whether a file that begins so is an image that no link for `target` could take. */
+bool is_foreign_image(struct span start, const zti_target *target);
+
+bool target_from_host(zti_target *target, zti_error *error);
+
+static inline bool target_is_readable(const zti_target *target)
+{
+    return format_of_target(target)->open != NULL;
+}
+
+static inline struct pointer pointer_at(const struct image *image, uint64_t place)
+{
+    return image->format->pointer_at(image, place);
+}
+
+static inline bool search_pointers(const struct image *image, const struct pointer_search *search)
+{
+    return image->format->search_pointers(image, search);
+}
+
+#endif

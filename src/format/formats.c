@@ -1,0 +1,91 @@
+/* Every format, and the questions that begin by choosing one. */
+#include "abi/gpu.h"
+#include "format/elf/elf_format.h"
+
+static const struct format macho_format = {"Mach-O"};
+static const struct format coff_format = {"COFF"};
+static const struct format wasm_format = {"WebAssembly"};
+
+static const struct format *const formats[FORMAT_COUNT] = {
+    [FORMAT_ELF] = &elf_format,
+    [FORMAT_MACHO] = &macho_format,
+    [FORMAT_COFF] = &coff_format,
+    [FORMAT_WASM] = &wasm_format,
+};
+
+const struct format *format_of_target(const zti_target *target)
+{
+    return formats[target->row->format];
+}
+
+const struct format *format_of_bytes(struct span start)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->recognise && formats[i]->recognise(start))
+            return formats[i];
+    return NULL;
+}
+
+bool is_foreign_image(struct span start, const zti_target *target)
+{
+    const struct format *format = format_of_bytes(start);
+    return format && (format != format_of_target(target) || format->is_foreign(start, target));
+}
+
+const char *unreadable_format(struct span bytes)
+{
+#define BITCODE                                                                                    \
+    "LLVM bitcode, which holds no data yet; build it without -flto, or use the linked file"
+#define BY_NAME ", which zti does not read, but can judge the output of nm by name"
+#define MAGIC(text) {text, sizeof(text) - 1}
+    static const struct {
+        struct span magic;
+        const char *what;
+    } others[] = {
+        {MAGIC("BC\xc0\xde"), BITCODE},
+        {MAGIC("\xde\xc0\x17\x0b"), BITCODE},
+        {MAGIC("\xcf\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
+        {MAGIC("\xce\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
+        {MAGIC("\xfe\xed\xfa"), "a Mach-O file" BY_NAME},
+        {MAGIC("\xca\xfe\xba"), "a universal Mach-O file" BY_NAME},
+        {MAGIC("MZ"), "a PE file" BY_NAME},
+        {MAGIC("\x64\x86"), "a PE/COFF object" BY_NAME},
+        {MAGIC("\x4c\x01"), "a PE/COFF object" BY_NAME},
+        {MAGIC("\x64\xaa"), "a PE/COFF object" BY_NAME},
+        {MAGIC("\0\0\xff\xff"), "a PE/COFF object" BY_NAME},
+        {MAGIC("PK\3\4"),
+         "a zip archive, such as a wheel or an APK; unpack it and give the folder"},
+        {MAGIC("\0asm"), "a WebAssembly module" BY_NAME},
+    };
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (bytes.size >= others[i].magic.size &&
+            memcmp(bytes.data, others[i].magic.data, others[i].magic.size) == 0)
+            return others[i].what;
+    return NULL;
+}
+
+bool target_from_host(zti_target *target, zti_error *error)
+{
+    return elf_host_target(target, error);
+}
+
+zti_target_facts zti_target_describe(const zti_target *target)
+{
+    const struct format *format = format_of_target(target);
+    zti_target_facts facts = {
+        .triple = target->triple,
+        .object_format = format->name,
+        .pointer_size = target_pointer_size(target),
+        .big_endian = target->row->big_endian,
+        .vptr_offset = target_vptr_offset(target),
+        .long_double = target->long_double.code,
+        .flt_eval_method = target->row->flt_eval_method,
+    };
+    if (format->write)
+        format->describe(target, &facts);
+    else
+        facts.no_object = "zti writes no object of its format; write C instead (-o rtti.c) and "
+                          "compile that";
+    gpu_describe(target, &facts);
+    return facts;
+}

@@ -1,0 +1,49 @@
+#include "format/image.h"
+
+const struct region *image_region(const struct image *image, uint64_t place)
+{
+    const struct region *regions = image->regions.items;
+    const bool is_object = image_is_object(image);
+    const uint64_t first = is_object ? place >> SECTION_SHIFT : 0;
+    for (uint64_t i = first; i < image->regions.count && (i == first || !is_object); i++)
+        if (place - regions[i].place < regions[i].size)
+            return &regions[i];
+    return NULL;
+}
+
+static struct span rest_of_region(const struct image *image, uint64_t place)
+{
+    const struct region *region = image_region(image, place);
+    return region ? span_from(region->bytes, place - region->place) : span_of("");
+}
+
+uint64_t image_room(const struct image *image, uint64_t place)
+{
+    return rest_of_region(image, place).size;
+}
+
+struct span image_bytes(const struct image *image, uint64_t place, uint64_t most)
+{
+    return span_upto(rest_of_region(image, place), most);
+}
+
+struct span image_string(const struct image *image, uint64_t place, size_t most)
+{
+    const struct span bytes = image_bytes(image, place, most);
+    const size_t length = strnlen(bytes.data, bytes.size);
+    return length < bytes.size ? span_upto(bytes, length) : (struct span){NULL, 0};
+}
+
+bool image_uint(const struct image *image, uint64_t place, unsigned size, uint64_t *value)
+{
+    const struct region *region = image_region(image, place);
+    if (!region || region->size - (place - region->place) < size)
+        return false;
+    const struct span bytes = span_from(region->bytes, place - region->place);
+    char padded[sizeof *value] = {0};
+    if (bytes.size < size)
+        memcpy(padded, bytes.data, bytes.size);
+    *value =
+        load_uint(bytes.size < size ? padded : bytes.data, size, image->target.row->big_endian);
+    return true;
+}

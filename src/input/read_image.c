@@ -1,0 +1,61 @@
+#include "input/read_image.h"
+
+#include "decode/decode.h"
+
+static bool advance(struct module *module, enum depth depth, zti_error *error)
+{
+    const bool ok = decoder_advance(module->decoder, module, depth, error);
+    module->info.typeinfos = module->records.items;
+    module->info.typeinfo_count = module->records.count;
+    return ok;
+}
+
+bool module_read_image(struct module *module, const struct format *format,
+                       const struct image_input *input, struct read_options options,
+                       zti_error *error)
+{
+    struct image *image = format->open(input, error);
+    if (!image)
+        return false;
+    image->format = format;
+    module->info.kind = image->kind;
+    module->info.triple = arena_copy(input->arena, image->target.triple);
+    module->info.address_digits = image->address_digits;
+    module->info.symbol_prefix = image->symbol_prefix;
+    module->target = image->target;
+    module->linkage = image->linkage;
+    module->has_symtab = image->has_symtab;
+    module->ours = image->ours;
+    module->decoder = decoder_open(module, input->arena, image, options, error);
+    const bool ok = module->decoder && advance(module, options.depth, error);
+    if (!ok || !(options.flags & READ_KEEP_OPEN)) {
+        decoder_close(module->decoder);
+        module->decoder = NULL;
+    }
+    return ok;
+}
+
+bool module_load_contents(struct module *module, zti_error *error)
+{
+    return !module->decoder || advance(module, DEPTH_CONTENTS, error);
+}
+
+bool module_symbols(const struct module *module, bool (*visit)(void *, const struct symbol *),
+                    void *context, zti_error *error)
+{
+    struct image *image = decoder_image(module->decoder);
+    /* Stands unless the format has a better reason. */
+    zti_error cause;
+    error_set(&cause, ZTI_NO_MEMORY, "out of memory");
+    return image->format->walk_symbols(image, &(struct symbol_walk){NULL, visit, context},
+                                       &cause) ||
+           fail(error, cause.status, "%s", cause.message);
+}
+
+void module_free(struct module *module)
+{
+    decoder_close(module->decoder);
+    free(module->records.items);
+    free(module->vtable_symbols.items);
+    free(module->name_strings.items);
+}

@@ -1,0 +1,25 @@
+/* A module from an object, library or program, and the questions that its open image answers. */
+#ifndef ZTI_INPUT_READ_IMAGE_H
+#define ZTI_INPUT_READ_IMAGE_H
+
+#include "format/format.h"
+#include "input/module.h"
+
+/* Fills in all but `info.path` and `info.member`. */
+bool module_read_image(struct module *module, const struct format *format,
+                       const struct image_input *input, struct read_options options,
+                       zti_error *error);
+
+/*
+ * Decodes the rest of a module that was kept open, so that hidden copies and fields show. Its
+ * records may move. Nothing is done for text, or a second time.
+ */
+bool module_load_contents(struct module *module, zti_error *error);
+
+/* Every symbol of an image that was kept open. `visit` returns false if out of memory. */
+bool module_symbols(const struct module *module, bool (*visit)(void *, const struct symbol *),
+                    void *context, zti_error *error);
+
+void module_free(struct module *module);
+
+#endif

@@ -1,0 +1,36 @@
+#include "jobs/target_arguments.h"
+
+#include "base/command.h"
+#include "base/str.h"
+#include "format/format.h"
+
+static bool is_host(const zti_target *target)
+{
+    zti_target host;
+    return target_from_host(&host, NULL) && host.row == target->row &&
+           host.variant == target->variant &&
+           (host.system == FREEBSD) == (target->system == FREEBSD) &&
+           host.relative_vtables == target->relative_vtables &&
+           equal(host.long_double.code, target->long_double.code);
+}
+
+const char *target_arguments(struct arena *arena, const zti_target *target,
+                             const zti_target_options *options, const char *like)
+{
+    const bool by_name = options->triple || (!options->like && !like);
+    const char *const pairs[][2] = {
+        {"--target", by_name ? target->triple : NULL},
+        {"--like", by_name         ? NULL
+                   : options->like ? options->like
+                                   : like},
+        {"--cpu", options->cpu},
+        {"--code-object-version", options->code_object_version},
+        {"--aux-target", options->aux_triple},
+        {"--long-double", options->long_double},
+    };
+    struct buffer text = {0};
+    for (size_t i = is_host(target) ? 2 : 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][1])
+            buffer_format(&text, " %s %s", pairs[i][0], command_quote(arena, pairs[i][1]));
+    return arena_adopt(arena, buffer_finish(&text, NULL));
+}
