@@ -1,13 +1,11 @@
 #include "base/command.h"
 
 #include "base/buffer.h"
+#include "base/path.h"
+#include "base/source.h"
 #include "base/str.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+enum { MOST_RESPONSE_FILES = 2000 };
 
 /* Takes one word off `line`. False if a quote is left open. */
 static bool take_word(struct span *line, struct buffer *word)
@@ -57,65 +55,55 @@ const char *command_quote(struct arena *arena, const char *word)
     return arena_adopt(arena, buffer_finish(&quoted, NULL));
 }
 
-/* exec takes `char *const *` for history's sake, and writes to none of it. */
-static char **as_exec_vector(const char *const *items, size_t count)
+const char *command_join(struct arena *arena, const string_vec *words)
 {
-    char **vector = calloc(count + 2, sizeof *vector);
-    if (vector && count)
-        memcpy(vector, items, count * sizeof *vector);
-    return vector;
+    struct buffer line = {0};
+    for (size_t i = 0; i < words->count; i++)
+        buffer_add_item(&line, " ", command_quote(arena, words->items[i]));
+    return arena_adopt(arena, buffer_finish(&line, NULL));
 }
 
-static char **c_locale_environment(char *setting)
+bool command_add(string_vec *words, const char *const *items, size_t count, zti_error *error)
 {
-    size_t count = 0;
-    while (environ && environ[count])
-        count++;
-    char **vector = as_exec_vector((const char *const *)environ, count);
-    for (size_t i = 0; vector && i <= count; i++)
-        if (i == count || starts_with(vector[i], "LC_ALL="))
-            vector[i] = setting;
-    return vector;
+    for (size_t i = 0; i < count; i++)
+        if (!VEC_PUSH(words, items[i]))
+            return no_memory(error);
+    return true;
 }
 
-/* Returns 0 or an errno value, as posix_spawn does. */
-static int spawn(const string_vec *words, int output_fd, pid_t *child)
+/* Puts the file's words on `pending`, the first of them on top. */
+static bool push_response_file(struct arena *arena, const char *path, string_vec *pending,
+                               zti_error *error)
 {
-    char c_locale[] = "LC_ALL=C";
-    char **arguments = as_exec_vector(words->items, words->count);
-    char **environment = c_locale_environment(c_locale);
-    posix_spawn_file_actions_t actions;
-    int cause = ENOMEM;
-    if (arguments && environment && posix_spawn_file_actions_init(&actions) == 0) {
-        if (posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO) == 0 &&
-            posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO) == 0 &&
-            posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) == 0)
-            cause = posix_spawnp(child, words->items[0], &actions, NULL, arguments, environment);
-        posix_spawn_file_actions_destroy(&actions);
-    }
-    free(arguments);
-    free(environment);
-    return cause;
+    struct source source;
+    if (!source_open(&source, path, SOURCE_REGULAR, error))
+        return false;
+    string_vec words = {0};
+    const size_t mark = span_starts(source.bytes, "\xef\xbb\xbf") ? 3 : 0;
+    bool ok =
+        command_split(arena, span_from(source.bytes, mark), &words, error) || fail_in(error, path);
+    for (size_t i = words.count; ok && i-- > 0;)
+        ok = VEC_PUSH(pending, words.items[i]) || no_memory(error);
+    free(words.items);
+    source_close(&source);
+    return ok;
 }
 
-bool command_run(const string_vec *words, struct source *output, bool *succeeded, zti_error *error)
+bool command_expand(struct arena *arena, zti_strings given, string_vec *words, zti_error *error)
 {
-    const char *program = words->items[0];
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return fail_errno(error, ZTI_BAD_INPUT, program);
-    pid_t child = 0;
-    const int cause = spawn(words, ends[1], &child);
-    close(ends[1]);
-    const bool drained = !cause && source_drain(output, ends[0], program, error);
-    close(ends[0]);
-    if (cause) {
-        errno = cause;
-        return fail_errno(error, ZTI_BAD_INPUT, program);
+    string_vec pending = {0};
+    size_t files = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && (pending.count || i < given.count);) {
+        const char *word = pending.count ? pending.items[--pending.count] : given.items[i++];
+        if (word[0] != '@' || !is_regular_file(word + 1))
+            ok = VEC_PUSH(words, word) || no_memory(error);
+        else if (++files > MOST_RESPONSE_FILES)
+            ok = bad_input(error, "%s: more than %d response files; does one name itself?",
+                           word + 1, MOST_RESPONSE_FILES);
+        else
+            ok = push_response_file(arena, word + 1, &pending, error);
     }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    *succeeded = status == 0;
-    return drained;
+    free(pending.items);
+    return ok;
 }

@@ -1,9 +1,9 @@
 #include "link/driver.h"
 
-#include "base/command.h"
+#include "base/names.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "text/text.h"
+#include "link/question.h"
 
 const char *driver_command(const char *command)
 {
@@ -13,150 +13,125 @@ const char *driver_command(const char *command)
 
 bool is_runtime_name(const char *name)
 {
-    return matches_any("libstdc++[._]* libsupc++.* libc++[._]* libc++abi.* libcxxrt.* libestdc++.*",
+    return matches_any("libstdc++[._-]* libsupc++[._]* libc++[._-]* libc++abi[.-]* libcxxrt.* "
+                       "libestdc++.*",
                        path_base(name));
 }
 
-/* The value of an option, joined to `name` or as the next word. NULL for any other word. */
-static const char *option_value(const string_vec *words, size_t *at, const char *name)
-{
-    const struct span word = span_of(words->items[*at]);
-    if (!span_starts(word, name))
-        return NULL;
-    return span_is(word, name) && *at + 1 < words->count ? words->items[++*at]
-                                                         : word.data + strlen(name);
-}
-
-static bool read_directories(struct driver *driver, struct arena *arena, const string_vec *words)
-{
-    for (size_t i = 0; i < words->count; i++) {
-        if (matches_any("--sysroot=?*", words->items[i]) && !equal(words->items[i], "--sysroot=/"))
-            driver->sysroot = path_real(arena, words->items[i] + strlen("--sysroot="));
-        const char *directory = option_value(words, &i, "-L");
-        if (directory && !VEC_PUSH(&driver->directories, directory))
-            return false;
-    }
-    return true;
-}
-
-static bool read_runtimes(struct driver *driver, struct arena *arena, const string_vec *words)
-{
-    struct search search = {driver->sysroot,
-                            {driver->directories.items, driver->directories.count}};
-    /* The linker passes over libraries for other machines, and their directories may come first. */
-    zti_target target;
-    if (driver->is_triple_exact && driver->triple &&
-        target_from_triple(&target, driver->triple, NULL))
-        search.target = &target;
-    bool is_static = false;
-    bool ok = true;
-    for (size_t i = 1; ok && i < words->count; i++) {
-        const char *word = words->items[i];
-        if (has_word("-static -Bstatic -Bdynamic", word))
-            is_static = !equal(word, "-Bdynamic");
-        const char *library = option_value(words, &i, "-l");
-        const char *file = !library            ? word
-                           : library[0] == ':' ? library + 1
-                                               : arena_format(arena, "lib%s.so", library);
-        if (file[0] == '-' || !is_runtime_name(file))
-            continue;
-        const char *found = library ? search_library(arena, &search, library, is_static) : file;
-        if (found)
-            ok = VEC_PUSH(&driver->runtimes, path_real(arena, found));
-        else
-            driver->not_found = file;
-    }
-    search_free(&search);
-    return ok;
-}
-
-static void read_flags(struct driver *driver, const string_vec *command)
+static void read_flags(struct driver *driver, const struct compiler_line *line)
 {
     static const char *const long_doubles[][2] = {{"-mlong-double-64", "64"},
+                                                  {"-mlong-double-80", NULL},
                                                   {"-mlong-double-128", "ieee"},
                                                   {"-mabi=ieeelongdouble", "ieee"},
                                                   {"-mabi=ibmlongdouble", "ibm"}};
-    const bool is_x86 = driver->triple && starts_with(driver->triple, "x86_64");
+    const char *native = driver->triple;
+    const bool is_x86 = native && starts_with(native, "x86_64");
+    const char *const word_sizes[][2] = {
+        {"-m32", is_x86 && strstr(native, "mingw") ? "i686-w64-mingw32" : "i686-linux-gnu"},
+        {"-mx32", "x86_64-linux-gnux32"},
+        {"-m64", native}};
     driver->is_triple_exact = true;
-    for (size_t i = 1; i < command->count; i++) {
-        const char *flag = command->items[i];
+    for (size_t i = 0; i < line->arguments.count; i++) {
+        const char *flag = line->arguments.items[i].word;
         for (size_t j = 0; j < COUNT_OF(long_doubles); j++)
             if (equal(flag, long_doubles[j][0]) && (is_x86 || !ends_with(flag, "128")))
                 driver->long_double = long_doubles[j][1];
         /* Clang's triple follows its flags, and GCC's does not. */
         if (driver->family == SET_CLANG || !starts_with(flag, "-m"))
             continue;
-        if (is_x86 && has_word("-m32 -mx32", flag))
-            driver->triple = equal(flag, "-m32") ? "i686-linux-gnu" : "x86_64-linux-gnux32";
-        else if (!is_x86)
-            driver->is_triple_exact = false;
+        driver->is_triple_exact = is_x86;
+        for (size_t j = 0; is_x86 && j < COUNT_OF(word_sizes); j++)
+            if (equal(flag, word_sizes[j][0]))
+                driver->triple = word_sizes[j][1];
     }
 }
 
-static bool read_output(struct driver *driver, struct arena *arena, const string_vec *command,
-                        struct span output, zti_error *error)
+/* The linker passes over libraries for other machines, and their directories may come first. */
+static void resolve_inputs(const struct driver *driver, struct linker_line *line,
+                           struct arena *arena)
 {
-    struct span link_line = span_of("");
-    for (struct span line; next_line(&output, &line);) {
-        if (span_starts(line, "Target: "))
-            driver->triple =
-                arena_copy_n(arena, line.data + strlen("Target: "), line.size - strlen("Target: "));
-        else if (span_starts(line, " ") && span_contains(line, "/dev/null"))
-            link_line = line;
-        else if (span_starts(line, "gcc version "))
-            driver->family = SET_GCC;
-        else if (span_contains(line, "clang version "))
-            driver->family = SET_CLANG;
+    zti_target target;
+    const bool is_known = driver->is_triple_exact && driver->triple &&
+                          target_from_triple(&target, driver->triple, NULL);
+    linker_line_resolve(line, arena, driver->linker, is_known ? &target : NULL);
+}
+
+static const char *file_name_of(struct arena *arena, const struct linker_input *input)
+{
+    if (input->path || !starts_with(input->word, "-l"))
+        return input->path ? input->path : input->word;
+    const char *name = input->word + strlen("-l");
+    return name[0] == ':' ? name + 1 : arena_format(arena, "lib%s.so", name);
+}
+
+static bool sort_inputs(struct driver *driver, struct arena *arena, const struct names *own)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < driver->link.inputs.count; i++) {
+        const struct linker_input *input = &driver->link.inputs.items[i];
+        const char *name = file_name_of(arena, input);
+        if (is_runtime_name(name) && !input->path)
+            driver->not_found = name;
+        else if (is_runtime_name(name))
+            ok = VEC_PUSH(&driver->runtimes, path_real(arena, input->path));
+        else if (input->path && names_has(own, input->word))
+            ok = VEC_PUSH(&driver->libraries, input->path);
     }
-    if (!link_line.size)
-        return bad_input(error, "it printed no link command; is it GCC or Clang, without -c?");
-    read_flags(driver, command);
-    string_vec words = {0};
-    const bool ok =
-        command_split(arena, link_line, &words, error) &&
-        ((read_directories(driver, arena, &words) && read_runtimes(driver, arena, &words)) ||
-         no_memory(error));
-    free(words.items);
+    return ok;
+}
+
+static bool read_link(struct driver *driver, struct arena *arena, const struct compiler_line *line,
+                      zti_error *error)
+{
+    string_vec own_words = {0};
+    struct linker_line own = {0};
+    struct names own_inputs = {0};
+    bool ok =
+        compiler_line_for_linker(line, arena, &own_words, error) &&
+        linker_line_read(&own, arena, strings_of(&own_words), error) &&
+        linker_line_read(&driver->link, arena, strings_of(&driver->linker_words), error) &&
+        command_add(&driver->own_directories, own.directories.items, own.directories.count, error);
+    for (size_t i = 0; ok && i < own.inputs.count; i++)
+        ok = names_add(&own_inputs, own.inputs.items[i].word) != NOT_FOUND || no_memory(error);
+    if (ok)
+        resolve_inputs(driver, &driver->link, arena);
+    driver->directories = strings_of(&driver->link.directories);
+    driver->sysroot = driver->link.sysroot;
+    ok = ok && (sort_inputs(driver, arena, &own_inputs) || no_memory(error));
+    names_free(&own_inputs);
+    linker_line_free(&own);
+    free(own_words.items);
     return ok && arena_ok(arena, error);
 }
 
-static bool complain(struct span output, zti_error *error)
+bool driver_ask_line(struct driver *driver, struct arena *arena, const struct compiler_line *line,
+                     const volatile sig_atomic_t *signal, zti_error *error)
 {
-    struct span rest = span_contains(output, "error") ? span_find(output, "error") : output;
-    struct span line = span_of("");
-    next_line(&rest, &line);
-    return bad_input(error, "it failed: %.*s", (int)span_upto(line, 500).size, line.data);
-}
-
-/* Without -x, the driver takes a file of no known kind for an object, and prints only the link. */
-static bool make_question(string_vec *words)
-{
-    size_t kept = 1;
-    for (size_t i = 1; i < words->count; i++)
-        if (!option_value(words, &i, "-x"))
-            words->items[kept++] = words->items[i];
-    words->count = kept;
-    return VEC_PUSH(words, "-###") && VEC_PUSH(words, "/dev/null");
+    struct answer answer;
+    const bool ok = ask_compiler(&(struct question){line, arena, signal}, &answer, error);
+    *driver = (struct driver){.command = command_join(arena, &line->program),
+                              .triple = answer.triple,
+                              .family = answer.family,
+                              .linker = linker_for(answer.triple),
+                              .linker_words = answer.linker_words};
+    read_flags(driver, line);
+    return ok && read_link(driver, arena, line, error);
 }
 
 bool driver_ask(struct driver *driver, struct arena *arena, const char *command, zti_error *error)
 {
-    *driver =
-        (struct driver){.command = arena_copy(arena, driver_command(command)), .family = SET_ALL};
+    *driver = (struct driver){.family = SET_ALL};
+    const char *chosen = arena_copy(arena, driver_command(command));
     string_vec words = {0};
-    struct source output = {0};
-    bool succeeded = false;
-
-    const bool ok = command_split(arena, span_of(driver->command), &words, error) &&
-                    (words.count || bad_argument(error, "the command is empty")) &&
-                    (make_question(&words) || no_memory(error)) &&
-                    command_run(&words, &output, &succeeded, error) &&
-                    (succeeded || complain(output.bytes, error)) &&
-                    read_output(driver, arena, &words, output.bytes, error);
-    source_close(&output);
+    struct compiler_line line = {0};
+    const bool ok = command_split(arena, span_of(chosen), &words, error) &&
+                    compiler_line_read(&line, arena, strings_of(&words), error) &&
+                    driver_ask_line(driver, arena, &line, NULL, error);
+    driver->command = chosen;
+    compiler_line_free(&line);
     free(words.items);
-    return ok ||
-           fail_in(error, arena_format(arena, "cannot ask the compiler '%s'", driver->command));
+    return ok || fail_in(error, arena_format(arena, "cannot ask the compiler '%s'", chosen));
 }
 
 void driver_refine(const struct driver *driver, zti_target *target)
@@ -172,5 +147,8 @@ void driver_refine(const struct driver *driver, zti_target *target)
 void driver_free(struct driver *driver)
 {
     free(driver->runtimes.items);
-    free(driver->directories.items);
+    free(driver->libraries.items);
+    free(driver->own_directories.items);
+    free(driver->linker_words.items);
+    linker_line_free(&driver->link);
 }

@@ -1,0 +1,158 @@
+#include "link/linker_line.h"
+
+#include "base/path.h"
+#include "base/str.h"
+#include "input/search.h"
+
+/* Options, without their dashes, whose value may be the next word and look like a file. */
+#define WITH_VALUE                                                                                 \
+    "o output T script e entry u undefined z h soname R rpath rpath-link plugin Map "              \
+    "dynamic-linker version-script dynamic-list out-implib retain-symbols-file mllvm "             \
+    "lto_library install_name final_output bundle_loader exported_symbols_list framework "         \
+    "unexported_symbols_list order_file object_path_lto map"
+
+struct reader {
+    zti_strings words;
+    size_t at;
+    uint64_t is_static; /* a stack of bits, for --push-state */
+};
+
+/* Linkers take most long options with one dash or two. */
+static const char *without_dashes(const char *word)
+{
+    return word + (word[1] == '-' ? 2 : 1);
+}
+
+/* The value of the option `name`, after "=" or as the next word. NULL for any other word. */
+static const char *long_value(struct reader *reader, const char *name)
+{
+    const char *option = without_dashes(reader->words.items[reader->at]);
+    if (equal(option, name))
+        return reader->at + 1 < reader->words.count ? reader->words.items[++reader->at] : "";
+    return starts_with(option, name) && option[strlen(name)] == '=' ? option + strlen(name) + 1
+                                                                    : NULL;
+}
+
+static const char *short_value(struct reader *reader, const char *letter, const char *long_name)
+{
+    const char *word = reader->words.items[reader->at];
+    const char *value = long_value(reader, long_name);
+    if (value || word[1] != letter[0])
+        return value;
+    return word[2] ? word + 2 : long_value(reader, letter);
+}
+
+static void read_state(struct linker_line *line, struct reader *reader, const char *option)
+{
+    if (has_word("static Bstatic dn non_shared", option))
+        reader->is_static |= 1;
+    else if (has_word("Bdynamic dy call_shared", option))
+        reader->is_static &= ~UINT64_C(1);
+    else if (equal(option, "push-state"))
+        reader->is_static = reader->is_static << 1 | (reader->is_static & 1);
+    else if (equal(option, "pop-state"))
+        reader->is_static >>= 1;
+    else if (matches_any("Bsymbolic* Bno-symbolic", option))
+        line->is_symbolic = equal(option, "Bsymbolic");
+}
+
+static bool read_setting(struct reader *reader, const char *name, const char **setting)
+{
+    const char *value = long_value(reader, name);
+    *setting = value ? value : *setting;
+    return value != NULL;
+}
+
+/* False if memory ran out. */
+static bool read_word(struct linker_line *line, struct arena *arena, struct reader *reader)
+{
+    const char *word = reader->words.items[reader->at];
+    if (word[0] != '-' || !word[1])
+        return VEC_PUSH(&line->inputs, ((struct linker_input){word}));
+    if (has_word(WITH_VALUE, without_dashes(word))) {
+        reader->at++;
+        return true;
+    }
+    if (read_setting(reader, "sysroot", &line->sysroot) ||
+        read_setting(reader, "syslibroot", &line->sysroot) ||
+        read_setting(reader, "m", &line->machine) || read_setting(reader, "arch", &line->machine) ||
+        read_setting(reader, "dependency-file", &line->dependency_file))
+        return true;
+    const char *directory = short_value(reader, "L", "library-path");
+    if (directory)
+        return VEC_PUSH(&line->directories, directory);
+    const char *library = short_value(reader, "l", "library");
+    if (library)
+        return VEC_PUSH(&line->inputs, ((struct linker_input){arena_format(arena, "-l%s", library),
+                                                              reader->is_static & 1}));
+    read_state(line, reader, without_dashes(word));
+    return true;
+}
+
+bool linker_line_read(struct linker_line *line, struct arena *arena, zti_strings words,
+                      zti_error *error)
+{
+    *line = (struct linker_line){0};
+    for (struct reader reader = {words}; reader.at < words.count; reader.at++)
+        if (!read_word(line, arena, &reader))
+            return no_memory(error);
+    const bool has_root = line->sysroot && line->sysroot[0] && !equal(line->sysroot, "/");
+    line->sysroot = has_root ? path_real(arena, line->sysroot) : NULL;
+    for (size_t i = 0; i < line->directories.count; i++)
+        if (line->directories.items[i][0] == '=')
+            line->directories.items[i] = arena_format(arena, "%s%s", has_root ? line->sysroot : "",
+                                                      line->directories.items[i] + 1);
+    return arena_ok(arena, error);
+}
+
+static const char *find_in(struct arena *arena, const struct search *search, const char *directory,
+                           const struct linker *linker, const struct linker_input *input)
+{
+    const char *name = input->word + strlen("-l");
+    if (name[0] == ':')
+        return search_directory(arena, search, directory, name + 1);
+    struct span endings = span_of(input->is_static ? linker->static_endings : linker->endings);
+    const char *found = NULL;
+    for (struct span ending; !found && next_field(&endings, " ", &ending);)
+        found =
+            search_directory(arena, search, directory,
+                             arena_format(arena, "lib%s%.*s", name, (int)ending.size, ending.data));
+    return found;
+}
+
+static const char *find_library(const struct linker_line *line, struct arena *arena,
+                                struct search *search, const struct linker *linker,
+                                const struct linker_input *input)
+{
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < line->directories.count; i++)
+        found = find_in(arena, search, line->directories.items[i], linker, input);
+    if (!found && !linker->directories)
+        return search_library(arena, search, input->word + strlen("-l"), input->is_static);
+    struct span rest = span_of(found ? "" : linker->directories);
+    for (struct span field; !found && next_field(&rest, " ", &field);)
+        found = find_in(arena, search,
+                        search_rooted(arena, search, arena_copy_n(arena, field.data, field.size)),
+                        linker, input);
+    return found;
+}
+
+void linker_line_resolve(struct linker_line *line, struct arena *arena, const struct linker *linker,
+                         const zti_target *target)
+{
+    struct search search = {.sysroot = line->sysroot, .target = target};
+    for (size_t i = 0; i < line->inputs.count; i++) {
+        struct linker_input *input = &line->inputs.items[i];
+        if (starts_with(input->word, "-l"))
+            input->path = find_library(line, arena, &search, linker, input);
+        else
+            input->path = is_regular_file(input->word) ? input->word : NULL;
+    }
+    search_free(&search);
+}
+
+void linker_line_free(struct linker_line *line)
+{
+    free(line->inputs.items);
+    free(line->directories.items);
+}

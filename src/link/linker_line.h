@@ -1,0 +1,33 @@
+/* A linker's command line: the files that it names, and where it looks for libraries. */
+#ifndef ZTI_LINK_LINKER_LINE_H
+#define ZTI_LINK_LINKER_LINE_H
+
+#include "base/command.h"
+#include "link/linkers.h"
+
+struct linker_input {
+    const char *word; /* a path, or -lNAME */
+    bool is_static;   /* only an archive will do */
+    const char *path; /* set by linker_line_resolve; NULL if it was not found */
+};
+
+struct linker_line {
+    VEC(struct linker_input) inputs;
+    string_vec directories;
+    const char *sysroot;
+    const char *machine;         /* the value of -m or -arch, or NULL */
+    const char *dependency_file; /* that it writes for make, or NULL */
+    bool is_symbolic;            /* a library looks for every symbol in itself first */
+};
+
+/* `words` are those after the program. */
+bool linker_line_read(struct linker_line *line, struct arena *arena, zti_strings words,
+                      zti_error *error);
+
+/* Finds each input. Libraries for other machines than `target`, if given, are passed over. */
+void linker_line_resolve(struct linker_line *line, struct arena *arena, const struct linker *linker,
+                         const zti_target *target);
+
+void linker_line_free(struct linker_line *line);
+
+#endif

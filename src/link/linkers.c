@@ -1,0 +1,52 @@
+#include "link/linkers.h"
+
+static const struct linker linkers[] = {
+    {
+        .systems = ANY_ELF,
+        .endings = ".so .a",
+        .static_endings = ".a",
+        .trace = "--trace --trace --no-demangle", /* GNU ld names members only if asked twice */
+        .no_limit = "--error-limit=0",
+        .export_next = "--export-dynamic-symbol=",
+        .shared_ending = ".so",
+        .soname = "-soname,",
+        .share_flags = "-shared -nostdlib",
+    },
+    {
+        .systems = DARWIN,
+        .endings = ".tbd .dylib .a",
+        .static_endings = ".a",
+        .directories = "/usr/lib /usr/local/lib",
+        .trace = "-t --no-demangle", /* Clang takes the second for itself */
+        .no_limit = "--error-limit=0",
+        .shared_ending = ".dylib",
+        .soname = "-install_name,@rpath/",
+        .share_flags = "-dynamiclib -nostdlib -lSystem",
+    },
+    {
+        .systems = MINGW,
+        .endings = ".dll.a .a .dll",
+        .static_endings = ".a",
+        .directories = "",
+        .trace = "--no-demangle", /* lld has no --trace here */
+        .no_limit = "--error-limit=0",
+    },
+    {
+        .systems = WASI | EMSCRIPTEN,
+        .endings = ".a",
+        .static_endings = ".a",
+        .directories = "",
+        .trace = "--trace --no-demangle",
+        .no_limit = "--error-limit=0",
+    },
+};
+
+const struct linker *linker_for(const char *triple)
+{
+    zti_target target;
+    const bool is_known = triple && target_from_triple(&target, triple, NULL);
+    for (size_t i = 0; is_known && i < COUNT_OF(linkers); i++)
+        if (linkers[i].systems & target.system)
+            return &linkers[i];
+    return &linkers[0];
+}

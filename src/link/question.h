@@ -1,0 +1,28 @@
+/* Getting a compiler driver to tell its target and its link command. */
+#ifndef ZTI_LINK_QUESTION_H
+#define ZTI_LINK_QUESTION_H
+
+#include "abi/set.h"
+#include "link/compiler_line.h"
+
+#include <signal.h>
+
+struct question {
+    const struct compiler_line *line;
+    struct arena *arena;
+    const volatile sig_atomic_t *signal; /* to pass on to the compiler, or NULL */
+};
+
+struct answer {
+    const char *triple; /* or NULL */
+    enum named_set family;
+    string_vec linker_words; /* after the linker's name; the caller frees them, even on failure */
+};
+
+bool ask_compiler(const struct question *question, struct answer *answer, zti_error *error);
+
+/* Clang's triple for one of Apple's architectures, with the platform's version. NULL on failure. */
+const char *ask_apple_triple(const struct question *question, const char *architecture,
+                             zti_error *error);
+
+#endif
