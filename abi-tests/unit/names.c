@@ -171,8 +171,28 @@ START_TEST(knows_a_private_name)
 }
 END_TEST
 
+static const struct {
+    const char *name;
+    struct name_origin origin;
+} origins[] = {
+    {"N3lib7__ThingE", {0}},
+    {"3BoxIZ1fvE1AE", {.is_local = true}},
+    {"PKSd", {.is_standard = true}},
+    {"NSt3__16vectorIN3lib7__ThingENS_9allocatorIS2_EEEE", {.is_standard = true}},
+    {"St15_Sp_counted_ptrIPiLN9__gnu_cxx12_Lock_policyE2EE", {false, true, true}},
+    {"NSt3__110shared_ptrIiE27__shared_ptr_default_deleteIiiEE", {false, true, true}},
+};
+
+START_TEST(knows_whose_a_name_is)
+{
+    const struct name_origin origin = origin_of_name(origins[_i].name);
+    ck_assert_mem_eq(&origin, &origins[_i].origin, sizeof origin);
+}
+END_TEST
+
 void add_name_tests(TCase *cases)
 {
+    ADD_ROWS(cases, knows_whose_a_name_is, origins);
     ADD_ROWS(cases, knows_a_private_name, traits);
     ADD_ROWS(cases, leaves_a_costly_pack_mangled, pack_seekers);
     ADD_ROWS(cases, mangles, spellings);

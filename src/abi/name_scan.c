@@ -119,6 +119,7 @@ static void local_name(struct scanner *scanner)
 {
     if (!descend(scanner))
         return;
+    scanner->facts->has_local = true;
     if (starts_with(scanner->at, "4mainE"))
         scanner->facts->traits |= ZTI_PRIVATE;
     encoding(scanner);
@@ -420,7 +421,8 @@ static void scan_once(const char *text, struct name_facts *facts, bool has_old_s
     scanner.in_conversion = false;
     scanner.has_old_scopes = has_old_scopes;
     facts->status = NAME_OK;
-    facts->bit_int_count = facts->traits = 0;
+    facts->has_local = false;
+    facts->scope_count = facts->bit_int_count = facts->traits = 0;
     (consume(&scanner, "_Z") ? encoding : type)(&scanner);
     /* A full stop starts the suffix of a function's clone. */
     if (*scanner.at && *scanner.at != '.')

@@ -29,6 +29,8 @@ void take_source_name(struct scanner *scanner)
         scanner->facts->traits |= ZTI_PRIVATE | ZTI_LAMBDA;
     if (span_starts(word, "._") || span_starts(word, "_GLOBAL__N"))
         scanner->facts->traits |= ZTI_PRIVATE;
+    if (scanner->depth == 1 && scanner->facts->scope_count < MOST_SCOPES)
+        scanner->facts->scopes[scanner->facts->scope_count++] = word;
     scanner->at = word.data + word.size;
 }
 

@@ -36,3 +36,30 @@ uint32_t traits_of_type(const zti_typeinfo *record)
         return traits | ZTI_PRIVATE;
     return record->traits & ZTI_EXPORTED ? traits & ~(uint32_t)ZTI_PRIVATE : traits;
 }
+
+static bool is_reserved(struct span word)
+{
+    return word.size > 1 && word.data[0] == '_' &&
+           (word.data[1] == '_' || (word.data[1] >= 'A' && word.data[1] <= 'Z'));
+}
+
+/* These only version the names in them. */
+static bool is_inline_namespace(struct span word)
+{
+    return (span_starts(word, "__") && word.size > 2 && is_digit(word.data[2])) ||
+           span_starts(word, "__ndk") || span_starts(word, "__cxx1") || span_is(word, "__fs") ||
+           span_is(word, "_V2") || span_is(word, "__Cr");
+}
+
+struct name_origin origin_of_name(const char *name)
+{
+    const char *pointee = name + strspn(name, "PKVr");
+    struct name_facts facts;
+    scan_name(pointee, &facts);
+    const char *first = pointee + (pointee[0] == 'N');
+    const bool in_runtime = starts_with(first, "9__gnu_cxx") || starts_with(first, "10__cxxabiv1");
+    struct name_origin origin = {facts.has_local, first[0] == 'S' || in_runtime};
+    for (size_t i = in_runtime; origin.is_standard && i < facts.scope_count; i++)
+        origin.is_reserved |= is_reserved(facts.scopes[i]) && !is_inline_namespace(facts.scopes[i]);
+    return origin;
+}
