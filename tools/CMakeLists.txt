@@ -1,9 +1,5 @@
-find_path(JSON_C_INCLUDE_DIR json-c/json_object.h)
 # Loading one library less is a twentieth of a short run. Set JSON_C_LIBRARY to choose otherwise.
-find_library(JSON_C_LIBRARY NAMES libjson-c.a json-c)
-if(NOT (JSON_C_INCLUDE_DIR AND JSON_C_LIBRARY))
-  message(FATAL_ERROR "zti needs json-c: on Debian, libjson-c-dev")
-endif()
+find_library(JSON_C_LIBRARY NAMES libjson-c.a json-c REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS zti/*.c)
 add_executable(zti_cli ${sources})

@@ -77,5 +77,5 @@ for count in 100000 1000000; do
         "$(measure "$zti" nm --tree many.so) | $(measure "$zti" diff many.so many.so) |"
 done
 
-gcc -O2 -I "$source/include" "$source/tools/benchmark-library.c" "$(dirname "$zti")/libzti.a" -lelf -o calls
+gcc -O2 -I "$source/include" "$source/tools/benchmark-library.c" "$(dirname "$zti")/libzti.a" -lelf -ljson-c -o calls
 ./calls "$runtime" "$llvm"

@@ -25,7 +25,7 @@ for compiler in "gcc -std=c11" "$CLANG -std=c11" "g++ -xc++ -std=c++11"; do
     echo '#include <zti/zti.h>' | $compiler -Wall -Wextra -pedantic -Werror -fsyntax-only "${flags[0]}" "-x$([[ $compiler == g++* ]] && echo c++ || echo c)" -
 done
 gcc -std=c11 -Wall -Wextra -Werror "$SOURCE/docs/example.c" "${flags[@]}" -o shared
-gcc "$SOURCE/docs/example.c" "${flags[0]}" moved/lib/libzti.a -lelf -o static
+gcc "$SOURCE/docs/example.c" "${flags[0]}" moved/lib/libzti.a -lelf -ljson-c -o static
 mkdir client; cat >client/CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.21)
 project(client C)

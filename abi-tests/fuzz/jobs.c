@@ -60,10 +60,9 @@ static void read_and_compare(const char *path)
     for (size_t i = 0; zti_file_module(file, i); i++)
         visit(zti_file_module(file, i));
     zti_changes *none = zti_diff(file, file, NULL);
-    if (!shallow || !none || none->count)
+    if (!shallow || !none || none->count || zti_diff(file, shallow, NULL))
         abort();
     zti_changes_free(none);
-    zti_changes_free(zti_diff(file, shallow, NULL));
     zti_file_free(shallow);
     zti_file_free(file);
 }

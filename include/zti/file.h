@@ -63,9 +63,10 @@ enum {
      * sets neither this nor the next.
      */
     ZTI_PRIVATE = 1 << 15,
-    ZTI_LAMBDA = 1 << 16,    /* it is, or is made from, the type of a lambda */
-    ZTI_UNIQUE = 1 << 17,    /* the loader keeps one copy in the process, whatever its scope */
-    ZTI_NON_UNIQUE = 1 << 18 /* its name pointer is tagged, so that names compare as strings */
+    ZTI_LAMBDA = 1 << 16,     /* it is, or is made from, the type of a lambda */
+    ZTI_UNIQUE = 1 << 17,     /* the loader keeps one copy in the process, whatever its scope */
+    ZTI_NON_UNIQUE = 1 << 18, /* its name pointer is tagged, so that names compare as strings */
+    ZTI_ODD_VPTR = 1 << 19    /* `vptr` is not what the ABI prescribes for any kind */
 };
 
 /* One type_info. The fields from `name` on are set if its bytes were read. */

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "format/archive.h"
 #include "input/read_text.h"
+#include "input/traits.h"
 #include "text/script.h"
 
 enum { MOST_NESTING = 32, MOST_FILES = 1 << 16 };
@@ -200,6 +201,7 @@ static zti_file *read_either(const char *path, const struct span *bytes, struct 
         (void)no_memory(reader->error);
         return NULL;
     }
+    file->options = reader->options;
     file->path = equal(path, "-") ? "standard input" : arena_copy(&file->arena, path);
     const struct origin origin = {file->path, NULL, path};
     const bool ok = (bytes ? read_bytes(reader, origin, *bytes) : read_path(reader, origin)) &&
@@ -229,7 +231,10 @@ zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)
 {
     const struct read_options options = {
         read_flags & ZTI_READ_SHALLOW ? DEPTH_NAMES : DEPTH_CONTENTS, read_flags & READ_MAPPED};
-    return file_read(path, options, NULL, error);
+    zti_file *file = file_read(path, options, NULL, error);
+    for (size_t i = 0; file && options.depth == DEPTH_CONTENTS && i < file->modules.count; i++)
+        publish_traits(&file->modules.items[i]);
+    return file;
 }
 
 const zti_module *zti_file_module(const zti_file *file, size_t index)

@@ -9,6 +9,7 @@
 struct zti_file {
     const char *path;
     struct stat status;
+    struct read_options options;
     VEC(struct module) modules;
     VEC(struct source) sources; /* with READ_KEEP_OPEN */
     struct arena arena;

@@ -261,6 +261,13 @@ static int compare_changes(const void *left, const void *right)
 zti_changes *zti_diff(const zti_file *before, const zti_file *after, zti_error *error)
 {
     const zti_file *const files[] = {before, after};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (files[i]->options.depth != DEPTH_CONTENTS) {
+            (void)bad_argument(error, "%s: read with ZTI_READ_SHALLOW, so it cannot be compared",
+                               files[i]->path);
+            return NULL;
+        }
+    }
     struct comparison *comparison = calloc(1, sizeof *comparison);
     if (!comparison) {
         (void)no_memory(error);
