@@ -72,6 +72,9 @@ static bool is_typedef(const char *word)
 
 static bool unknown_word(const struct parser *parser, const char *word)
 {
+    /* Finding the nearest word is costly, and many callers only want to know. */
+    if (!parser->error)
+        return false;
     if (is_typedef(word))
         return bad_argument(parser->error,
                             "'%s' is a typedef, which mangles as the type it stands for on each "

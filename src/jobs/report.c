@@ -14,42 +14,21 @@ struct report *report_new(const zti_policy *policy, zti_error *error)
 {
     static const zti_policy lenient = {0};
     struct report *report = calloc(1, sizeof *report);
-    if (report)
-        report->policy = policy ? policy : &lenient;
-    else
+    if (!report) {
         (void)no_memory(error);
+        return NULL;
+    }
+    report->policy = policy ? policy : &lenient;
+    allowances_read(&report->allowances, report->policy->allow);
     return report;
 }
 
-/* X stands for X* and X const* too. */
-static bool allows(const struct report *report, struct span word, const zti_finding *finding)
+static bool is_allowed(struct report *report, const zti_finding *finding)
 {
-    if (span_is(word, finding->code) || span_is(word, finding->symbol) ||
-        span_is(word, finding->type) || span_is(word, finding->family))
-        return true;
-    if (!starts_with(finding->symbol, INFO_PREFIX))
-        return false;
-    const char *name = name_in(finding->symbol);
-    const char *code = fundamental_code(name, NULL);
-    char mangled[NAME_SIZE];
-    /* "long double" is both the target's, and `e` as a demangler shows it. */
-    const zti_target *const readings[] = {report->target, NULL};
-    for (size_t i = 0; i < COUNT_OF(readings); i++)
-        if (mangle_type(readings[i], word, true, mangled, NULL) &&
-            (equal(mangled, name) || same(mangled, code)))
-            return true;
-    return span_is(word, name) || (code && span_is(word, code));
-}
-
-static bool is_allowed(const struct report *report, const zti_finding *finding)
-{
-    for (size_t i = 0; i < report->policy->allow.count; i++) {
-        struct span rest = span_of(report->policy->allow.items[i]);
-        for (struct span word; next_list_item(&rest, &word);)
-            if (word.size && allows(report, word, finding))
-                return true;
-    }
-    return false;
+    struct allowances *allowances = &report->allowances;
+    return allows_word(allowances, finding->code) || allows_word(allowances, finding->symbol) ||
+           allows_word(allowances, finding->type) || allows_word(allowances, finding->family) ||
+           allows_type(allowances, report->target, finding->symbol);
 }
 
 bool policy_check(const zti_policy *policy, const char *codes, zti_error *error)
@@ -107,7 +86,7 @@ zti_report *report_finish(struct report *report, bool ok, zti_error *error)
     report->view.findings = report->findings.items;
     report->view.finding_count = report->findings.count;
     report->view.failures = (zti_strings){report->failures.items, report->failures.count};
-    if (ok && arena_ok(&report->arena, error))
+    if (ok && arena_ok(&report->arena, error) && arena_ok(&report->allowances.arena, error))
         return &report->view;
     zti_report_free(&report->view);
     return NULL;
@@ -118,6 +97,7 @@ void zti_report_free(zti_report *report)
     struct report *whole = (struct report *)report;
     if (!whole)
         return;
+    allowances_free(&whole->allowances);
     free(whole->findings.items);
     free(whole->failures.items);
     arena_free(&whole->arena);

@@ -5,12 +5,14 @@
 #include "abi/target.h"
 #include "base/arena.h"
 #include "base/vec.h"
+#include "jobs/allowances.h"
 
 struct report {
     zti_report view; /* first, so that the public pointer converts back */
     struct arena arena;
     VEC(zti_finding) findings;
     string_vec failures;
+    struct allowances allowances;
     /* Borrowed until report_finish. */
     const zti_policy *policy;
     const zti_target *target;
