@@ -26,7 +26,7 @@ set -E
 cd "$WORK"
 
 fail() {
-    echo "FAILED: $*" | tee "$WORK/.failed" >&2
+    [ -e "$WORK/.failed" ] || echo "FAILED: $*" | tee "$WORK/.failed" >&2
     exit 1
 }
 

@@ -14,6 +14,7 @@ case ${1:-} in
 --all)
     all=ON
     install_test_packages "$ALL_CROSS_TARGETS"
+    install_packages "$FULL_TEST_PACKAGES"
     # shellcheck disable=SC2086
     install_packages "$(printf 'libstdc++6-%s-cross ' $OTHER_RUNTIMES)"
     ;;

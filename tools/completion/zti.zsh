@@ -15,6 +15,7 @@ else
     case $words[CURRENT-1] in
     --set) compadd core abi gcc clang all ;;
     --format) compadd o a c map txt ;;
+    --code-object-version) compadd 4 5 6 ;;
     --long-double) compadd 64 ibm ieee ;;
     --kind) compadd fundamental pointer member-pointer array function enum class {si,vmi}-class ;;
     --target | --aux-target | targets) compadd $($program targets | awk 'NR > 1 { print $1 }') ;;

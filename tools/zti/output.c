@@ -52,6 +52,17 @@ bool emit_options_of(const struct arguments *arguments, zti_emit_options *option
     return true;
 }
 
+/* A linker refuses a mixture of versions, and compilers differ in the one that they choose. */
+static void name_code_object_version(const struct arguments *arguments, const zti_target *target)
+{
+    const unsigned version = zti_target_describe(target).code_object_version;
+    if (version && given(arguments, OPT_TARGET) && !given(arguments, OPT_CODE_OBJECT))
+        fprintf(stderr,
+                "zti: chose code object version %u; to link with objects of another, "
+                "give --code-object-version or --like\n",
+                version);
+}
+
 enum exit_status write_output(const struct arguments *arguments, const zti_target *target,
                               const zti_emit_options *options)
 {
@@ -61,5 +72,7 @@ enum exit_status write_output(const struct arguments *arguments, const zti_targe
     const bool written =
         bytes && zti_write_file(value_of(arguments, OPT_OUTPUT), bytes, size, &error);
     zti_free(bytes);
+    if (written && options->format <= ZTI_FORMAT_ARCHIVE)
+        name_code_object_version(arguments, target);
     return written ? EXIT_CLEAN : complain(error.message);
 }
