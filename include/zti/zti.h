@@ -23,6 +23,7 @@
 #include <zti/emit.h>
 #include <zti/file.h>
 #include <zti/fix.h>
+#include <zti/launch.h>
 #include <zti/report.h>
 #include <zti/target.h>
 #include <zti/types.h>

@@ -105,6 +105,8 @@ bool compiler_line_read(struct compiler_line *line, struct arena *arena, zti_str
             !(line->is_linker && equal(argument.word, "-x")))
             argument.value = rest.items[++i];
         ok = VEC_PUSH(&line->arguments, argument) || no_memory(error);
+        if (ok && equal(argument.word, "-arch") && argument.value)
+            ok = COMMAND_ADD(&line->architectures, error, argument.value);
     }
     free(rest.items);
     classify(line);
@@ -114,6 +116,7 @@ bool compiler_line_read(struct compiler_line *line, struct arena *arena, zti_str
 void compiler_line_free(struct compiler_line *line)
 {
     free(line->program.items);
+    free(line->architectures.items);
     free(line->arguments.items);
 }
 

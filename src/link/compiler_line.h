@@ -13,6 +13,7 @@ struct argument {
 struct compiler_line {
     string_vec program;             /* "ccache c++", "zig c++" */
     VEC(struct argument) arguments; /* with response files read */
+    string_vec architectures;       /* Apple's -arch */
     const char *output;
     bool is_linker;   /* the program is a linker itself */
     bool links;       /* to a program or a shared library */

@@ -10,6 +10,8 @@ static const struct linker linkers[] = {
         .export_next = "--export-dynamic-symbol=",
         .shared_ending = ".so",
         .soname = "-soname,",
+        .before_kept = "--push-state --no-as-needed",
+        .after_kept = "--pop-state",
         .share_flags = "-shared -nostdlib",
     },
     {
@@ -21,6 +23,8 @@ static const struct linker linkers[] = {
         .no_limit = "--error-limit=0",
         .shared_ending = ".dylib",
         .soname = "-install_name,@rpath/",
+        .before_kept = "",
+        .after_kept = "",
         .share_flags = "-dynamiclib -nostdlib -lSystem",
     },
     {

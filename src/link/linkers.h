@@ -14,7 +14,8 @@ struct linker {
     const char *export_next;   /* joined to a symbol, exports it; NULL where that is not needed */
     const char *shared_ending; /* NULL where there is no call for one shared copy */
     const char *soname;        /* joined to a file name, is how others will need that library */
-    const char *share_flags;   /* for the compiler: link a library with nothing but its inputs */
+    const char *before_kept, *after_kept; /* around a library to be needed in any case */
+    const char *share_flags; /* for the compiler: link a library with nothing but its inputs */
 };
 
 /* By the compiler's triple, which may be NULL or unknown. */

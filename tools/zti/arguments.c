@@ -41,6 +41,10 @@ static const struct {
     [OPT_SYSROOT] = {"sysroot", 0, "DIR", "the root of a foreign target's libraries"},
     [OPT_PLUGIN] = {"plugin", 0, "LIB", "a library opened with RTLD_LOCAL", REPEATS},
     [OPT_QUIET] = {"quiet", 'q', NULL, "print only what could not be mended"},
+    [OPT_NO_MEND] = {"no-mend", 0, NULL, "only explain what the link lacks"},
+    [OPT_SHARE] = {"share", 0, "DIR", "keep what the runtime lacks in one shared library in DIR"},
+    [OPT_SUPPORT_ONLY] = {"support-only", 0, NULL,
+                          "do not link: write what would be added instead"},
     [OPT_SYMBOL] = {"symbol", 0, NULL, "print the _ZTI symbol, as typeid would name it"},
     [OPT_MACROS] = {"macros", 0, NULL, "print a GPU's floating-point macros"},
     [OPT_DEMANGLE] = {"demangle", 'C', NULL, "demangle names"},
@@ -150,7 +154,8 @@ static enum exit_status parse_and_run(struct arguments *arguments, const char **
                                       int count, char **words)
 {
     const struct command *command = arguments->command;
-    struct getopt_tables tables = {.shorts = ":"};
+    struct getopt_tables tables = {0};
+    snprintf(tables.shorts, sizeof tables.shorts, "%s:", command->runs_operands ? "+" : "");
     for (const enum option_id *id = command->options; *id; id++)
         add_option(&tables, *id);
     add_option(&tables, OPT_HELP);

@@ -34,6 +34,9 @@ enum option_id {
     OPT_SYSROOT,
     OPT_PLUGIN,
     OPT_QUIET,
+    OPT_NO_MEND,
+    OPT_SHARE,
+    OPT_SUPPORT_ONLY,
     OPT_SYMBOL,
     OPT_MACROS,
     OPT_DEMANGLE,
@@ -73,10 +76,11 @@ struct command {
     enum option_id options[32]; /* ends with OPT_END */
     size_t least_operands, most_operands;
     enum exit_status (*run)(const struct arguments *arguments);
+    bool runs_operands; /* they are a command, so the first of them ends the options */
 };
 
 extern const struct command emit_command, verify_command, nm_command, diff_command, fix_command,
-    audit_command, mangle_command, demangle_command, types_command, targets_command;
+    link_command, audit_command, mangle_command, demangle_command, types_command, targets_command;
 
 /* Parses the words from the command's name on, and runs it. */
 enum exit_status run_command(const struct command *command, int count, char **words);

@@ -4,8 +4,9 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &fix_command,  &audit_command,  &verify_command,   &emit_command,  &nm_command,
-    &diff_command, &mangle_command, &demangle_command, &types_command, &targets_command,
+    &link_command,     &fix_command,   &audit_command,   &verify_command,
+    &emit_command,     &nm_command,    &diff_command,    &mangle_command,
+    &demangle_command, &types_command, &targets_command,
 };
 
 static void print_help(FILE *stream)
@@ -20,6 +21,7 @@ static void print_help(FILE *stream)
           "  -h, --help     print this help; after a command, print that command's\n"
           "  -V, --version  print the version\n\n"
           "Examples:\n"
+          "  zti link c++ app.cc -o app\n"
           "  c++ app.cc 2>&1 | zti fix -o rtti.o -\n"
           "  zti verify --cxx c++\n"
           "  zti nm -C --tree libfoo.so\n\n"

@@ -1,0 +1,11 @@
+/* Explaining a failed link from the files that the linker really opened. */
+#ifndef ZTI_JOBS_LINK_ACCOUNT_H
+#define ZTI_JOBS_LINK_ACCOUNT_H
+
+#include "jobs/link/probe.h"
+
+/* With `mending`, nothing is said of the fundamental types that the runtime lacks. */
+bool account_for_failure(struct link_job *job, const struct probe_result *probe, bool mending,
+                         zti_error *error);
+
+#endif

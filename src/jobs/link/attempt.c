@@ -1,0 +1,172 @@
+#include "jobs/link/attempt.h"
+
+#include "base/path.h"
+#include "base/source.h"
+#include "base/str.h"
+#include "text/text.h"
+
+static bool run(struct link_job *job, const string_vec *words, unsigned flags,
+                struct outcome *outcome, zti_error *error)
+{
+    if (is_interrupted(job))
+        return bad_input(error, "interrupted");
+    return process_run(words, (struct process_setup){flags, job->saved_input, job->options->signal},
+                       outcome, error);
+}
+
+/*
+ * What is added comes first: no -x applies to it there, and it is ahead of any runtime. The rest is
+ * as it was given, since the contents of a response file may not fit in a command.
+ */
+static bool run_link(struct link_job *job, zti_strings before, zti_strings after, unsigned flags,
+                     struct outcome *outcome, zti_error *error)
+{
+    const zti_strings given = job->options->command;
+    const size_t first = job->line.program.count;
+    string_vec words = {0};
+    *outcome = (struct outcome){0};
+    const bool ok = command_add(&words, given.items, first, error) &&
+                    command_add(&words, job->added.items, job->added.count, error) &&
+                    command_add(&words, before.items, before.count, error) &&
+                    command_add(&words, given.items + first, given.count - first, error) &&
+                    command_add(&words, after.items, after.count, error) &&
+                    arena_ok(job->arena, error) && run(job, &words, flags, outcome, error);
+    free(words.items);
+    return ok;
+}
+
+static bool save_input(struct link_job *job, zti_error *error)
+{
+    struct source source;
+    if (!job->line.reads_stdin || job->saved_input)
+        return true;
+    if (!source_open(&source, "-", 0, error))
+        return false;
+    job->saved_input = scratch_write(&job->scratch, job->arena, "input", source.bytes, error);
+    source_close(&source);
+    return job->saved_input != NULL;
+}
+
+/* Removes `piece` from `text` wherever it occurs, in place. */
+static void cut_out(char *text, const char *piece)
+{
+    for (char *at = text; piece[0] && (at = strstr(at, piece));)
+        memmove(at, at + strlen(piece), strlen(at + strlen(piece)) + 1);
+}
+
+/* A build would link again for ever, if the linker's list of inputs named a file that is gone. */
+static bool forget_scratch_files(struct link_job *job, zti_error *error)
+{
+    const char *path = job->has_driver ? job->driver.link.dependency_file : NULL;
+    struct source source;
+    if (!path || !job->scratch.folder || !is_regular_file(path))
+        return true;
+    if (!source_open(&source, path, SOURCE_REGULAR, error))
+        return false;
+    struct buffer rules = {0};
+    buffer_add(&rules, source.bytes.data, source.bytes.size);
+    source_close(&source);
+    char *text = buffer_finish(&rules, error);
+    for (size_t i = 0; text && i < job->added.count; i++) {
+        if (!starts_with(job->added.items[i], job->scratch.folder))
+            continue;
+        cut_out(text, arena_format(job->arena, "\n%s:", job->added.items[i]));
+        cut_out(text, job->added.items[i]);
+    }
+    const bool ok = text && zti_write_file(path, text, strlen(text), error);
+    free(text);
+    return ok;
+}
+
+bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *error)
+{
+    const zti_strings none = {0};
+    *outcome = (struct outcome){0};
+    return save_input(job, error) && run_link(job, none, none, PROCESS_AS_USER, outcome, error) &&
+           (outcome->exit_code || forget_scratch_files(job, error));
+}
+
+bool attempt_with(struct link_job *job, zti_strings before, zti_strings after,
+                  struct outcome *outcome, zti_error *error)
+{
+    return run_link(job, before, after, 0, outcome, error);
+}
+
+const char *first_error(struct arena *arena, const struct outcome *outcome)
+{
+    struct span rest = span_of_buffer(&outcome->messages);
+    struct span best = span_of("");
+    for (struct span line; next_line(&rest, &line);) {
+        if (span_contains(line, "collect2") || span_contains(line, "linker command failed"))
+            continue;
+        best = line.size ? line : best;
+        if (span_contains(line, "error") || span_contains(line, "undefined"))
+            break;
+    }
+    best = span_upto(best, 500);
+    return arena_copy_n(arena, best.data, best.size);
+}
+
+bool run_compiler(struct link_job *job, const string_vec *words, zti_error *error)
+{
+    string_vec command = {0};
+    struct outcome outcome = {0};
+    const bool ok =
+        compiler_line_copy(&job->line, is_particular, &command, error) &&
+        COMMAND_ADD(&command, error, "-w") &&
+        command_add(&command, words->items, words->count, error) && arena_ok(job->arena, error) &&
+        run(job, &command, PROCESS_ONE_STREAM, &outcome, error) &&
+        (!outcome.exit_code ||
+         bad_input(error, "%s failed: %s", job->driver.command, first_error(job->arena, &outcome)));
+    outcome_free(&outcome);
+    free(command.items);
+    return ok;
+}
+
+bool ask_driver(struct link_job *job, zti_error *error)
+{
+    if (job->has_driver)
+        return true;
+    driver_free(&job->driver);
+    job->has_driver =
+        driver_ask_line(&job->driver, job->arena, &job->line, job->options->signal, error);
+    return job->has_driver ||
+           fail_in(error,
+                   arena_format(job->arena, "cannot ask the compiler '%s'", job->driver.command));
+}
+
+static bool is_input_or_output(struct argument argument)
+{
+    const char *value = argument.value ? argument.value : argument.word + 2;
+    if (is_operand(argument))
+        return !is_runtime_name(argument.word);
+    if (starts_with(argument.word, "-l"))
+        return !strstr(value, "c++") && !strstr(value, "cxx");
+    return matches_any("-o* --output* -x* -M*", argument.word);
+}
+
+const char *command_as_cxx(struct link_job *job)
+{
+    string_vec words = {0};
+    job->arena->failed |= !compiler_line_copy(&job->line, is_input_or_output, &words, NULL);
+    const char *command = command_join(job->arena, &words);
+    free(words.items);
+    return command;
+}
+
+static bool is_pipe(const char *word)
+{
+    struct stat status;
+    return word && (strstr(word, "/dev/fd/") || strstr(word, "/proc/self/fd/") ||
+                    (!starts_with(word, "/dev/std") && stat(word, &status) == 0 &&
+                     S_ISFIFO(status.st_mode)));
+}
+
+bool can_repeat(const struct link_job *job)
+{
+    for (size_t i = 0; i < job->line.arguments.count; i++)
+        if (is_pipe(job->line.arguments.items[i].word) ||
+            is_pipe(job->line.arguments.items[i].value))
+            return false;
+    return true;
+}

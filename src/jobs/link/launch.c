@@ -1,0 +1,198 @@
+/* zti_launch_link: try the link as it is; mend it if it lacks only fundamental type_info. */
+#include "abi/spell.h"
+#include "jobs/link/account.h"
+#include "jobs/link/ahead.h"
+#include "jobs/link/mend.h"
+#include "jobs/link/survey.h"
+
+enum { EXIT_TROUBLE = 2 };
+
+struct launch {
+    zti_launch view; /* first, so that the public pointer converts back */
+    struct outcome outcome;
+    string_vec mended;
+    zti_report *report;
+};
+
+static bool note_mended(struct launch *launch, struct link_job *job, const struct type_set *types,
+                        const struct mending *mending, zti_error *error)
+{
+    launch->view.caveat = mending->caveat ? mending->caveat : launch->view.caveat;
+    for (size_t i = 0; i < types->codes.list.count; i++) {
+        const char *code = arena_copy(job->arena, types->codes.list.items[i]);
+        if (!VEC_PUSH(&launch->mended, spell_type(job->arena, NULL, code)))
+            return no_memory(error);
+    }
+    return true;
+}
+
+/* A command that zti cannot run again, or ask, is explained from its messages alone. */
+static bool prepare_to_repeat(struct link_job *job, zti_error *error)
+{
+    zti_error cause;
+    if (!can_repeat(job))
+        report_add_failure(job->report, "the link reads a pipe, so it cannot be made again");
+    else if (!ask_driver(job, &cause))
+        report_add_failure(job->report, cause.message);
+    job->has_driver &= !job->report->failures.count;
+    return arena_ok(job->arena, error);
+}
+
+static bool explain_failure(struct link_job *job, const struct probe_result *probe,
+                            const struct mending *mending, zti_error *error)
+{
+    const bool would_mend = !job->options->no_mend && job->driver.runtimes.count && job->has_driver;
+    if (!account_for_failure(job, probe, would_mend, error))
+        return false;
+    if (would_mend && !mending->is_explained)
+        report_gap(job, &probe->types,
+                   (zti_finding){
+                       .severity = ZTI_NOTE,
+                       .message = mending->error ? SAY(job->report,
+                                                       "the runtime lacks it, but with it added "
+                                                       "the link still fails: %s",
+                                                       mending->error)
+                                                 : "the runtime lacks it",
+                       .cure = "cure the other errors, and zti link will add it",
+                   });
+    return true;
+}
+
+static bool after_failure(struct launch *launch, struct link_job *job, zti_error *error)
+{
+    if (!may_concern_rtti(span_of_buffer(&job->outcome.messages)))
+        return true;
+    struct probe_result probe = {0};
+    struct mending mending = {0};
+    bool ok = prepare_to_repeat(job, error) && probe_link(job, false, &probe, error);
+    const bool lacks_types = probe.types.codes.list.count != 0;
+    if (ok && lacks_types && !probe.lacks_others && job->has_driver && !job->options->no_mend)
+        ok = mend(job, &probe.types, &mending, error);
+    if (ok && mending.is_done)
+        ok = note_mended(launch, job, &probe.types, &mending, error);
+    else if (ok && (probe.lacks_others || (lacks_types && !mending.is_explained)))
+        ok = explain_failure(job, &probe, &mending, error);
+    probe_free(&probe);
+    return ok;
+}
+
+static void warn_of_load(struct link_job *job, const struct type_set *types, const char *error)
+{
+    struct buffer codes = {0};
+    for (size_t i = 0; i < types->codes.list.count; i++)
+        buffer_add_item(&codes, ",", types->codes.list.items[i]);
+    report_gap(
+        job, types,
+        (zti_finding){
+            .severity = ZTI_WARNING,
+            .message = SAY(job->report, "the runtime lacks it, so this will not load%s%s",
+                           error ? "; with it added, the link fails: " : "", error ? error : ""),
+            .cure = "write it with zti fix, and add that object to the link",
+            .command = SAY(job->report, "zti fix -o rtti.o --cxx %s --types %s",
+                           command_quote(job->arena, command_as_cxx(job)),
+                           arena_adopt(job->arena, buffer_finish(&codes, NULL))),
+        });
+}
+
+static bool after_success(struct launch *launch, struct link_job *job, zti_error *error)
+{
+    struct type_set types = {0};
+    struct mending mending = {0};
+    bool ok = survey_output(job, &types, error);
+    if (ok && types.codes.list.count && !job->options->no_mend)
+        ok = prepare_to_repeat(job, error) &&
+             (!job->has_driver || mend(job, &types, &mending, error));
+    if (ok && mending.is_done)
+        ok = note_mended(launch, job, &types, &mending, error);
+    else if (ok && types.codes.list.count && !mending.is_explained)
+        warn_of_load(job, &types, mending.error);
+    set_free(&types);
+    return ok;
+}
+
+/* Until the command has run, trouble of zti's own is the status; afterwards, the command's is. */
+static bool run_job(struct launch *launch, struct link_job *job, zti_error *error)
+{
+    const zti_launch_options *options = job->options;
+    const bool adds_ahead = job->line.links && (options->types || options->share);
+    bool ok = true;
+    if (options->support_only)
+        ok = write_support_only(job, error);
+    else if (adds_ahead)
+        ok = add_support_ahead(job, error);
+    ok = ok && (options->support_only || attempt_link(job, &job->outcome, error));
+    if (!ok && !job->outcome.exit_code)
+        job->outcome.exit_code = EXIT_TROUBLE;
+    if (!ok || options->support_only || !job->line.links || is_interrupted(job))
+        return ok;
+    return (!job->outcome.exit_code || after_failure(launch, job, error)) &&
+           (job->outcome.exit_code || after_success(launch, job, error));
+}
+
+static bool run_line(struct launch *launch, struct link_job *job, zti_error *error)
+{
+    zti_error cause;
+    if (!compiler_line_read(&job->line, job->arena, job->options->command, error))
+        return false;
+    launch->view.file = arena_copy(job->arena, job->line.output);
+    if (run_job(launch, job, &cause) || is_interrupted(job))
+        return true;
+    report_add_failure(job->report, cause.message);
+    return true;
+}
+
+static zti_bytes bytes_of(const struct buffer *buffer)
+{
+    return (zti_bytes){span_of_buffer(buffer).data, buffer->count};
+}
+
+zti_launch *zti_launch_link(const zti_launch_options *options, zti_error *error)
+{
+    struct launch *launch = calloc(1, sizeof *launch);
+    struct report *report = launch ? report_new(NULL, error) : NULL;
+    if (!report) {
+        free(launch);
+        (void)no_memory(error);
+        return NULL;
+    }
+    struct link_job job = {options, report, &report->arena};
+    const bool ok = run_line(launch, &job, error);
+    scratch_remove(&job.scratch);
+    driver_free(&job.driver);
+    compiler_line_free(&job.line);
+    free(job.added.items);
+    launch->outcome = job.outcome;
+    launch->view.report = launch->report = report_finish(report, ok, error);
+    if (!launch->report) {
+        zti_launch_free(&launch->view);
+        return NULL;
+    }
+    launch->view.exit_code = job.outcome.exit_code;
+    launch->view.signal = job.outcome.signal;
+    launch->view.output = bytes_of(&job.outcome.output);
+    launch->view.messages = bytes_of(&job.outcome.messages);
+    launch->view.mended = strings_of(&launch->mended);
+    return &launch->view;
+}
+
+void zti_launch_free(zti_launch *launch)
+{
+    struct launch *whole = (struct launch *)launch;
+    if (!whole)
+        return;
+    outcome_free(&whole->outcome);
+    free(whole->mended.items);
+    zti_report_free(whole->report);
+    free(whole);
+}
+
+bool zti_command_links(zti_strings command)
+{
+    struct arena arena = {0};
+    struct compiler_line line;
+    /* If a response file is at fault, the compiler will say so in its own words. */
+    const bool links = compiler_line_read(&line, &arena, command, NULL) && line.links;
+    compiler_line_free(&line);
+    arena_free(&arena);
+    return links;
+}

@@ -1,0 +1,80 @@
+#include "jobs/link/probe.h"
+
+#include "abi/layout.h"
+#include "base/str.h"
+#include "input/file.h"
+
+static bool is_cut_short(struct span messages)
+{
+    return span_contains(messages, "too many errors emitted");
+}
+
+bool may_concern_rtti(struct span messages)
+{
+    static const char *const signs[] = {"typeinfo", "vtable for", "VTT for", "_ZT"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (span_contains(messages, signs[i]))
+            return true;
+    return is_cut_short(messages);
+}
+
+static bool read_complaints(struct probe_result *result, struct span log, zti_error *error)
+{
+    zti_error cause;
+    const struct read_options options = {DEPTH_LINKAGE, READ_LOGS | READ_VTABLE_SYMBOLS};
+    zti_file *file = file_read_bytes("the linker's messages", log, options, &cause);
+    bool ok = file || cause.status != ZTI_NO_MEMORY || no_memory(error);
+    result->log = log;
+    for (size_t i = 0; file && i < file->modules.count; i++) {
+        const struct module *module = &file->modules.items[i];
+        result->lacks_others |= module->vtable_symbols.count != 0;
+        for (size_t j = 0; ok && j < module->records.count; j++) {
+            const char *symbol = module->records.items[j].symbol;
+            const char *code =
+                starts_with(symbol, INFO_PREFIX) ? fundamental_code(name_in(symbol), NULL) : NULL;
+            result->lacks_others |= !code;
+            ok = !code || set_add(&result->types, code, error);
+        }
+    }
+    zti_file_free(file);
+    return ok && set_sort(&result->types, error);
+}
+
+static bool run_probe(struct link_job *job, bool keeps_objects, struct outcome *outcome,
+                      zti_error *error)
+{
+    const struct linker *linker = job->driver.linker;
+    const char *limit =
+        is_cut_short(span_of_buffer(&job->outcome.messages)) ? linker->no_limit : "";
+    const char *output =
+        keeps_objects ? scratch_path(&job->scratch, job->arena, PROBE_OUTPUT, error) : "";
+    string_vec before = {0};
+    string_vec after = {0};
+    const bool ok =
+        output && add_linker_options(&job->line, job->arena, linker->trace, &before, error) &&
+        add_linker_options(&job->line, job->arena, limit, &after, error) &&
+        (!keeps_objects || COMMAND_ADD(&after, error, "-save-temps=obj", "-o", output)) &&
+        attempt_with(job, strings_of(&before), strings_of(&after), outcome, error);
+    free(before.items);
+    free(after.items);
+    return ok;
+}
+
+bool probe_link(struct link_job *job, bool keeps_objects, struct probe_result *result,
+                zti_error *error)
+{
+    *result = (struct probe_result){0};
+    if (job->has_driver &&
+        !(run_probe(job, keeps_objects, &result->outcome, error) &&
+          read_complaints(result, span_of_buffer(&result->outcome.messages), error)))
+        return false;
+    /* A driver may refuse the probe's options, as zig does. */
+    return result->lacks_others || result->types.codes.list.count ||
+           read_complaints(result, span_of_buffer(&job->outcome.messages), error);
+}
+
+void probe_free(struct probe_result *result)
+{
+    outcome_free(&result->outcome);
+    set_free(&result->types);
+}

@@ -1,0 +1,125 @@
+#include "jobs/link/survey.h"
+
+#include "abi/layout.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "input/file.h"
+#include "jobs/link/support.h"
+
+struct survey {
+    struct link_job *job;
+    zti_file *output;
+    struct linker_line line; /* what the command itself tells the linker */
+    struct type_set suspects;
+};
+
+/* A need that has a version was met by a library at link time. */
+static bool is_open_need(const zti_typeinfo *record)
+{
+    return !(record->traits & (ZTI_DEFINED | ZTI_WEAK)) && !record->version && !record->library;
+}
+
+static bool note_suspects(struct survey *survey, const zti_file *file, zti_error *error)
+{
+    for (size_t i = 0; i < file->modules.count; i++) {
+        const struct module *module = &file->modules.items[i];
+        for (size_t j = 0; module_is_linked(module) && j < module->records.count; j++) {
+            const zti_typeinfo *record = &module->records.items[j];
+            const char *code = is_open_need(record) && !in_every_runtime(record->symbol)
+                                   ? fundamental_code(name_in(record->symbol), NULL)
+                                   : NULL;
+            if (code && !set_add(&survey->suspects, code, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A link may make or take what zti does not read, such as a ROM image or JavaScript. */
+static zti_file *read_quietly(struct link_job *job, const char *path, enum depth depth)
+{
+    zti_error cause = {ZTI_OK};
+    const struct read_options options = {depth, job->options->read_flags | READ_REGULAR};
+    zti_file *file = file_read(path, options, NULL, &cause);
+    job->arena->failed |= cause.status == ZTI_NO_MEMORY;
+    return file;
+}
+
+static bool read_own_line(struct survey *survey, zti_error *error)
+{
+    struct link_job *job = survey->job;
+    /* The system's own folders are left out: their libraries go with its runtime. */
+    struct linker linker = *linker_for(survey->output->modules.items[0].info.triple);
+    linker.directories = "";
+    string_vec words = {0};
+    const bool ok = compiler_line_for_linker(&job->line, job->arena, &words, error) &&
+                    linker_line_read(&survey->line, job->arena, strings_of(&words), error);
+    if (ok)
+        linker_line_resolve(&survey->line, job->arena, &linker, NULL);
+    free(words.items);
+    return ok;
+}
+
+static bool is_shared_library(const struct linker_input *input)
+{
+    return input->path && !ends_with(input->path, ".o") && !ends_with(input->path, ".a") &&
+           !is_runtime_name(input->path);
+}
+
+/* mold, and often gold, do not ask whether a program's libraries have what they need. */
+static bool suspect_libraries(struct survey *survey, zti_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < survey->line.inputs.count; i++) {
+        const struct linker_input *input = &survey->line.inputs.items[i];
+        zti_file *file = is_shared_library(input)
+                             ? read_quietly(survey->job, input->path, DEPTH_FUNDAMENTAL)
+                             : NULL;
+        ok = !file || note_suspects(survey, file, error);
+        zti_file_free(file);
+    }
+    return ok;
+}
+
+/* The libraries are looked for where the linker found them, since they may not be installed yet. */
+static const char *library_path(const struct survey *survey)
+{
+    struct arena *arena = survey->job->arena;
+    struct buffer path = {0};
+    for (size_t i = 0; i < survey->line.inputs.count; i++)
+        if (is_shared_library(&survey->line.inputs.items[i]))
+            buffer_add_item(&path, ":", path_directory(arena, survey->line.inputs.items[i].path));
+    if (survey->job->options->share)
+        buffer_add_item(&path, ":", survey->job->options->share);
+    return arena_adopt(arena, buffer_finish(&path, NULL));
+}
+
+static bool convict(struct survey *survey, struct type_set *types, zti_error *error)
+{
+    struct link_job *job = survey->job;
+    const char *path = library_path(survey);
+    const zti_link link = {.inputs = {&job->line.output, 1}, .library_path = path[0] ? path : NULL};
+    struct type_set gap = {0};
+    bool ok = find_runtime_gap(job, (zti_fix_options){.link = link}, &gap, error);
+    for (size_t i = 0; ok && i < gap.codes.list.count; i++)
+        if (set_has(&survey->suspects, gap.codes.list.items[i]))
+            ok = set_add(types, gap.codes.list.items[i], error);
+    set_free(&gap);
+    return ok;
+}
+
+bool survey_output(struct link_job *job, struct type_set *types, zti_error *error)
+{
+    struct survey survey = {job, read_quietly(job, job->line.output, DEPTH_FUNDAMENTAL)};
+    const bool is_linked = survey.output && survey.output->modules.count &&
+                           module_is_linked(&survey.output->modules.items[0]);
+    const bool ok =
+        !is_linked ||
+        (note_suspects(&survey, survey.output, error) && read_own_line(&survey, error) &&
+         (job->line.is_shared || suspect_libraries(&survey, error)) &&
+         (!survey.suspects.codes.list.count || convict(&survey, types, error)));
+    zti_file_free(survey.output);
+    linker_line_free(&survey.line);
+    set_free(&survey.suspects);
+    return ok;
+}
