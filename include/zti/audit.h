@@ -17,10 +17,15 @@ typedef struct zti_link {
     zti_strings inputs;       /* objects, archives, linked files and linker logs */
     zti_strings runtimes;     /* files that stand for the C++ runtime */
     const char *cxx;          /* a compiler and its flags; by default $CXX, else "c++" */
-    zti_strings plugins;      /* libraries opened with RTLD_LOCAL */
+    zti_strings plugins;      /* libraries, or folders of them, in the order that they are opened */
     const char *sysroot;      /* the root of a foreign target's files */
     const char *library_path; /* as LD_LIBRARY_PATH */
     unsigned read_flags;
+    const bool *plugin_is_global; /* for each of `plugins`; if NULL, all are opened RTLD_LOCAL */
+    zti_strings preloads;         /* as LD_PRELOAD */
+    /* If set, it is called before each file of a folder, and before each program of several. */
+    void (*progress)(void *context, size_t done, zti_strings files);
+    void *progress_context;
     ZTI_RESERVED(12);
 } zti_link;
 

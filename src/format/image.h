@@ -37,6 +37,7 @@ struct linkage {
     const char *rpath, *runpath; /* directories between colons */
     const char *interpreter;
     bool no_default_paths;
+    bool always_global; /* it asks to be in the global scope, however it is opened */
 };
 
 struct image_input {
@@ -50,13 +51,15 @@ struct image {
     zti_module_kind kind;
     zti_target target;
     struct linkage linkage;
-    VEC(struct region) regions; /* in an object, one for each section number */
-    size_t bound_count;         /* of the symbols that pointers can refer to */
-    size_t dynamic_count;       /* of those that the loader sees; a hint */
-    const char *symbol_prefix;  /* what the format puts before every name */
-    unsigned address_digits;    /* as nm prints them */
-    bool has_symtab;            /* it has symbols beyond what the loader needs */
-    bool ours;                  /* zti wrote all of it */
+    VEC(struct region) regions;    /* in an object, one for each section number */
+    struct region code, constants; /* of a linked file, where it says; else empty */
+    unsigned clang_version;        /* the newest Clang that it says built any of it, or 0 */
+    size_t bound_count;            /* of the symbols that pointers can refer to */
+    size_t dynamic_count;          /* of those that the loader sees; a hint */
+    const char *symbol_prefix;     /* what the format puts before every name */
+    unsigned address_digits;       /* as nm prints them */
+    bool has_symtab;               /* it has symbols beyond what the loader needs */
+    bool ours;                     /* zti wrote all of it */
 };
 
 struct symbol {

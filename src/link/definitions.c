@@ -1,21 +1,45 @@
 #include "link/definitions.h"
 
-/* A module's type_info, then its vtables. */
-static size_t count_records(const struct module *module)
+#include "abi/layout.h"
+#include "base/str.h"
+
+enum { RECORD_KINDS = 3 };
+
+static const record_vec *records_of(const struct loaded_module *loaded, size_t kind)
 {
-    return module->records.count + module->vtable_symbols.count;
+    const record_vec *const kinds[RECORD_KINDS] = {
+        &module_of(loaded)->records, &module_of(loaded)->vtable_symbols, &loaded->names};
+    return kinds[kind];
 }
 
-static const zti_typeinfo *record_number(const struct module *module, size_t i)
+static struct copies *probe_for(const struct link_map *map, char letter, const char *name,
+                                struct probe *probe)
 {
-    return i < module->records.count ? &module->records.items[i]
-                                     : &module->vtable_symbols.items[i - module->records.count];
+    *probe = index_probe(hash_text(name) + (unsigned char)letter);
+    for (uint32_t i = 0; index_next(&map->by_name, probe, &i);) {
+        struct copies *copies = &map->definitions.items[i];
+        if (letter_of(copies->symbol) == letter && equal(name_in(copies->symbol), name))
+            return copies;
+    }
+    return NULL;
+}
+
+/* There is room for every symbol. */
+static struct copies *add_symbol(struct link_map *map, const char *symbol)
+{
+    struct probe probe;
+    struct copies *copies = probe_for(map, letter_of(symbol), name_in(symbol), &probe);
+    if (copies)
+        return copies;
+    index_put(&map->by_name, probe, map->definitions.count);
+    map->definitions.items[map->definitions.count] = (struct copies){symbol};
+    return &map->definitions.items[map->definitions.count++];
 }
 
 /* A definition on its way to its place among the copies of its symbol. */
 struct entry {
     const zti_typeinfo *record;
-    size_t symbol;
+    struct copies *copies;
     struct occurrence *placed;
 };
 
@@ -28,17 +52,17 @@ struct entries {
 static void count_copies(struct link_map *map, struct entries *entries)
 {
     for (size_t i = 0; i < map->modules.count; i++) {
-        const struct module *module = module_of(map->modules.items[i]);
         entries->starts.items[i] = entries->all.count;
-        for (size_t j = 0; j < count_records(module); j++) {
-            const zti_typeinfo *record = record_number(module, j);
-            if (!is_own(record))
-                continue;
-            const size_t symbol = names_add(&map->symbols, record->symbol);
-            if (symbol == map->definitions.count)
-                map->definitions.items[map->definitions.count++] = (struct copies){0};
-            map->definitions.items[symbol].count++;
-            entries->all.items[entries->all.count++] = (struct entry){record, symbol};
+        for (size_t kind = 0; kind < RECORD_KINDS; kind++) {
+            const record_vec *records = records_of(map->modules.items[i], kind);
+            for (size_t j = 0; j < records->count; j++) {
+                if (!is_own(&records->items[j]))
+                    continue;
+                struct copies *copies = add_symbol(map, records->items[j].symbol);
+                copies->count++;
+                entries->all.items[entries->all.count++] =
+                    (struct entry){&records->items[j], copies};
+            }
         }
     }
     entries->starts.items[map->modules.count] = entries->all.count;
@@ -49,7 +73,7 @@ static void place_copies(struct link_map *map, struct entries *entries, struct o
     for (size_t i = 0; i < map->modules.count; i++)
         for (size_t j = entries->starts.items[i]; j < entries->starts.items[i + 1]; j++) {
             struct entry *entry = &entries->all.items[j];
-            struct copies *copies = &map->definitions.items[entry->symbol];
+            struct copies *copies = entry->copies;
             if (!copies->items) {
                 copies->items = room;
                 room += copies->count;
@@ -69,8 +93,8 @@ static void chain_global_copies(struct link_map *map, const struct entries *entr
         const size_t *start = &entries->starts.items[map->global_scope.items[i]->number];
         for (size_t j = start[1]; j-- > start[0];) {
             const struct entry *entry = &entries->all.items[j];
-            struct copies *copies = &map->definitions.items[entry->symbol];
-            if (entry->record->traits & (ZTI_EXPORTED | ZTI_NAME_INTERPOSABLE)) {
+            struct copies *copies = entry->copies;
+            if (entry->record->traits & ZTI_EXPORTED) {
                 entry->placed->next_global = copies->first_global;
                 copies->first_global = entry->placed;
             }
@@ -82,12 +106,14 @@ bool index_definitions(struct link_map *map, zti_error *error)
 {
     size_t most = 0;
     for (size_t i = 0; i < map->modules.count; i++)
-        most += count_records(module_of(map->modules.items[i]));
-    names_free(&map->symbols);
+        for (size_t kind = 0; kind < RECORD_KINDS; kind++)
+            most += records_of(map->modules.items[i], kind)->count;
+    free(map->by_name.slots);
+    map->by_name = (struct index){0};
     map->definitions.count = 0;
     struct entries entries = {0};
     struct occurrence *room = arena_array(&map->arena, most, sizeof *room);
-    const bool ok = room && names_reserve(&map->symbols, most) &&
+    const bool ok = room && index_reserve(&map->by_name, most) &&
                     VEC_RESERVE(&map->definitions, most) && VEC_RESERVE(&entries.all, most) &&
                     VEC_RESERVE(&entries.starts, map->modules.count + 1);
     if (ok) {
@@ -100,10 +126,16 @@ bool index_definitions(struct link_map *map, zti_error *error)
     return ok || no_memory(error);
 }
 
+const struct copies *copies_named(const struct link_map *map, char letter, const char *name)
+{
+    struct probe probe;
+    return probe_for(map, letter, name, &probe);
+}
+
 const struct copies *copies_of(const struct link_map *map, const char *symbol)
 {
-    const size_t number = names_find(&map->symbols, symbol);
-    return number == NOT_FOUND ? NULL : &map->definitions.items[number];
+    const bool is_whole = strnlen(symbol, PREFIX_LENGTH) == PREFIX_LENGTH;
+    return is_whole ? copies_named(map, letter_of(symbol), name_in(symbol)) : NULL;
 }
 
 const struct occurrence *definitions_of(const struct link_map *map, const char *symbol)

@@ -1,5 +1,6 @@
 #include "link/dependencies.h"
 
+#include "base/path.h"
 #include "base/str.h"
 #include "input/choose_target.h"
 #include "link/scope.h"
@@ -45,9 +46,7 @@ static bool enrol(struct link_map *map, struct loaded_module *loaded, zti_error 
     const struct module *module = module_of(loaded);
     const bool is_runtime = module->exports_runtime ||
                             (loaded->role == ROLE_RUNTIME && module->info.kind == ZTI_MODULE_LIST);
-    bool ok = !is_runtime || VEC_PUSH(&map->runtimes, loaded);
-    for (size_t i = 0; ok && i < module->linkage.versions.count; i++)
-        ok = names_add(&map->versions, module->linkage.versions.items[i]) != NOT_FOUND;
+    const bool ok = !is_runtime || VEC_PUSH(&map->runtimes, loaded);
     return (ok || no_memory(error)) && (module->info.kind != ZTI_MODULE_LIBRARY ||
                                         name_library(map, module_soname(module), loaded, error));
 }
@@ -79,8 +78,9 @@ bool join(struct link_map *map, struct cached_file *cached, enum role role,
             .cached = cached,
             .role = role,
             .number = number,
-            .scope = map->local_scopes.count,
-            .global_since = NEVER_GLOBAL,
+            .scope = map->local_scopes.count - 1,
+            .global_since = NO_SCOPE,
+            .last_scope = NO_SCOPE,
         };
         if (i == 0 && !index_add(&map->by_file, hash_number(cached->number), number))
             return no_memory(error);
@@ -134,10 +134,32 @@ static struct cached_file *offered_for(struct link_map *map, const char *name, e
     return NULL;
 }
 
+bool belongs_in(const struct link_map *map, const struct cached_file *cached)
+{
+    const zti_target *target = file_target(cached->file);
+    return !target || ((!map->has_target || targets_compatible(&map->target, target)) &&
+                       (target->assumed_glibc || loader_for(target) == map->loader));
+}
+
+/* Whoever opens the libraries of a folder opens those that the others need first. */
+static struct cached_file *from_folder(struct link_map *map, const char *name)
+{
+    name = canonical(map, path_base(name));
+    for (size_t i = 0; i < map->cache->plugins.count; i++) {
+        const struct plugin *plugin = &map->cache->plugins.items[i];
+        if (plugin->is_from_folder && answers_to(map, plugin->cached, name) &&
+            belongs_in(map, plugin->cached))
+            return plugin->cached;
+    }
+    return NULL;
+}
+
 /* `*cached` is NULL if the library is missing, or could not be read. */
 static bool search_for(struct link_map *map, const struct loaded_module *requester,
-                       const char *name, struct cached_file **cached, zti_error *error)
+                       const struct dependency *dependency, struct cached_file **cached,
+                       zti_error *error)
 {
+    const char *name = dependency->name;
     const struct loader *loader = map->loader;
     struct library_search *search = &map->search;
     const bool for_linker = search->for_linker;
@@ -151,13 +173,21 @@ static bool search_for(struct link_map *map, const struct loaded_module *request
         return false;
     if (path)
         return file_cache_take(map->cache, path, READ_REGULAR, cached, error);
-    return (loader->is_always_present && loader->is_always_present(search, name)) ||
+    if (loader->is_always_present && loader->is_always_present(search, name)) {
+        map->unseen_runtime =
+            !map->unseen_runtime && is_runtime_name(name) ? name : map->unseen_runtime;
+        return true;
+    }
+    *cached = from_folder(map, name);
+    return *cached || dependency->weak ||
            VEC_PUSH(&map->missing, ((struct missing_library){requester, name})) || no_memory(error);
 }
 
-static bool load(struct link_map *map, const struct loaded_module *requester, const char *name,
-                 struct loaded_module **found, zti_error *error)
+static bool load(struct link_map *map, const struct loaded_module *requester,
+                 const struct dependency *dependency, struct loaded_module **found,
+                 zti_error *error)
 {
+    const char *name = dependency->name;
     const size_t known = names_find(&map->library_names, canonical(map, name));
     if (known != NOT_FOUND) {
         *found = map->libraries.items[known];
@@ -171,13 +201,14 @@ static bool load(struct link_map *map, const struct loaded_module *requester, co
     struct cached_file *cached = for_runtime ? NULL : offered_for(map, name, &role);
     if (!cached) {
         role = for_runtime ? ROLE_RUNTIME : ROLE_DEPENDENCY;
-        if (!search_for(map, requester, name, &cached, error))
+        if (!search_for(map, requester, dependency, &cached, error))
             return false;
     }
     if (cached && !join(map, cached, role, requester, error))
         return false;
     *found = cached ? find_loaded(map, cached) : NULL;
-    return name_library(map, name, *found, error);
+    /* Another module may not be able to do without it. */
+    return (!cached && dependency->weak) || name_library(map, name, *found, error);
 }
 
 /* Breadth first, as the loader goes. */
@@ -194,19 +225,18 @@ bool load_dependencies(struct link_map *map, zti_error *error)
             return no_memory(error);
         for (size_t j = 0; j < linkage->dependency_count; j++) {
             loaded->dependencies[j] = NULL;
-            if (!load(map, loaded, linkage->dependencies[j].name, &loaded->dependencies[j], error))
+            if (!load(map, loaded, &linkage->dependencies[j], &loaded->dependencies[j], error))
                 return false;
         }
     }
     return true;
 }
 
-bool open_plugin(struct link_map *map, struct cached_file *cached, zti_error *error)
+bool open_plugin(struct link_map *map, struct cached_file *cached, enum opening opening,
+                 zti_error *error)
 {
-    const struct module *module = first_module(cached);
-    if (!module || module->info.kind != ZTI_MODULE_LIBRARY)
-        return bad_input(error, "%s: a plug-in must be a shared library", cached->file->path);
-    return (VEC_PUSH(&map->local_scopes, (loaded_vec){0}) || no_memory(error)) &&
-           join(map, cached, ROLE_PLUGIN, map->program, error) && load_dependencies(map, error) &&
-           fill_local_scope(map, find_loaded(map, cached), error);
+    map->search.attempts = 0;
+    return open_scope(map, error) && join(map, cached, ROLE_PLUGIN, map->program, error) &&
+           load_dependencies(map, error) &&
+           fill_plugin_scope(map, find_loaded(map, cached), opening, error);
 }

@@ -12,6 +12,10 @@ bool join_all(struct link_map *map, const cached_vec *files, enum role role, zti
 /* Of every module that has not had its own loaded yet. */
 bool load_dependencies(struct link_map *map, zti_error *error);
 
-bool open_plugin(struct link_map *map, struct cached_file *cached, zti_error *error);
+bool open_plugin(struct link_map *map, struct cached_file *cached, enum opening opening,
+                 zti_error *error);
+
+/* Whether the file is for the processor and the loader of those in the link map. */
+bool belongs_in(const struct link_map *map, const struct cached_file *cached);
 
 #endif

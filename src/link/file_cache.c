@@ -1,6 +1,7 @@
 #include "link/file_cache.h"
 
 #include "base/str.h"
+#include "input/folder.h"
 
 static struct cached_file *find_cached(const struct file_cache *cache, const struct stat *status)
 {
@@ -61,6 +62,81 @@ static bool take_all(struct file_cache *cache, zti_strings paths, unsigned flags
     return true;
 }
 
+static bool note_dependencies(struct names *needed, const struct module *module)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < module->linkage.dependency_count; i++)
+        ok = names_add(needed, module->linkage.dependencies[i].name) != NOT_FOUND;
+    return ok;
+}
+
+/* A library that another of them needs is not opened by itself, so it comes after them. */
+static bool add_in_order(struct file_cache *cache, const cached_vec *libraries, bool is_global)
+{
+    struct names needed = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < libraries->count; i++)
+        ok = note_dependencies(&needed, first_module(libraries->items[i]));
+    for (int is_needed = 0; is_needed <= 1; is_needed++)
+        for (size_t i = 0; ok && i < libraries->count; i++)
+            if (names_has(&needed, module_soname(first_module(libraries->items[i]))) == is_needed)
+                ok = VEC_PUSH(&cache->plugins,
+                              ((struct plugin){libraries->items[i], is_global, true}));
+    names_free(&needed);
+    return ok;
+}
+
+static bool take_folder(struct file_cache *cache, const char *folder, bool is_global,
+                        zti_error *error)
+{
+    string_vec paths = {0};
+    cached_vec libraries = {0};
+    zti_error cause;
+    const size_t failures = cache->failures.count;
+    bool ok =
+        list_images(&cache->arena, folder, &paths, &cause) || note_failure(cache, &cause, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        struct cached_file *cached = NULL;
+        show_progress(cache, i, (zti_strings){paths.items, paths.count});
+        ok = file_cache_take(cache, paths.items[i], READ_REGULAR, &cached, error);
+        if (ok && cached && is_of_kind(cached, ZTI_MODULE_LIBRARY))
+            ok = VEC_PUSH(&libraries, cached) || no_memory(error);
+    }
+    if (ok && !libraries.count && cache->failures.count == failures) {
+        error_set(&cause, ZTI_BAD_INPUT, "%s: a folder with no shared library in or under it",
+                  folder);
+        ok = note_failure(cache, &cause, error);
+    }
+    ok = ok && (add_in_order(cache, &libraries, is_global) || no_memory(error));
+    free(paths.items);
+    free(libraries.items);
+    return ok;
+}
+
+/* A folder always stands for plug-ins, and what is not a library is always an input. */
+static bool take_named(struct file_cache *cache, const char *path, bool is_plugin, bool is_global,
+                       zti_error *error)
+{
+    struct cached_file *cached = NULL;
+    if (is_folder(path))
+        return take_folder(cache, path, is_global, error);
+    if (!file_cache_take(cache, path, READ_LOGS, &cached, error))
+        return false;
+    if (cached && is_plugin && is_of_kind(cached, ZTI_MODULE_LIBRARY))
+        return VEC_PUSH(&cache->plugins, ((struct plugin){cached, is_global})) || no_memory(error);
+    return !cached || VEC_PUSH(&cache->inputs, cached) || no_memory(error);
+}
+
+static bool take_preloads(struct file_cache *cache, zti_error *error)
+{
+    bool ok = take_all(cache, cache->link->preloads, 0, &cache->preloads, error);
+    for (size_t i = 0; ok && i < cache->preloads.count; i++)
+        ok = is_of_kind(cache->preloads.items[i], ZTI_MODULE_LIBRARY) ||
+             bad_argument(error, "%s: only a shared library can be preloaded",
+                          cache->preloads.items[i]->file->path);
+    return ok;
+}
+
 bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *error)
 {
     *cache = (struct file_cache){.link = link, .driver.family = SET_ALL};
@@ -69,9 +145,14 @@ bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *
         return bad_argument(error, "give --runtime or --cxx, not both");
     if (link->sysroot && stat(link->sysroot, &status) != 0)
         return fail_errno(error, ZTI_BAD_ARGUMENT, link->sysroot);
-    return take_all(cache, link->inputs, READ_LOGS, &cache->inputs, error) &&
-           take_all(cache, link->runtimes, 0, &cache->runtimes, error) &&
-           take_all(cache, link->plugins, 0, &cache->plugins, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < link->inputs.count; i++)
+        ok = take_named(cache, link->inputs.items[i], false, false, error);
+    for (size_t i = 0; ok && i < link->plugins.count; i++)
+        ok = take_named(cache, link->plugins.items[i], true,
+                        link->plugin_is_global && link->plugin_is_global[i], error);
+    return ok && take_preloads(cache, error) &&
+           take_all(cache, link->runtimes, 0, &cache->runtimes, error);
 }
 
 bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
@@ -112,6 +193,7 @@ void file_cache_close(struct file_cache *cache)
     free(cache->all.items);
     free(cache->by_inode.slots);
     free(cache->inputs.items);
+    free(cache->preloads.items);
     free(cache->plugins.items);
     free(cache->runtimes.items);
     free(cache->failures.items);

@@ -13,12 +13,19 @@ struct cached_file {
 
 typedef VEC(struct cached_file *) cached_vec;
 
+struct plugin {
+    struct cached_file *cached;
+    bool is_global;
+    bool is_from_folder;
+};
+
 struct file_cache {
     const zti_link *link;
     struct arena arena;
     cached_vec all;
     struct index by_inode;
-    cached_vec inputs, plugins, runtimes;
+    cached_vec inputs, preloads, runtimes;
+    VEC(struct plugin) plugins; /* in the order that they are opened */
     struct driver driver;
     bool asked_driver;
     string_vec failures; /* files that could not be read, with the reasons */
@@ -38,9 +45,20 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error);
 /* Reads again, in full, what was read for its symbols. */
 bool cached_file_load_contents(struct cached_file *cached, zti_error *error);
 
+static inline void show_progress(const struct file_cache *cache, size_t done, zti_strings files)
+{
+    if (cache->link->progress)
+        cache->link->progress(cache->link->progress_context, done, files);
+}
+
 static inline const struct module *first_module(const struct cached_file *cached)
 {
     return cached->file->modules.count ? &cached->file->modules.items[0] : NULL;
+}
+
+static inline bool is_of_kind(const struct cached_file *cached, zti_module_kind kind)
+{
+    return first_module(cached) && first_module(cached)->info.kind == kind;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "abi/layout.h"
 #include "base/path.h"
+#include "decode/name_symbols.h"
 #include "link/dependencies.h"
 #include "link/resolve.h"
 #include "link/scope.h"
@@ -25,7 +26,7 @@ static bool inputs_are_all(const struct file_cache *cache, unsigned kinds)
             if (!(kinds >> file->modules.items[j].info.kind & 1))
                 return false;
     }
-    return cache->inputs.count != 0;
+    return cache->inputs.count || cache->plugins.count || cache->preloads.count;
 }
 
 bool file_cache_holds_only_linked(const struct file_cache *cache)
@@ -102,7 +103,8 @@ static bool build_process(struct link_map *map, struct link_map_options options,
         map->program = root->info.kind == ZTI_MODULE_PROGRAM ? map->modules.items[0] : NULL;
         map->search.root = root;
     }
-    if ((cache->link->cxx && !consult_driver(map, error)) || !load_dependencies(map, error) ||
+    if (!join_all(map, &cache->preloads, ROLE_PRELOAD, error) ||
+        (cache->link->cxx && !consult_driver(map, error)) || !load_dependencies(map, error) ||
         (!options.alone &&
          !(join_all(map, &cache->inputs, ROLE_INPUT, error) && load_dependencies(map, error))))
         return false;
@@ -122,7 +124,8 @@ static bool build_link(struct link_map *map, zti_error *error)
         const char *triple = module_of(map->modules.items[i])->log.triple;
         map->has_target = triple && target_from_triple(&map->target, triple, NULL);
     }
-    return add_runtime(map, link->cxx || !(link->runtimes.count || link_map_runtime(map, NULL)),
+    return join_all(map, &map->cache->preloads, ROLE_DEPENDENCY, error) &&
+           add_runtime(map, link->cxx || !(link->runtimes.count || link_map_runtime(map, NULL)),
                        error);
 }
 
@@ -133,16 +136,36 @@ static const zti_target *target_for_loader(const struct file_cache *cache,
     const zti_target *target = options.target;
     if (!target && options.root)
         target = file_target(options.root->file);
-    for (size_t i = 0; i < cache->all.count && (!target || target->assumed_glibc); i++)
+    for (size_t i = 0; !options.only_plugins && !options.alone && i < cache->all.count &&
+                       (!target || target->assumed_glibc);
+         i++)
         target = file_target(cache->all.items[i]->file);
     return target;
+}
+
+/* A folder may hold libraries for several targets. Those of the others are left for later. */
+static bool open_plugins(struct link_map *map, struct link_map_options options, zti_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < map->cache->plugins.count; i++) {
+        const struct plugin *plugin = &map->cache->plugins.items[i];
+        if (belongs_in(map, plugin->cached) || !(plugin->is_from_folder || options.only_plugins))
+            ok = open_plugin(map, plugin->cached, plugin->is_global ? OPENED_GLOBAL : OPENED_LOCAL,
+                             error);
+    }
+    if (map->unseen_runtime && !map->runtimes.count && !map->why_no_runtime)
+        map->why_no_runtime =
+            arena_format(&map->arena, "%s is part of the target's system, and was not found",
+                         map->unseen_runtime);
+    return ok;
 }
 
 bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_map_options options,
                     zti_error *error)
 {
     const zti_link *link = cache->link;
-    *map = (struct link_map){.cache = cache, .is_link = !file_cache_holds_only_linked(cache)};
+    *map = (struct link_map){
+        .cache = cache, .is_link = !options.only_plugins && !file_cache_holds_only_linked(cache)};
     map->loader = loader_for(target_for_loader(cache, options));
     map->search = (struct library_search){
         .arena = &map->arena,
@@ -154,23 +177,47 @@ bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_
         map->target = *options.target;
         map->has_target = true;
     }
-    bool ok = map->is_link ? build_link(map, error) : build_process(map, options, error);
-    ok = ok && open_global_scope(map, error);
-    for (size_t i = 0; ok && i < cache->plugins.count; i++)
-        ok = open_plugin(map, cache->plugins.items[i], error);
-    return ok && index_definitions(map, error);
+    return open_scope(map, error) &&
+           (options.only_plugins ||
+            (map->is_link ? build_link(map, error) : build_process(map, options, error))) &&
+           fill_first_scope(map, error) && open_plugins(map, options, error) &&
+           index_definitions(map, error);
 }
 
 bool link_map_load_contents(struct link_map *map, zti_error *error)
 {
+    if (map->has_contents)
+        return true;
     for (size_t i = 0; i < map->modules.count; i++)
         if (!cached_file_load_contents(map->modules.items[i]->cached, error))
             return false;
+    map->has_contents = true;
+    return index_definitions(map, error);
+}
+
+static bool is_defined_type(const void *map, const char *name)
+{
+    return copies_named(map, 'I', name) != NULL;
+}
+
+bool link_map_load_names(struct link_map *map, zti_error *error)
+{
+    if (!link_map_load_contents(map, error))
+        return false;
+    for (size_t i = 0; map->loader->binds_names && i < map->modules.count; i++) {
+        struct loaded_module *loaded = map->modules.items[i];
+        const struct name_search search = {&map->arena, &loaded->names, is_defined_type, map};
+        if (module_is_linked(module_of(loaded)) &&
+            !find_name_symbols(module_of(loaded), &search, error))
+            return fail_in(error, loaded_path(loaded));
+    }
     return index_definitions(map, error);
 }
 
 void link_map_free(struct link_map *map)
 {
+    for (size_t i = 0; i < map->modules.count; i++)
+        free(map->modules.items[i]->names.items);
     for (size_t i = 0; i < map->local_scopes.count; i++)
         free(map->local_scopes.items[i].items);
     free(map->local_scopes.items);
@@ -178,12 +225,11 @@ void link_map_free(struct link_map *map)
     free(map->modules.items);
     free(map->by_file.slots);
     free(map->runtimes.items);
-    names_free(&map->versions);
     free(map->missing.items);
     free(map->libraries.items);
     free(map->definitions.items);
     names_free(&map->library_names);
-    names_free(&map->symbols);
+    free(map->by_name.slots);
     library_search_free(&map->search);
     arena_free(&map->arena);
 }

@@ -20,6 +20,7 @@ struct missing_library {
 
 /* The definitions of one symbol. */
 struct copies {
+    const char *symbol;
     struct occurrence *items; /* in load order */
     size_t count;
     const struct occurrence *first_global; /* of those that the global scope offers */
@@ -32,6 +33,7 @@ struct link_map {
     bool has_target;
     bool is_link;               /* not a process */
     const char *why_no_runtime; /* set if there is one, but it cannot be read */
+    const char *unseen_runtime; /* a runtime that is part of the system, and is not on this disk */
     const struct loader *loader;
     struct library_search search;
 
@@ -41,15 +43,16 @@ struct link_map {
     loaded_vec runtimes;  /* those that export the ABI's vtables, and lists that stand for one */
     struct index by_file; /* the first module of each cached file */
     struct names library_names;
-    loaded_vec libraries;  /* by number in library_names; NULL for one that was not found */
-    struct names versions; /* that any module defines */
+    loaded_vec libraries; /* by number in library_names; NULL for one that was not found */
     VEC(struct missing_library) missing;
 
     loaded_vec global_scope;      /* in the order of lookup */
-    VEC(loaded_vec) local_scopes; /* one for each plug-in: itself, then all that it depends on */
+    VEC(loaded_vec) local_scopes; /* all that the process starts with; then, for each plug-in,
+                                     itself and what it needs */
 
-    struct names symbols;
-    VEC(struct copies) definitions; /* by number in symbols */
+    bool has_contents;
+    struct index by_name; /* of the type, so that its _ZTI, _ZTS and _ZTV are found alike */
+    VEC(struct copies) definitions;
 };
 
 struct link_map_options {
@@ -57,6 +60,7 @@ struct link_map_options {
     bool alone;               /* the other inputs join only if it needs them */
     const zti_target *target; /* if the user named one */
     bool mending;
+    bool only_plugins; /* of `target`, in a process of their own */
 };
 
 bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_map_options options,
@@ -66,12 +70,23 @@ void link_map_free(struct link_map *map);
 /* Decodes every module in full, so that hidden copies show. Earlier occurrences become invalid. */
 bool link_map_load_contents(struct link_map *map, zti_error *error);
 
+/* The same, and gives each linked module its `names`. Only code that compares them needs that. */
+bool link_map_load_names(struct link_map *map, zti_error *error);
+
 /* Whether the inputs are all linked already. */
 bool file_cache_holds_only_linked(const struct file_cache *cache);
 
 /* The first runtime that `user` can bind to; with NULL, that the inputs can. NULL if none. */
 const struct loaded_module *link_map_runtime(const struct link_map *map,
                                              const struct loaded_module *user);
+
+/* NULL if no library has that name, or it was not found. */
+static inline const struct loaded_module *library_named(const struct link_map *map,
+                                                        const char *name)
+{
+    const size_t number = names_find(&map->library_names, name);
+    return number == NOT_FOUND ? NULL : map->libraries.items[number];
+}
 
 /* False for libraries on their own, which some program may yet complete. */
 static inline bool link_map_is_closed(const struct link_map *map)

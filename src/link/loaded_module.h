@@ -4,11 +4,13 @@
 
 #include "input/module.h"
 
-enum role { ROLE_INPUT, ROLE_PLUGIN, ROLE_DEPENDENCY, ROLE_RUNTIME };
+enum role { ROLE_INPUT, ROLE_PRELOAD, ROLE_PLUGIN, ROLE_DEPENDENCY, ROLE_RUNTIME };
 
 /* Scopes are numbered as they are opened: the program's own, then each plug-in's. */
 enum { GLOBAL_SCOPE = 0 };
-#define NEVER_GLOBAL SIZE_MAX
+#define NO_SCOPE SIZE_MAX
+
+enum opening { OPENED_AT_START, OPENED_GLOBAL, OPENED_LOCAL };
 
 struct loaded_module {
     const struct module *module;
@@ -17,10 +19,11 @@ struct loaded_module {
     enum role role;
     size_t number;       /* its place in load order */
     size_t scope;        /* the one that first loaded it, and in which its needs are bound */
-    size_t global_since; /* the first scope that finds it in the global one, or NEVER_GLOBAL */
+    size_t global_since; /* the first scope that finds it in the global one, or NO_SCOPE */
     size_t last_scope;   /* the last one that it is a member of */
     struct loaded_module **dependencies; /* one for each of the module's; NULL if not found */
-    bool left_out;                       /* an archive member that the link does not take */
+    record_vec names; /* its _ZTS strings, once link_map_load_names has found them */
+    bool left_out;    /* an archive member that the link does not take */
 };
 
 typedef VEC(struct loaded_module *) loaded_vec;

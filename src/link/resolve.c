@@ -14,16 +14,13 @@ static bool linker_sees(const struct occurrence *definition, const struct occurr
     return (traits & ZTI_EXPORTED) && !(need->record->traits & ZTI_RESTRICTED);
 }
 
-static bool linker_takes_version(const struct link_map *map, const struct occurrence *definition,
-                                 const struct occurrence *need)
+static bool linker_takes_version(const struct occurrence *definition, const struct occurrence *need)
 {
     const char *offered = definition->record->version;
     const char *wanted = need->record->version;
     if (!wanted)
         return !(definition->record->traits & ZTI_OLD_VERSION);
-    return offered ? equal(offered, wanted)
-                   : !module_of(definition->loaded)->linkage.versions.count ||
-                         names_has(&map->versions, wanted);
+    return !offered || equal(offered, wanted);
 }
 
 bool is_visible_to(const struct link_map *map, const struct occurrence *definition,
@@ -40,15 +37,25 @@ const struct occurrence *resolve(const struct link_map *map, const struct occurr
     if (module_is_linked(module_of(need->loaded)))
         return map->loader->bind(map, need);
     const struct occurrence *each = definitions_of(map, need->record->symbol);
-    while (each && !(linker_sees(each, need) && linker_takes_version(map, each, need)))
+    while (each && !(linker_sees(each, need) && linker_takes_version(each, need)))
         each = each->next;
     return each;
+}
+
+/* The linker found it there, and the system has the library, though this disk has not. */
+static bool is_from_unseen_library(const struct link_map *map, const zti_typeinfo *need)
+{
+    const struct loader *loader = map->loader;
+    return need->library && loader->is_always_present && !library_named(map, need->library) &&
+           loader->is_always_present(&map->search, need->library);
 }
 
 /* A log is the linker's word, which outranks a runtime that zti only guessed at. */
 static bool is_met(const struct link_map *map, const struct occurrence *need)
 {
     const struct occurrence *definition = resolve(map, need);
+    if (!definition && is_from_unseen_library(map, need->record))
+        return true;
     if (!definition || module_of(need->loaded)->info.kind != ZTI_MODULE_LOG)
         return definition != NULL;
     const zti_link *link = map->cache->link;

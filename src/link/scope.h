@@ -7,11 +7,13 @@
 
 #include "link/definitions.h"
 
-/* Of all the modules so far, which are those that the process starts with. */
-bool open_global_scope(struct link_map *map, zti_error *error);
+/* Modules that join from now on belong to a new scope. */
+bool open_scope(struct link_map *map, zti_error *error);
 
-/* Fills in the newest local scope, once the plug-in's dependencies are loaded. */
-bool fill_local_scope(struct link_map *map, struct loaded_module *plugin, zti_error *error);
+/* These give the newest scope its members, once their dependencies are loaded. */
+bool fill_first_scope(struct link_map *map, zti_error *error);
+bool fill_plugin_scope(struct link_map *map, struct loaded_module *plugin, enum opening opening,
+                       zti_error *error);
 
 bool is_in_scope_of(const struct link_map *map, const struct loaded_module *provider,
                     const struct loaded_module *user);

@@ -39,7 +39,10 @@ static const struct {
     [OPT_CXX] = {"cxx", 0, "COMMAND", "ask this compiler, with its flags, for its runtime"},
     [OPT_RUNTIME] = {"runtime", 0, "FILE", "the C++ runtime, or a list of its symbols", REPEATS},
     [OPT_SYSROOT] = {"sysroot", 0, "DIR", "the root of a foreign target's libraries"},
-    [OPT_PLUGIN] = {"plugin", 0, "LIB", "a library opened with RTLD_LOCAL", REPEATS},
+    [OPT_PLUGIN] = {"plugin", 0, "LIB...", "libraries, or folders of them, opened with RTLD_LOCAL",
+                    REPEATS},
+    [OPT_GLOBAL] = {"global", 0, "LIB...", "the same, with RTLD_GLOBAL", REPEATS},
+    [OPT_PRELOAD] = {"preload", 0, "LIB", "a library in LD_PRELOAD", REPEATS},
     [OPT_QUIET] = {"quiet", 'q', NULL, "print only what could not be mended"},
     [OPT_NO_MEND] = {"no-mend", 0, NULL, "only explain what the link lacks"},
     [OPT_SHARE] = {"share", 0, "DIR", "keep what the runtime lacks in one shared library in DIR"},
@@ -150,7 +153,38 @@ static enum exit_status reject_option(const struct arguments *arguments,
                    : usage_error(arguments, "unknown option '%s'", shown(word));
 }
 
-static enum exit_status parse_and_run(struct arguments *arguments, const char **storage[],
+/* Each array has room for all the words. */
+struct storage {
+    size_t word_count;
+    const char **values[OPT_COUNT];
+    bool *is_global;
+};
+
+static void store(struct arguments *arguments, struct storage *storage, enum option_id id,
+                  const char *value)
+{
+    if (!storage->values[id])
+        storage->values[id] = allocate(storage->word_count, sizeof value);
+    const size_t at = options[id].value ? arguments->values[id].count : 0;
+    storage->values[id][at] = value;
+    arguments->values[id] = (zti_strings){storage->values[id], at + 1};
+}
+
+/* Every word up to the next option. Both kinds go in one list, which keeps their order. */
+static void take_plugins(struct arguments *arguments, struct storage *storage, bool is_global,
+                         char **words)
+{
+    if (!storage->is_global)
+        arguments->is_global = storage->is_global = allocate(storage->word_count, sizeof(bool));
+    for (const char *word = optarg; word;
+         word = (size_t)optind < storage->word_count && words[optind][0] != '-' ? words[optind++]
+                                                                                : NULL) {
+        storage->is_global[arguments->values[OPT_PLUGIN].count] = is_global;
+        store(arguments, storage, OPT_PLUGIN, word);
+    }
+}
+
+static enum exit_status parse_and_run(struct arguments *arguments, struct storage *storage,
                                       int count, char **words)
 {
     const struct command *command = arguments->command;
@@ -170,10 +204,10 @@ static enum exit_status parse_and_run(struct arguments *arguments, const char **
         }
         if (options[id].value && given(arguments, id) && !(options[id].flags & REPEATS))
             return usage_error(arguments, "option '--%s' is given twice", options[id].name);
-        storage[id] = storage[id] ? storage[id] : allocate((size_t)count, sizeof *storage[id]);
-        const size_t at = options[id].value ? arguments->values[id].count : 0;
-        storage[id][at] = options[id].value && optarg ? optarg : "";
-        arguments->values[id] = (zti_strings){storage[id], at + 1};
+        if (id == OPT_PLUGIN || id == OPT_GLOBAL)
+            take_plugins(arguments, storage, id == OPT_GLOBAL, words);
+        else
+            store(arguments, storage, id, options[id].value && optarg ? optarg : "");
     }
     arguments->operands =
         (zti_strings){(const char *const *)words + optind, (size_t)(count - optind)};
@@ -188,10 +222,11 @@ static enum exit_status parse_and_run(struct arguments *arguments, const char **
 enum exit_status run_command(const struct command *command, int count, char **words)
 {
     struct arguments arguments = {.command = command};
-    const char **storage[OPT_COUNT] = {0};
-    const enum exit_status status = parse_and_run(&arguments, storage, count, words);
+    struct storage storage = {(size_t)count};
+    const enum exit_status status = parse_and_run(&arguments, &storage, count, words);
     for (size_t i = 0; i < OPT_COUNT; i++)
-        free(storage[i]);
+        free(storage.values[i]);
+    free(storage.is_global);
     return status;
 }
 
@@ -232,5 +267,7 @@ zti_link link_of(const struct arguments *arguments)
         .sysroot = value_of(arguments, OPT_SYSROOT),
         .library_path = getenv("LD_LIBRARY_PATH"),
         .read_flags = ZTI_READ_MAPPED,
+        .plugin_is_global = arguments->is_global,
+        .preloads = arguments->values[OPT_PRELOAD],
     };
 }

@@ -33,6 +33,8 @@ enum option_id {
     OPT_RUNTIME,
     OPT_SYSROOT,
     OPT_PLUGIN,
+    OPT_GLOBAL,
+    OPT_PRELOAD,
     OPT_QUIET,
     OPT_NO_MEND,
     OPT_SHARE,
@@ -69,6 +71,7 @@ struct arguments {
     const struct command *command;
     zti_strings values[OPT_COUNT]; /* "" for each use of an option that takes none */
     zti_strings operands;
+    const bool *is_global; /* for each value of OPT_PLUGIN, among which are those of OPT_GLOBAL */
 };
 
 struct command {

@@ -1,23 +1,43 @@
 #include "reports.h"
 
+static void show_progress(void *context, size_t done, zti_strings files)
+{
+    (void)context;
+    progress_draw(done, files);
+}
+
+/* Only a report with nothing to say passes. */
+static void print_summary(const zti_report *report)
+{
+    if (!report->errors && report->warnings) {
+        print_styled(stdout, STYLE_YELLOW, "WARN");
+        print_counts(report);
+    } else {
+        print_verdict(report);
+    }
+    printf("; %zu module%s read\n", report->module_count, plural(report->module_count));
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
     if (!check_output_options(arguments))
         return EXIT_TROUBLE;
-    const zti_link link = link_of(arguments);
+    if (!arguments->operands.count && !given(arguments, OPT_PLUGIN))
+        return usage_error(arguments, "an argument is missing");
+    zti_link link = link_of(arguments);
+    link.progress = show_progress;
     const zti_policy policy = policy_of(arguments);
     zti_error error;
     zti_report *report = zti_audit(&link, &policy, &error);
+    progress_clear();
     if (!report)
         return complain(error.message);
     if (!machine_output(arguments))
         print_diagnoses(stdout, report);
     for (size_t i = 0; i < report->failures.count; i++)
         complain(report->failures.items[i]);
-    if (!machine_output(arguments) && !report->failures.count) {
-        print_verdict(report);
-        printf("; %zu module%s read\n", report->module_count, plural(report->module_count));
-    }
+    if (!machine_output(arguments) && !report->failures.count)
+        print_summary(report);
     const zti_report *const judged = report;
     /* With inputs missing, a suite that says "passed" would mislead. */
     const size_t count = report->finding_count || !report->failures.count;
@@ -29,13 +49,15 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command audit_command = {
     "audit",
-    "[--runtime FILE | --cxx COMMAND] [--sysroot DIR] [--plugin LIB]... FILE...",
+    "[--runtime FILE | --cxx COMMAND] [--sysroot DIR] [--preload LIB]... [FILE...]\n"
+    "                 [--plugin LIB...] [--global LIB...]",
     "Explain undefined, duplicated or split RTTI",
     "  zti audit main.o libfoo.so\n"
-    "  zti audit ./app --plugin plugins/a.so --plugin plugins/b.so\n"
+    "  zti audit ./app --plugin plugins/*.so\n"
+    "  zti audit --plugin venv/lib/python3.13/site-packages\n"
     "  zti audit --sysroot /srv/arm64 app\n",
-    {OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_PLUGIN, REPORT_OPTIONS},
-    1,
+    {OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_PRELOAD, OPT_PLUGIN, OPT_GLOBAL, REPORT_OPTIONS},
+    0,
     SIZE_MAX,
     run,
 };

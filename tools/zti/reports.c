@@ -124,6 +124,11 @@ void print_verdict(const zti_report *report)
 {
     print_styled(stdout, report->errors ? STYLE_RED : STYLE_GREEN,
                  report->errors ? "FAIL" : "PASS");
+    print_counts(report);
+}
+
+void print_counts(const zti_report *report)
+{
     printf(": %zu error%s, %zu warning%s", report->errors, plural(report->errors), report->warnings,
            plural(report->warnings));
 }

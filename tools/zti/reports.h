@@ -29,5 +29,6 @@ void print_severity(FILE *stream, const zti_finding *finding);
 
 /* "PASS: " or "FAIL: ", and the counts, with no newline. */
 void print_verdict(const zti_report *report);
+void print_counts(const zti_report *report);
 
 #endif

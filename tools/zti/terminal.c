@@ -151,6 +151,12 @@ void progress_show(size_t done, zti_strings files)
 {
     const char *file = files.items[done];
     current_file = is_all_plain(file) ? file : NULL;
+    progress_draw(done, files);
+}
+
+void progress_draw(size_t done, zti_strings files)
+{
+    const char *file = files.items[done];
     if (files.count < MANY_FILES || !is_capable_terminal(stderr))
         return;
     fflush(stdout);

@@ -25,6 +25,8 @@ void print_styled(FILE *stream, enum style style, const char *text);
 
 /* Shows how far a run over many files is, on a terminal, until the next output. */
 void progress_show(size_t done, zti_strings files);
+/* The same, where other files are being read too, so that a fault may not be in this one. */
+void progress_draw(size_t done, zti_strings files);
 void progress_clear(void);
 
 enum exit_status complain(const char *message);

@@ -111,12 +111,14 @@ static bool sized_table(const struct elf_image *image, int64_t tag, uint64_t cou
     return span_table(image, span_upto(bytes, count * entry_size(image, type)), type, table, error);
 }
 
-static bool name_version(struct elf_image *image, uint64_t number, uint64_t name, zti_error *error)
+static bool name_version(struct elf_image *image, uint64_t number, uint64_t name, const char *file,
+                         zti_error *error)
 {
     number &= VERSION_MASK;
     while (image->version_names.count <= number)
-        if (!VEC_PUSH(&image->version_names, NULL))
+        if (!VEC_PUSH(&image->version_names, NULL) || !VEC_PUSH(&image->version_files, NULL))
             return no_memory(error);
+    image->version_files.items[number] = file;
     image->version_names.items[number] = string_at(image->dynsym.strings, name);
     return image->version_names.items[number] || damaged(error, "a symbol version has no name");
 }
@@ -138,7 +140,7 @@ static bool read_defined_versions(struct elf_image *image, zti_error *error)
         if (name.size < sizeof(Elf32_Verdaux))
             return cut_short(error);
         if (!name_version(image, FIELD(image, record, Elf32_Verdef, vd_ndx),
-                          FIELD(image, name, Elf32_Verdaux, vda_name), error))
+                          FIELD(image, name, Elf32_Verdaux, vda_name), NULL, error))
             return false;
         next = FIELD(image, record, Elf32_Verdef, vd_next);
     }
@@ -152,12 +154,14 @@ static bool read_needed_versions(struct elf_image *image, zti_error *error)
     for (uint64_t next = has_entry(image, DT_VERNEED); next; record = span_from(record, next)) {
         if (record.size < sizeof(Elf32_Verneed))
             return cut_short(error);
+        const char *file =
+            string_at(image->dynsym.strings, FIELD(image, record, Elf32_Verneed, vn_file));
         struct span need = span_from(record, FIELD(image, record, Elf32_Verneed, vn_aux));
         for (uint64_t left = FIELD(image, record, Elf32_Verneed, vn_cnt); left; left--) {
             if (need.size < sizeof(Elf32_Vernaux) || ++total > VERSION_MASK)
                 return cut_short(error);
             if (!name_version(image, FIELD(image, need, Elf32_Vernaux, vna_other),
-                              FIELD(image, need, Elf32_Vernaux, vna_name), error))
+                              FIELD(image, need, Elf32_Vernaux, vna_name), file, error))
                 return false;
             need = span_from(need, FIELD(image, need, Elf32_Vernaux, vna_next));
         }
@@ -266,6 +270,7 @@ bool dynamic_read(struct elf_image *image, struct arena *arena, zti_error *error
             image->base.kind = ZTI_MODULE_PROGRAM;
         has_debug_slot |= tag == DT_DEBUG;
         image->base.linkage.no_default_paths |= tag == DT_FLAGS_1 && (value & DF_1_NODEFLIB);
+        image->base.linkage.always_global |= tag == DT_FLAGS_1 && (value & DF_1_GLOBAL);
         image->symbolic |= tag == DT_SYMBOLIC || (tag == DT_FLAGS && (value & DF_SYMBOLIC));
         image->has_signed_relr |=
             tag == TAG_AARCH64_AUTH_RELR && image->identity.machine == EM_AARCH64;

@@ -21,6 +21,7 @@ struct evidence {
     struct attribute_section attributes[MOST_ATTRIBUTE_SECTIONS];
     size_t attribute_count;
     struct span comment;
+    struct region code, constants;
     bool has_stack_note;
 };
 
@@ -33,6 +34,12 @@ static struct evidence gather(const struct elf_image *image)
             const char *name = section_name(image, section);
             evidence.comment = equal(name, ".comment") ? section->bytes : evidence.comment;
             evidence.has_stack_note |= equal(name, STACK_NOTE);
+        }
+        if (section->type == SHT_PROGBITS && (section->flags & SHF_ALLOC) && !is_object(image)) {
+            const char *name = section_name(image, section);
+            const struct region region = {section->place, section->size, section->bytes};
+            evidence.code = equal(name, ".text") ? region : evidence.code;
+            evidence.constants = equal(name, ".rodata") ? region : evidence.constants;
         }
         for (size_t j = 0; section->type >= SHT_LOOS && j < COUNT_OF(attribute_sections); j++)
             if (section->type == attribute_sections[j].type &&
@@ -119,7 +126,8 @@ static enum system system_of(const struct elf_image *image, const struct evidenc
     if (needs(image, "libc.so.6* libm.so.6* ld-linux*"))
         return GLIBC;
     if (find_note(image, "Android", 1).size || span_contains(evidence->comment, "Android (") ||
-        needs(image, "libdl.so liblog.so libm.so"))
+        needs(image, "libdl.so liblog.so libm.so libc++_shared.so") ||
+        span_starts(image->interpreter, "/system/bin/linker"))
         return ANDROID;
     if (needs(image, "libzircon.so libfdio.so"))
         return FUCHSIA;
@@ -187,6 +195,19 @@ static void take_markings(struct elf_image *image, const struct evidence *eviden
     }
 }
 
+static unsigned newest_clang(struct span comment)
+{
+    static const char words[] = "clang version ";
+    uint64_t newest = 0;
+    for (struct span rest = comment; (rest = span_find(rest, words)).size;) {
+        uint64_t version = 0;
+        rest = span_from(rest, strlen(words));
+        if (take_number(&rest, &version) && version > newest)
+            newest = version;
+    }
+    return (unsigned)newest;
+}
+
 static bool is_only_our_mark(struct span comment)
 {
     struct cursor in = {.rest = comment};
@@ -218,5 +239,8 @@ void identify(struct elf_image *image, struct arena *arena)
     target->signed_vptrs =
         identity.machine == EM_AARCH64 && property(image, PROPERTY_AARCH64_PAUTH, 8);
     image->base.ours = is_only_our_mark(evidence.comment);
+    image->base.clang_version = newest_clang(evidence.comment);
+    image->base.code = evidence.code;
+    image->base.constants = evidence.constants;
     take_markings(image, &evidence, arena);
 }

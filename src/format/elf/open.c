@@ -253,6 +253,7 @@ void elf_close(struct image *base)
     free(image->sections.items);
     free(image->segments.items);
     free(image->version_names.items);
+    free(image->version_files.items);
     arena_free(&image->bare_names);
     elf_end(image->elf);
     free(image);

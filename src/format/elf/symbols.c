@@ -84,8 +84,10 @@ static void take_version_from_table(const struct elf_image *image, unsigned entr
                                     struct symbol *symbol)
 {
     const unsigned number = entry & ~(unsigned)VERSION_HIDDEN;
-    if (number > VER_NDX_GLOBAL && number < image->version_names.count)
-        set_version(symbol, image->version_names.items[number], !(entry & VERSION_HIDDEN));
+    if (number <= VER_NDX_GLOBAL || number >= image->version_names.count)
+        return;
+    set_version(symbol, image->version_names.items[number], !(entry & VERSION_HIDDEN));
+    symbol->library = image->version_files.items[number];
 }
 
 /* In the full table a version is part of the name, after @ or, for the default one, @@. */

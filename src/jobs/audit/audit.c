@@ -2,31 +2,33 @@
 #include "jobs/audit/diagnose.h"
 #include "jobs/audit/identity.h"
 
-/* `judged`, unless it is NULL, has a flag for each file that the user named. */
-static bool audit_link_map(struct file_cache *cache, struct link_map_options options, bool *judged,
-                           struct report *report, zti_error *error)
+struct audit {
+    struct file_cache *cache;
+    struct report *report;
+    bool *is_judged; /* for each file that the user named, by its number */
+    size_t named;
+};
+
+static bool audit_link_map(struct audit *audit, struct link_map_options options, zti_error *error)
 {
+    struct report *report = audit->report;
     struct link_map map;
     struct type_set gap = {0};
     zti_error cause;
-    const bool ok = link_map_build(&map, cache, options, &cause) &&
+    const bool ok = link_map_build(&map, audit->cache, options, &cause) &&
                     diagnose(&map, report, &gap, false, &cause) &&
                     check_identities(&map, report, &cause);
     report->view.module_count += map.modules.count;
-    for (size_t i = 0; judged && i < map.modules.count; i++)
-        if (map.modules.items[i]->cached->number < cache->inputs.count)
-            judged[map.modules.items[i]->cached->number] = true;
+    report->target = NULL;
+    for (size_t i = 0; i < map.modules.count; i++)
+        if (map.modules.items[i]->cached->number < audit->named)
+            audit->is_judged[map.modules.items[i]->cached->number] = true;
     set_free(&gap);
     link_map_free(&map);
     /* One program that cannot be judged does not stop the others. */
     if (!ok && cause.status == ZTI_BAD_INPUT)
         report_add_failure(report, cause.message);
     return ok || cause.status == ZTI_BAD_INPUT || fail(error, cause.status, "%s", cause.message);
-}
-
-static bool is_program(const struct cached_file *cached)
-{
-    return first_module(cached) && first_module(cached)->info.kind == ZTI_MODULE_PROGRAM;
 }
 
 /* A log that complains of nothing is as likely some other text, so it must not pass. */
@@ -42,6 +44,38 @@ static void refuse_quiet_logs(const struct file_cache *cache, struct report *rep
     }
 }
 
+/* A library that none of the programs loads is judged alone. */
+static bool audit_each_program(struct audit *audit, zti_error *error)
+{
+    const cached_vec *inputs = &audit->cache->inputs;
+    const char **paths = arena_array(&audit->cache->arena, inputs->count, sizeof *paths);
+    bool ok = paths || no_memory(error);
+    for (size_t i = 0; ok && i < inputs->count; i++) {
+        paths[i] = inputs->items[i]->file->path;
+        show_progress(audit->cache, i, (zti_strings){paths, inputs->count});
+        if (is_of_kind(inputs->items[i], ZTI_MODULE_PROGRAM))
+            ok = audit_link_map(audit, (struct link_map_options){inputs->items[i], true}, error);
+    }
+    for (size_t i = 0; ok && i < inputs->count; i++)
+        if (!audit->is_judged[inputs->items[i]->number] && first_module(inputs->items[i]))
+            ok = audit_link_map(audit, (struct link_map_options){inputs->items[i], true}, error);
+    return ok;
+}
+
+/* An app has a set of libraries for each processor, and each set is a process. */
+static bool audit_other_targets(struct audit *audit, zti_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && !audit->report->failures.count && i < audit->cache->plugins.count;
+         i++) {
+        const struct cached_file *plugin = audit->cache->plugins.items[i].cached;
+        const struct link_map_options options = {.target = file_target(plugin->file),
+                                                 .only_plugins = true};
+        ok = audit->is_judged[plugin->number] || audit_link_map(audit, options, error);
+    }
+    return ok;
+}
+
 static bool audit_files(struct file_cache *cache, struct report *report, zti_error *error)
 {
     refuse_quiet_logs(cache, report);
@@ -49,25 +83,21 @@ static bool audit_files(struct file_cache *cache, struct report *report, zti_err
     struct cached_file *program = NULL;
     size_t programs = 0;
     const bool only_linked = file_cache_holds_only_linked(cache);
-    for (size_t i = 0; only_linked && i < inputs->count; i++) {
-        program = is_program(inputs->items[i]) ? inputs->items[i] : program;
-        programs += is_program(inputs->items[i]);
-    }
-    if (programs <= 1)
-        return !inputs->count || audit_link_map(cache, (struct link_map_options){.root = program},
-                                                NULL, report, error);
-    /* A library that none of the programs loads is judged alone. */
-    bool *judged = calloc(inputs->count, sizeof *judged);
-    bool ok = judged || no_memory(error);
-    for (size_t i = 0; ok && i < inputs->count; i++)
-        ok = !is_program(inputs->items[i]) ||
-             audit_link_map(cache, (struct link_map_options){inputs->items[i], true}, judged,
-                            report, error);
-    for (size_t i = 0; ok && i < inputs->count; i++)
-        ok = judged[inputs->items[i]->number] || !first_module(inputs->items[i]) ||
-             audit_link_map(cache, (struct link_map_options){inputs->items[i], true}, judged,
-                            report, error);
-    free(judged);
+    for (size_t i = 0; only_linked && i < inputs->count; i++)
+        if (is_of_kind(inputs->items[i], ZTI_MODULE_PROGRAM)) {
+            program = inputs->items[i];
+            programs++;
+        }
+    if (!inputs->count && !only_linked)
+        return true;
+    struct audit audit = {cache, report, calloc(cache->all.count, sizeof(bool)), cache->all.count};
+    const bool ok =
+        (audit.is_judged || no_memory(error)) &&
+        (programs > 1
+             ? audit_each_program(&audit, error)
+             : audit_link_map(&audit, (struct link_map_options){.root = program}, error)) &&
+        audit_other_targets(&audit, error);
+    free(audit.is_judged);
     return ok;
 }
 
@@ -78,7 +108,8 @@ zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error 
         return NULL;
     struct file_cache cache;
     const bool ok = file_cache_open(&cache, link, error) &&
-                    (link->inputs.count || bad_argument(error, "there is nothing to audit")) &&
+                    (link->inputs.count || link->plugins.count ||
+                     bad_argument(error, "there is nothing to audit")) &&
                     audit_files(&cache, report, error) && arena_ok(&cache.arena, error);
     for (size_t i = 0; i < cache.failures.count; i++)
         report_add_failure(report, cache.failures.items[i]);

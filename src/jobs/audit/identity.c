@@ -140,7 +140,7 @@ bool check_identities(struct link_map *map, struct report *report, zti_error *er
 {
     /* libstdc++ compares names as strings, so there a second copy does no harm. */
     const struct runtime_family *runtime = address_comparing_runtime(map);
-    if (runtime && !link_map_load_contents(map, error))
+    if (runtime && !link_map_load_names(map, error))
         return false;
     check_runtimes(map, report);
     for (size_t i = 0; runtime && i < map->definitions.count; i++) {

@@ -22,62 +22,79 @@ static const char *find(struct library_search *search, const struct loaded_modul
     return found ? found : find_in_run_path(search, module, module->linkage.runpath, name);
 }
 
+/* glibc goes by the start of the path, so /usr/lib/x86_64-linux-gnu is a default one too. */
+static bool is_default_directory(const struct library_search *search, const char *directory)
+{
+    const char *root = search->files.sysroot;
+    return matches_any("/lib /lib/* /lib[36x]* /usr/lib /usr/lib/* /usr/lib[36x]*",
+                       root && starts_with(directory, root) ? directory + strlen(root) : directory);
+}
+
 static const char *find_in_system(struct library_search *search,
                                   const struct loaded_module *requester, const char *name)
 {
     string_vec *directories = &search->system_directories;
-    if (strchr(name, '/') || module_of(requester)->linkage.no_default_paths)
+    if (strchr(name, '/'))
         return NULL;
     if (!directories->count) {
         add_configured_directories(search->arena, search->files.sysroot, directories);
         add_default_directories(search->arena, search->files.sysroot, search->files.target,
                                 directories);
     }
-    return find_in_each(search, (zti_strings){directories->items, directories->count}, name);
+    const bool skips_defaults = module_of(requester)->linkage.no_default_paths;
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < directories->count; i++)
+        if (!skips_defaults || !is_default_directory(search, directories->items[i]))
+            found = find_in(search, directories->items[i], name);
+    return found;
 }
 
-static bool versions_agree(const struct link_map *map, const struct occurrence *definition,
-                           const struct occurrence *reference)
+static bool accepts(const struct link_map *map, const struct occurrence *definition,
+                    const struct occurrence *reference)
 {
-    const char *offered = definition->record->version;
+    (void)map;
+    const zti_typeinfo *offered = definition->record;
     const char *wanted = reference->record->version;
-    if (wanted && offered)
-        return equal(offered, wanted);
-    /* An unversioned symbol will do, but the loader first checks that the version exists. */
-    return !wanted || !module_of(definition->loaded)->linkage.versions.count ||
-           names_has(&map->versions, wanted);
+    if (!(offered->traits & ZTI_EXPORTED))
+        return false;
+    if (wanted)
+        return !offered->version || equal(offered->version, wanted);
+    /* What was linked before the library had versions gets the first, default or not. */
+    const zti_strings versions = module_of(definition->loaded)->linkage.versions;
+    return !(offered->traits & ZTI_OLD_VERSION) ||
+           (versions.count && same(offered->version, versions.items[0]));
 }
 
-static bool offers_object(const struct link_map *map, const struct occurrence *definition,
-                          const struct occurrence *reference)
+/* Before any symbol is bound, each version must be in the library that it was linked from. */
+static bool lacks_version(const struct link_map *map, const zti_typeinfo *need)
 {
-    return (definition->record->traits & ZTI_EXPORTED) &&
-           versions_agree(map, definition, reference);
+    const struct loaded_module *library =
+        need->version && need->library ? library_named(map, need->library) : NULL;
+    return library && module_of(library)->linkage.versions.count &&
+           !defines_version(library, need->version);
 }
 
-static bool offers_name(const struct link_map *map, const struct occurrence *definition,
-                        const struct occurrence *reference)
+/* The first unique definition that any lookup finds is the only one, whatever the scope. */
+static const struct occurrence *the_unique(const struct link_map *map,
+                                           const struct occurrence *found)
 {
-    return (definition->record->traits & (ZTI_EXPORTED | ZTI_NAME_INTERPOSABLE)) &&
-           versions_agree(map, definition, reference);
+    for (const struct occurrence *each = definitions_of(map, found->record->symbol); each;
+         each = each->next)
+        if ((each->record->traits & ZTI_UNIQUE) && !binds_locally(each)) {
+            const struct occurrence *first = system_v_bind(map, each, accepts);
+            if (first->record->traits & ZTI_UNIQUE)
+                return first;
+        }
+    return found;
 }
 
 static const struct occurrence *bind(const struct link_map *map, const struct occurrence *reference)
 {
-    if (!is_own(reference->record))
-        return search_scopes(map, reference, offers_object);
-    const struct occurrence *other =
-        binds_locally(reference) ? NULL : search_scopes(map, reference, offers_object);
-    return other ? other : reference;
-}
-
-static const struct occurrence *identity(const struct link_map *map, const struct occurrence *copy)
-{
-    const struct occurrence *object = bind(map, copy);
-    const struct occurrence *name = object->record->traits & ZTI_NAME_INTERPOSABLE
-                                        ? search_scopes(map, object, offers_name)
-                                        : NULL;
-    return name ? name : object;
+    if (is_own(reference->record) && binds_locally(reference))
+        return reference;
+    const struct occurrence *found =
+        lacks_version(map, reference->record) ? NULL : system_v_bind(map, reference, accepts);
+    return found && (found->record->traits & ZTI_UNIQUE) ? the_unique(map, found) : found;
 }
 
 const struct loader glibc_loader = {
@@ -86,7 +103,8 @@ const struct loader glibc_loader = {
     .find = find,
     .find_in_system = find_in_system,
     .bind = bind,
-    .identity = identity,
+    .identity = system_v_identity,
+    .binds_names = true,
     .explain_split = system_v_explain_split,
     .cures = &system_v_cures,
 };

@@ -36,6 +36,19 @@ const char *find_beside(struct library_search *search, const struct module *modu
     return found ? found : find_in(search, path_directory(arena, path_real(arena, path)), name);
 }
 
+void add_system_directory(struct library_search *search, const char *directory)
+{
+    const char *root = search->files.sysroot;
+    const char *path = root ? arena_format(search->arena, "%s%s", root, directory) : directory;
+    search->arena->failed |= !VEC_PUSH(&search->system_directories, path);
+}
+
+const char *find_in_system_directories(struct library_search *search, const char *name)
+{
+    const string_vec *directories = &search->system_directories;
+    return find_in_each(search, (zti_strings){directories->items, directories->count}, name);
+}
+
 const char *origin_of(struct arena *arena, const struct module *module)
 {
     const char *path = module->info.path;

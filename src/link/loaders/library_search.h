@@ -8,12 +8,12 @@
 enum { MOST_LOADER_ATTEMPTS = 1 << 17 };
 
 struct library_search {
-    struct arena *arena;           /* holds the paths that are found */
-    struct search files;           /* the sysroot, the target and the compiler's directories */
-    const char *library_path;      /* as LD_LIBRARY_PATH, or NULL */
-    const struct module *root;     /* the program, or the library that stands for one, or NULL */
-    bool for_linker;               /* also look beside the module, and in Debian's cross tree */
-    size_t attempts;               /* directories tried for one module, of which there is a limit */
+    struct arena *arena;       /* holds the paths that are found */
+    struct search files;       /* the sysroot, the target and the compiler's directories */
+    const char *library_path;  /* as LD_LIBRARY_PATH, or NULL */
+    const struct module *root; /* the program, or the library that stands for one, or NULL */
+    bool for_linker;           /* also look beside the module, and in Debian's cross tree */
+    size_t attempts; /* directories tried since the last plug-in, of which there is a limit */
     string_vec system_directories; /* for the loader to fill in on first use */
 };
 
@@ -27,6 +27,10 @@ const char *find_in_target(struct library_search *search, const char *directory,
 /* In the module's directory, and in that of the file which it is a link to. */
 const char *find_beside(struct library_search *search, const struct module *module,
                         const char *name);
+
+/* The directory is as the target names it, and is looked for only under the sysroot. */
+void add_system_directory(struct library_search *search, const char *directory);
+const char *find_in_system_directories(struct library_search *search, const char *name);
 
 /* A loader knows a program's directory by its real path, and a library's as it was found. */
 const char *origin_of(struct arena *arena, const struct module *module);

@@ -2,6 +2,8 @@
 
 static const struct loader *const loaders[] = {
     &glibc_loader,
+    &musl_loader,
+    &bionic_loader,
 };
 
 const struct loader *loader_for(const zti_target *target)

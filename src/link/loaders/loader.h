@@ -23,6 +23,7 @@ struct loader_cures {
     const char *export_from_library;
     const char *export_from_program;
     const char *share_runtime;
+    const char *share_type; /* between libraries that cannot see each other */
 };
 
 struct loader {
@@ -42,6 +43,9 @@ struct loader {
     /* Optional. Whether every such system has the library, so that not finding it is no fault. */
     bool (*is_always_present)(const struct library_search *search, const char *name);
 
+    /* Optional. Who joins the global scope; by default all but what is opened RTLD_LOCAL. */
+    bool (*is_global)(const struct loaded_module *loaded, enum opening opening);
+
     /*
      * Binding: the definition that a linked module's references to a symbol reach, or NULL.
      * `reference` is a need, or a definition that another may take the place of.
@@ -55,6 +59,8 @@ struct loader {
      * by its text after all.
      */
     const struct occurrence *(*identity)(const struct link_map *map, const struct occurrence *copy);
+    /* Whether a _ZTS name is bound apart from its type_info. If so, `identity` is asked of both. */
+    bool binds_names;
 
     /* Naming the cure, given two identities. The text should not depend on the type's name. */
     struct split_cause (*explain_split)(struct arena *arena, const struct occurrence *first,
@@ -69,6 +75,6 @@ const struct loader *loader_for(const zti_target *target);
 const char *loader_find(const struct loader *loader, struct library_search *search,
                         const struct loaded_module *requester, const char *name);
 
-extern const struct loader glibc_loader;
+extern const struct loader glibc_loader, musl_loader, bionic_loader;
 
 #endif

@@ -21,17 +21,16 @@ static bool take_variable(struct span *text, const char *name)
 }
 
 static const char *expand(struct arena *arena, const struct module *owner, struct span entry,
-                          const char *lib)
+                          const char *lib, const char *platform)
 {
     struct buffer text = {0};
-    const char *triple = owner->target.row->triple;
     while (entry.size && text.count < PATH_MAX) {
         if (take_variable(&entry, "ORIGIN")) {
             buffer_add_text(&text, origin_of(arena, owner));
         } else if (take_variable(&entry, "LIB")) {
             buffer_add_text(&text, lib);
         } else if (take_variable(&entry, "PLATFORM")) {
-            buffer_add(&text, triple, strcspn(triple, "-"));
+            buffer_add_text(&text, platform);
         } else {
             buffer_add(&text, entry.data, 1);
             entry = span_from(entry, 1);
@@ -47,10 +46,18 @@ static const char *find_in_entry(struct library_search *search, const struct mod
     /* $LIB is fixed when glibc is built, and distributions differ. */
     const char *const libs[] = {
         arena_format(&scratch, "lib/%s", multiarch_of(&scratch, &owner->target)), "lib64", "lib"};
-    const size_t choices = span_contains(entry, "LIB") ? COUNT_OF(libs) : 1;
+    /* $PLATFORM is the kernel's name for the processor, which glibc refines on Intel's. */
+    const char *triple = owner->target.row->triple;
+    const char *const platforms[] = {arena_copy_n(&scratch, triple, strcspn(triple, "-")),
+                                     "haswell", "xeon_phi"};
+    const bool is_x86 = owner->target.row->processor == X86_64;
+    const size_t lib_count = span_contains(entry, "LIB") ? COUNT_OF(libs) : 1;
+    const size_t choices =
+        lib_count * (is_x86 && span_contains(entry, "PLATFORM") ? COUNT_OF(platforms) : 1);
     const char *found = NULL;
     for (size_t i = 0; !found && i < choices; i++) {
-        const char *directory = expand(&scratch, owner, entry, libs[i]);
+        const char *directory =
+            expand(&scratch, owner, entry, libs[i % lib_count], platforms[i / lib_count]);
         found = span_starts(entry, "/") ? find_in_target(search, directory, name)
                                         : find_in(search, directory, name);
     }

@@ -3,69 +3,121 @@
 #include "abi/layout.h"
 #include "base/str.h"
 
-#define EXPORT_THE_TYPE                                                                            \
-    "export the type: mark it __attribute__((visibility(\"default\"))), and let _ZTI* and _ZTS* "  \
-    "through any version script"
-
 const struct loader_cures system_v_cures = {
     .missing_library = "install it, or say where it is with LD_LIBRARY_PATH or --sysroot",
     .export_from_library = EXPORT_THE_TYPE,
-    .export_from_program =
-        "link the program with -rdynamic, and keep the type's visibility default",
+    .export_from_program = EXPORT_FROM_PROGRAM,
     .share_runtime = "link every module against the shared runtime, without -static-libstdc++",
+    .share_type = KEY_FUNCTION_IN_ONE_LIBRARY
+    "; for any other type, load a library that takes its typeid first and globally, by LD_PRELOAD "
+    "or RTLD_GLOBAL (in Python, ctypes.CDLL(path, ctypes.RTLD_GLOBAL)). The host needs no "
+    "relinking",
 };
 
 bool binds_locally(const struct occurrence *copy)
 {
     const unsigned traits = copy->record->traits;
-    return !(traits & ZTI_EXPORTED) || !(traits & (ZTI_INTERPOSABLE | ZTI_NAME_INTERPOSABLE)) ||
+    return !(traits & ZTI_EXPORTED) || !(traits & ZTI_INTERPOSABLE) ||
            module_of(copy->loaded)->info.kind == ZTI_MODULE_PROGRAM;
 }
 
-/* How to make one copy of a type that modules cannot see in each other. */
-static const char *way_to_share(const zti_typeinfo *record)
+bool defines_version(const struct loaded_module *loaded, const char *version)
 {
-    if (fundamental_code(name_in(record->symbol), NULL))
-        return "put zti's object in one shared library, and link every module against that instead";
-    return "have one shared library define it, with default visibility (a class by its key "
-           "function, anything else by using "
-           "typeid on it), and have the program and every module link against that";
+    const zti_strings versions = module_of(loaded)->linkage.versions;
+    for (size_t i = 0; i < versions.count; i++)
+        if (equal(versions.items[i], version))
+            return true;
+    return false;
+}
+
+const struct occurrence *system_v_bind(const struct link_map *map,
+                                       const struct occurrence *reference, definition_test *accepts)
+{
+    if (!is_own(reference->record))
+        return search_scopes(map, reference, accepts);
+    const struct occurrence *other =
+        binds_locally(reference) ? NULL : search_scopes(map, reference, accepts);
+    return other ? other : reference;
+}
+
+/* The type_info is bound first, and then its name pointer, in the scope of its own module. */
+const struct occurrence *system_v_identity(const struct link_map *map,
+                                           const struct occurrence *copy)
+{
+    const struct occurrence *bound = map->loader->bind(map, copy);
+    if (letter_of(bound->record->symbol) != 'I')
+        return bound;
+    const struct copies *names = copies_named(map, 'S', name_in(bound->record->symbol));
+    const struct occurrence *name = copy_in(names, bound->loaded);
+    if (name)
+        return bound->record->traits & ZTI_NAME_INTERPOSABLE ? map->loader->bind(map, name) : name;
+    if (!names || !(bound->record->traits & ZTI_NAME_IMPORTED))
+        return bound;
+    name =
+        map->loader->bind(map, &(struct occurrence){&(zti_typeinfo){names->symbol}, bound->loaded});
+    return name ? name : bound;
+}
+
+static bool is_hidden(const struct occurrence *copy)
+{
+    return !(copy->record->traits & ZTI_EXPORTED);
+}
+
+static bool is_program(const struct occurrence *copy)
+{
+    return module_of(copy->loaded)->info.kind == ZTI_MODULE_PROGRAM;
+}
+
+/* What a module does to keep its copy to itself; nothing, if only the scopes keep them apart. */
+static struct split_cause blame(struct arena *arena, const struct loader_cures *cures,
+                                const struct occurrence *first, const struct occurrence *second)
+{
+    /* A library is the easier to mend. */
+    const struct occurrence *hider = is_hidden(second) ? second : is_hidden(first) ? first : NULL;
+    if (hider && is_program(hider))
+        return (struct split_cause){
+            "the program does not export its copy",
+            arena_format(arena,
+                         "%s; if it cannot be relinked, no plug-in can share the type with it",
+                         cures->export_from_program)};
+    if (hider)
+        return (struct split_cause){
+            arena_format(arena, "%s hides its copy, by visibility or a version script",
+                         loaded_path(hider->loaded)),
+            "in every module, " EXPORT_THE_TYPE};
+    if (binds_locally(second) && !is_program(second))
+        return (struct split_cause){
+            arena_format(arena, "%s binds to its own copy, by -Bsymbolic or protected visibility",
+                         loaded_path(second->loaded)),
+            "link it without -Bsymbolic (-Bsymbolic-functions is safe), and keep the type's "
+            "visibility default"};
+    const char *version = first->record->version;
+    if (version && second->record->version && !equal(version, second->record->version))
+        return (struct split_cause){"their version scripts give it different versions",
+                                    "give _ZTI* and _ZTS* the same version in both, or none"};
+    return (struct split_cause){0};
+}
+
+struct split_cause explain_split_with(struct arena *arena, const struct loader_cures *cures,
+                                      const struct occurrence *first,
+                                      const struct occurrence *second)
+{
+    struct split_cause cause = blame(arena, cures, first, second);
+    /* They would not see each other's copy, however well it was exported. */
+    const bool stay_apart = first->loaded->scope != second->loaded->scope &&
+                            first->loaded->global_since > second->loaded->scope;
+    if (!cause.why)
+        cause.why = "RTLD_LOCAL keeps them apart";
+    if (!cause.cure || stay_apart)
+        cause.cure = cures->share_type;
+    if (fundamental_code(name_in(first->record->symbol), NULL))
+        cause.cure =
+            "put zti's object in one shared library, and link every module against that instead";
+    return cause;
 }
 
 struct split_cause system_v_explain_split(struct arena *arena, const struct occurrence *first,
                                           const struct occurrence *second)
 {
-    const zti_typeinfo *a = first->record;
-    const zti_typeinfo *b = second->record;
-    const struct occurrence *culprit =
-        !(a->traits & ZTI_EXPORTED) && (b->traits & ZTI_EXPORTED) ? first : second;
-    const struct module *module = module_of(culprit->loaded);
-    const bool is_hidden = !(culprit->record->traits & ZTI_EXPORTED);
-    struct split_cause cause = {"RTLD_LOCAL keeps them apart", NULL};
-    if (is_hidden && module->holds_runtime)
-        return (struct split_cause){
-            arena_format(arena, "%s has a private runtime", module->info.path),
-            system_v_cures.share_runtime};
-    if (is_hidden && module->info.kind == ZTI_MODULE_PROGRAM)
-        cause = (struct split_cause){"the program does not export its copy",
-                                     system_v_cures.export_from_program};
-    else if (is_hidden)
-        cause = (struct split_cause){
-            arena_format(arena, "%s hides its copy, by visibility or a version script",
-                         module->info.path),
-            "in every module, " EXPORT_THE_TYPE};
-    else if (binds_locally(culprit))
-        cause = (struct split_cause){
-            arena_format(arena, "%s binds to its own copy, by -Bsymbolic or protected visibility",
-                         module->info.path),
-            "link it without -Bsymbolic (-Bsymbolic-functions is safe), and keep the type's "
-            "visibility default"};
-    else if (a->version && b->version && !equal(a->version, b->version))
-        cause.why = "their version scripts give it different versions";
-    /* Two plug-ins would not see each other's copy, however well it was exported. */
-    const bool stay_apart =
-        first->loaded->scope != GLOBAL_SCOPE && first->loaded->scope != second->loaded->scope;
-    if (!cause.cure || stay_apart || fundamental_code(name_in(a->symbol), NULL))
-        cause.cure = way_to_share(a);
-    return cause;
+    return explain_split_with(arena, &system_v_cures, first, second);
 }

@@ -7,9 +7,33 @@
 
 #include "link/scope.h"
 
+#define EXPORT_THE_TYPE                                                                            \
+    "export the type: mark it __attribute__((visibility(\"default\"))), and let _ZTI* and _ZTS* "  \
+    "through any version script"
+#define EXPORT_FROM_PROGRAM                                                                        \
+    "link the program with -rdynamic, and keep the type's visibility default"
+#define KEY_FUNCTION_IN_ONE_LIBRARY                                                                \
+    "keep the type exported, and have one shared library define it: give a class a key function "  \
+    "there, and link its users against that"
+
 /* Whether a module uses its own copy, whatever else is loaded. */
 bool binds_locally(const struct occurrence *copy);
 
+bool defines_version(const struct loaded_module *loaded, const char *version);
+
+/* The loaders differ in which versions they accept. */
+const struct occurrence *system_v_bind(const struct link_map *map,
+                                       const struct occurrence *reference,
+                                       definition_test *accepts);
+
+const struct occurrence *system_v_identity(const struct link_map *map,
+                                           const struct occurrence *copy);
+
+struct split_cause explain_split_with(struct arena *arena, const struct loader_cures *cures,
+                                      const struct occurrence *first,
+                                      const struct occurrence *second);
+
+/* With system_v_cures. */
 struct split_cause system_v_explain_split(struct arena *arena, const struct occurrence *first,
                                           const struct occurrence *second);
 

@@ -1,0 +1,96 @@
+#include "input/folder.h"
+
+#include "base/path.h"
+#include "base/str.h"
+#include "format/format.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_ENTRIES = 1 << 20 };
+
+struct walk {
+    struct arena *arena;
+    string_vec folders; /* that are still to be read */
+    string_vec *paths;
+    size_t entries;
+    zti_error *error;
+};
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* A file that cannot be opened counts if its name is a library's, so that reading it says why. */
+static bool may_be_library(const char *path)
+{
+    if (matches_any("*.o *.obj *.debug *.dbg *.dwo *.dwp *.ko */*.dSYM/*", path))
+        return false;
+    char start[LONGEST_FORMAT_START];
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const ssize_t size = fd < 0 ? -1 : read(fd, start, sizeof start);
+    if (fd >= 0)
+        close(fd);
+    if (size > 0 && format_of_bytes((struct span){start, (size_t)size}))
+        return true;
+    /* Universal files begin as Java's classes do. */
+    const bool is_universal =
+        size > 0 && span_starts((struct span){start, (size_t)size}, "\xca\xfe\xba");
+    return (size < 0 || is_universal) &&
+           matches_any("*.so *.so.[0-9]* *.dylib *.bundle *.dll *.pyd *.node", path);
+}
+
+static bool take_entry(struct walk *walk, const char *folder, const char *name)
+{
+    if (equal(name, ".") || equal(name, ".."))
+        return true;
+    if (++walk->entries > MOST_ENTRIES)
+        return bad_input(walk->error, "%s: more than %d files under one folder", folder,
+                         MOST_ENTRIES);
+    const char *path =
+        arena_format(walk->arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+    struct stat status;
+    if (!arena_ok(walk->arena, walk->error))
+        return false;
+    if (lstat(path, &status) != 0)
+        return fail_errno(walk->error, ZTI_BAD_INPUT, path);
+    if (S_ISDIR(status.st_mode))
+        return VEC_PUSH(&walk->folders, path) || no_memory(walk->error);
+    const bool is_file = S_ISREG(status.st_mode) || is_regular_file(path);
+    return !is_file || !may_be_library(path) || VEC_PUSH(walk->paths, path) ||
+           no_memory(walk->error);
+}
+
+static bool read_folder(struct walk *walk, const char *folder)
+{
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return fail_errno(walk->error, ZTI_BAD_INPUT, folder);
+    bool ok = true;
+    for (const struct dirent *entry = NULL; ok && (errno = 0, entry = readdir(stream));)
+        ok = take_entry(walk, folder, entry->d_name);
+    ok = ok && (!errno || fail_errno(walk->error, ZTI_BAD_INPUT, folder));
+    closedir(stream);
+    return ok;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool list_images(struct arena *arena, const char *folder, string_vec *paths, zti_error *error)
+{
+    struct walk walk = {.arena = arena, .paths = paths, .error = error};
+    bool ok = read_folder(&walk, folder);
+    while (ok && walk.folders.count)
+        ok = read_folder(&walk, walk.folders.items[--walk.folders.count]);
+    free(walk.folders.items);
+    VEC_SORT(paths, compare_paths);
+    return ok;
+}

@@ -1,0 +1,13 @@
+/* The files in and under a folder that may be shared libraries. */
+#ifndef ZTI_INPUT_FOLDER_H
+#define ZTI_INPUT_FOLDER_H
+
+#include "base/arena.h"
+#include "base/vec.h"
+
+bool is_folder(const char *path);
+
+/* Adds their paths, sorted. Links to files count; links to folders are not followed. */
+bool list_images(struct arena *arena, const char *folder, string_vec *paths, zti_error *error);
+
+#endif

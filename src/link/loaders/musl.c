@@ -1,0 +1,102 @@
+/* musl's loader, which is also its C library. It knows nothing of symbol versions. */
+#include "base/path.h"
+#include "base/source.h"
+#include "base/str.h"
+#include "link/loaders/run_path.h"
+#include "link/loaders/system_v.h"
+
+#include <errno.h>
+
+enum { MOST_DIRECTORIES = 4096 };
+
+static const char *find(struct library_search *search, const struct loaded_module *requester,
+                        const char *name)
+{
+    const struct module *module = module_of(requester);
+    const char *found = find_by_path(search, module, name);
+    if (found || strchr(name, '/'))
+        return found;
+    found = find_in_run_path(search, module, search->library_path, name);
+    /* RUNPATH is inherited, just as RPATH is. */
+    for (const struct loaded_module *each = requester; !found && each; each = each->parent) {
+        const struct linkage *linkage = &module_of(each)->linkage;
+        found = find_in_run_path(search, module_of(each),
+                                 linkage->runpath ? linkage->runpath : linkage->rpath, name);
+    }
+    return found;
+}
+
+/* For PREFIX/lib/ld-musl-ARCH.so.1 it is PREFIX/etc/ld-musl-ARCH.path. */
+static const char *path_file(struct library_search *search, const struct module *module)
+{
+    struct arena *arena = search->arena;
+    const char *loader = search->root ? search->root->linkage.interpreter : NULL;
+    if (!loader) {
+        const char *triple = module->target.row->triple;
+        const bool is_x86 = module->target.row->processor == I386;
+        loader = arena_format(arena, "/lib/ld-musl-%.*s", (int)strcspn(triple, "-"),
+                              is_x86 ? "i386" : triple);
+    }
+    const char *prefix = path_directory(arena, path_directory(arena, loader));
+    const char *name = path_base(loader);
+    return search_rooted(arena, &search->files,
+                         arena_format(arena, "%s/etc/%.*s.path", equal(prefix, "/") ? "" : prefix,
+                                      (int)strcspn(name, "."), name));
+}
+
+static void list_system_directories(struct library_search *search, const struct module *module)
+{
+    struct source source;
+    errno = 0;
+    const bool has_file = source_open(&source, path_file(search, module), SOURCE_REGULAR, NULL);
+    search->arena->failed |= !has_file && errno == ENOMEM;
+    struct span rest = has_file ? source.bytes : span_of("/lib:/usr/local/lib:/usr/lib");
+    for (struct span entry;
+         search->system_directories.count < MOST_DIRECTORIES && next_field(&rest, ":\n", &entry);)
+        if (entry.size)
+            add_system_directory(search, arena_copy_n(search->arena, entry.data, entry.size));
+    if (has_file)
+        source_close(&source);
+}
+
+/* The loader answers to these itself. */
+static bool is_always_present(const struct library_search *search, const char *name)
+{
+    (void)search;
+    return matches_any("libc.* libpthread.* librt.* libm.* libdl.* libutil.* libxnet.*", name);
+}
+
+static const char *find_in_system(struct library_search *search,
+                                  const struct loaded_module *requester, const char *name)
+{
+    if (strchr(name, '/') || is_always_present(search, name))
+        return NULL;
+    if (!search->system_directories.count)
+        list_system_directories(search, module_of(requester));
+    return find_in_system_directories(search, name);
+}
+
+static bool accepts(const struct link_map *map, const struct occurrence *definition,
+                    const struct occurrence *reference)
+{
+    (void)map, (void)reference;
+    return (definition->record->traits & (ZTI_EXPORTED | ZTI_OLD_VERSION)) == ZTI_EXPORTED;
+}
+
+static const struct occurrence *bind(const struct link_map *map, const struct occurrence *reference)
+{
+    return system_v_bind(map, reference, accepts);
+}
+
+const struct loader musl_loader = {
+    .name = "musl",
+    .systems = MUSL,
+    .find = find,
+    .find_in_system = find_in_system,
+    .is_always_present = is_always_present,
+    .bind = bind,
+    .identity = system_v_identity,
+    .binds_names = true,
+    .explain_split = system_v_explain_split,
+    .cures = &system_v_cures,
+};
