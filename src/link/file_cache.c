@@ -170,7 +170,12 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
     if (driver->not_found)
         return bad_input(error, "'%s' links %s, which was not found; name it with --runtime",
                          driver->command, driver->not_found);
-    return take_all(cache, (zti_strings){driver->runtimes.items, driver->runtimes.count},
+    const bool links_inputs = cache->link->cxx && cache->inputs.count;
+    return take_all(
+               cache,
+               (zti_strings){driver->libraries.items, links_inputs ? driver->libraries.count : 0},
+               READ_REGULAR, &cache->linked_by_driver, error) &&
+           take_all(cache, (zti_strings){driver->runtimes.items, driver->runtimes.count},
                     READ_REGULAR, &cache->runtimes, error);
 }
 
@@ -194,6 +199,7 @@ void file_cache_close(struct file_cache *cache)
     free(cache->by_inode.slots);
     free(cache->inputs.items);
     free(cache->preloads.items);
+    free(cache->linked_by_driver.items);
     free(cache->plugins.items);
     free(cache->runtimes.items);
     free(cache->failures.items);

@@ -25,7 +25,8 @@ struct file_cache {
     cached_vec all;
     struct index by_inode;
     cached_vec inputs, preloads, runtimes;
-    VEC(struct plugin) plugins; /* in the order that they are opened */
+    cached_vec linked_by_driver; /* the libraries that the compiler command names itself */
+    VEC(struct plugin) plugins;  /* in the order that they are opened */
     struct driver driver;
     bool asked_driver;
     string_vec failures; /* files that could not be read, with the reasons */

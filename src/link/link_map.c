@@ -71,6 +71,7 @@ static bool consult_driver(struct link_map *map, zti_error *error)
 static bool add_runtime(struct link_map *map, bool ask_driver, zti_error *error)
 {
     return (!ask_driver || consult_driver(map, error)) &&
+           (!map->is_link || join_all(map, &map->cache->linked_by_driver, ROLE_INPUT, error)) &&
            (map->why_no_runtime || join_all(map, &map->cache->runtimes, ROLE_RUNTIME, error)) &&
            load_dependencies(map, error);
 }
