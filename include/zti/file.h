@@ -66,7 +66,9 @@ enum {
     ZTI_LAMBDA = 1 << 16,     /* it is, or is made from, the type of a lambda */
     ZTI_UNIQUE = 1 << 17,     /* the loader keeps one copy in the process, whatever its scope */
     ZTI_NON_UNIQUE = 1 << 18, /* its name pointer is tagged, so that names compare as strings */
-    ZTI_ODD_VPTR = 1 << 19    /* `vptr` is not what the ABI prescribes for any kind */
+    ZTI_ODD_VPTR = 1 << 19,   /* `vptr` is not what the ABI prescribes for any kind */
+    ZTI_FORWARDED = 1 << 20,  /* defined by name only: a stub for the bytes in another library */
+    ZTI_DLLIMPORT = 1 << 21   /* the file names the pointer to it, as __imp_ plus the symbol */
 };
 
 /* One type_info. The fields from `name` on are set if its bytes were read. */

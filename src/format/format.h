@@ -38,6 +38,8 @@ struct format {
 
     /* Adds what only the format knows, and any reason why it can write no object. */
     void (*describe)(const zti_target *target, zti_target_facts *facts);
+    /* Optional. What the format puts before every name, on this target. */
+    const char *(*symbol_prefix)(const zti_target *target);
     bool (*write)(struct buffer *out, const struct object *object, zti_error *error);
 };
 

@@ -13,6 +13,11 @@ enum reach reach_of(const struct copy *copy)
     return copy->record->traits & ZTI_OLD_VERSION ? REACH_OLD_VERSION : REACH_EXPORTED;
 }
 
+bool copy_has_contents(const struct copy *copy)
+{
+    return module_has_contents(copy->module) && !(copy->record->traits & ZTI_FORWARDED);
+}
+
 /* A linker takes the first that it can bind to, which includes an object's hidden globals. */
 static unsigned standing(const struct copy *copy)
 {
@@ -49,10 +54,11 @@ static bool add_copy(struct definitions *definitions, struct copy copy, zti_erro
 static bool add_module(struct definitions *definitions, const struct module *module,
                        zti_error *error)
 {
-    definitions->has_lists |= !module_has_contents(module);
+    definitions->names_only |= !module_has_contents(module);
     for (size_t i = 0; i < module->records.count; i++) {
         const zti_typeinfo *record = &module->records.items[i];
         const char *code = is_own(record) ? fundamental_code(name_in(record->symbol), NULL) : NULL;
+        definitions->names_only |= code && (record->traits & ZTI_FORWARDED);
         if (code && !(set_add(&definitions->types, code, error) &&
                       add_copy(definitions, (struct copy){record, module, NULL}, error)))
             return false;

@@ -20,7 +20,7 @@ struct definitions {
     struct names string_symbols;
     string_vec strings; /* by number in string_symbols */
     struct type_set types;
-    bool has_lists;
+    bool names_only;
 };
 
 /* In link order. */
@@ -29,6 +29,9 @@ void definitions_free(struct definitions *definitions);
 
 const struct copy *definitions_find(const struct definitions *definitions, const char *symbol);
 enum reach reach_of(const struct copy *copy);
+
+/* False where only its name is known: in a list, or in a stub. */
+bool copy_has_contents(const struct copy *copy);
 
 /* The string that the copy's name pointer leads to, in whichever module; NULL if none. */
 const char *definitions_name_of(const struct definitions *definitions, const struct copy *copy);

@@ -49,7 +49,7 @@ static void judge_contents(struct judgement *judgement, struct family *family, e
     struct report *report = judgement->report;
     const struct copy *plain = family->copies[FORM_PLAIN];
     const char *reported[MOST_FAULTS] = {0};
-    for (const struct copy *copy = family->copies[form]; copy && module_has_contents(copy->module);
+    for (const struct copy *copy = family->copies[form]; copy && copy_has_contents(copy);
          copy = copy->other) {
         const struct subject subject = {
             copy->record, copy->module, definitions_name_of(judgement->definitions, copy),

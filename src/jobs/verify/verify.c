@@ -201,7 +201,7 @@ static bool run(struct verification *job, const char *path)
     job->report->target = &job->target;
     view->file = arena_copy(&job->report->arena, runtime_file(job)->path);
     view->triple = arena_copy(&job->report->arena, job->target.triple);
-    view->names_only = job->definitions.has_lists;
+    view->names_only = job->definitions.names_only;
     view->required = job->set.codes.list.count * FORM_COUNT;
     /* A support object does not make a runtime of a library that leaves the job to another. */
     const bool offers = !view->required || offers_any(&job->definitions, &job->set);
