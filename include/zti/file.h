@@ -119,7 +119,9 @@ enum {
      */
     ZTI_READ_MAPPED = 1,
     /* For zti_file_read: find every type_info, but do not read the bytes of those with symbols. */
-    ZTI_READ_SHALLOW = 2
+    ZTI_READ_SHALLOW = 2,
+    /* For zti_file_read: read the vtables too (see vtable.h). It overrides ZTI_READ_SHALLOW. */
+    ZTI_READ_VTABLES = 4
 };
 
 typedef struct zti_file zti_file;

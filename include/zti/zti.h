@@ -28,5 +28,6 @@
 #include <zti/target.h>
 #include <zti/types.h>
 #include <zti/verify.h>
+#include <zti/vtable.h>
 
 #endif

@@ -5,6 +5,7 @@
 #include "decode/contents.h"
 #include "decode/discover.h"
 #include "decode/vptr.h"
+#include "decode/vtables.h"
 
 static bool holds_any(const struct module *module)
 {
@@ -92,6 +93,16 @@ bool decoder_advance(struct decoder *decoder, struct module *module, enum depth 
         if (!stages[++decoder->stage](decoder))
             return false;
     return arena_ok(decoder->arena, error);
+}
+
+bool decoder_read_vtables(struct decoder *decoder, zti_error *error)
+{
+    /* An object whose contents were not worth reading has no vtables either. */
+    if (decoder->stage != STAGE_CONTENTS)
+        return true;
+    decoder->stage = STAGE_VTABLES;
+    decoder->error = error;
+    return read_vtables(decoder) && arena_ok(decoder->arena, error);
 }
 
 struct decoder *decoder_open(struct module *module, struct arena *arena, struct image *image,

@@ -17,6 +17,9 @@ struct decoder *decoder_open(struct module *module, struct arena *arena, struct 
 bool decoder_advance(struct decoder *decoder, struct module *module, enum depth depth,
                      zti_error *error);
 
+/* Once, after an advance to DEPTH_CONTENTS. */
+bool decoder_read_vtables(struct decoder *decoder, zti_error *error);
+
 struct image *decoder_image(const struct decoder *decoder);
 void decoder_close(struct decoder *decoder);
 

@@ -13,7 +13,7 @@
 enum { MOST_RUNTIME_VTABLES = 64 };
 
 /* The last that was done. */
-enum stage { STAGE_SYMBOLS, STAGE_POINTERS, STAGE_DISCOVERY, STAGE_CONTENTS };
+enum stage { STAGE_SYMBOLS, STAGE_POINTERS, STAGE_DISCOVERY, STAGE_CONTENTS, STAGE_VTABLES };
 
 /* A vtable of one of the runtime's type_info classes. */
 struct runtime_vtable {

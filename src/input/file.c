@@ -46,7 +46,8 @@ static bool add_module(struct reader *reader, struct origin origin, const struct
     /* Only a file that the user named can be a log. */
     if (reader->depth > 1)
         options.flags &= ~(unsigned)READ_LOGS;
-    return module_read_text(module, &file->arena, bytes, options, reader->error);
+    return module_read_text(module, &file->arena, bytes, options, reader->error) &&
+           (!(options.flags & READ_VTABLES) || module_load_vtables(module, reader->error));
 }
 
 static bool read_archive(struct reader *reader, struct origin origin, struct span bytes)
@@ -229,8 +230,11 @@ zti_file *file_read_bytes(const char *path, struct span bytes, struct read_optio
 
 zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)
 {
-    const struct read_options options = {
-        read_flags & ZTI_READ_SHALLOW ? DEPTH_NAMES : DEPTH_CONTENTS, read_flags & READ_MAPPED};
+    struct read_options options = {read_flags & ZTI_READ_SHALLOW ? DEPTH_NAMES : DEPTH_CONTENTS,
+                                   read_flags & READ_MAPPED};
+    if (read_flags & ZTI_READ_VTABLES)
+        options = (struct read_options){DEPTH_CONTENTS,
+                                        options.flags | READ_VTABLES | READ_VTABLE_SYMBOLS};
     zti_file *file = file_read(path, options, NULL, error);
     for (size_t i = 0; file && options.depth == DEPTH_CONTENTS && i < file->modules.count; i++)
         publish_traits(&file->modules.items[i]);

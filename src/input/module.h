@@ -6,6 +6,8 @@
 #include "text/list.h"
 #include "text/log.h"
 
+#include <zti/vtable.h>
+
 /* How far an image is decoded. */
 enum depth {
     DEPTH_CONTENTS,    /* every type_info, with its fields */
@@ -16,10 +18,11 @@ enum depth {
 
 enum read_flags {
     READ_MAPPED = ZTI_READ_MAPPED,
-    READ_KEEP_OPEN = 1 << 8,       /* for module_load_contents and module_symbols */
-    READ_LOGS = 1 << 9,            /* text may be a linker's log, even an empty one */
-    READ_REGULAR = 1 << 10,        /* the path came from another file */
-    READ_VTABLE_SYMBOLS = 1 << 11, /* fill in vtable_symbols */
+    READ_VTABLES = ZTI_READ_VTABLES, /* fill in vtables; needs DEPTH_CONTENTS */
+    READ_KEEP_OPEN = 1 << 8,         /* for module_load_contents and module_symbols */
+    READ_LOGS = 1 << 9,              /* text may be a linker's log, even an empty one */
+    READ_REGULAR = 1 << 10,          /* the path came from another file */
+    READ_VTABLE_SYMBOLS = 1 << 11,   /* fill in vtable_symbols */
 };
 
 struct read_options {
@@ -32,11 +35,17 @@ struct name_string {
     const char *symbol, *text;
 };
 
+struct vtable {
+    zti_vtable info; /* first, so that the public view converts back */
+    const zti_entry *entries;
+};
+
 struct module {
     zti_module info; /* first, so that the public view converts back */
     record_vec records;
-    record_vec vtable_symbols; /* _ZTV, _ZTT and _ZTC, defined or needed, with no contents */
-    struct decoder *decoder;   /* with its image, if that was kept open */
+    record_vec vtable_symbols;  /* _ZTV, _ZTT and _ZTC, defined or needed, with no contents */
+    VEC(struct vtable) vtables; /* if loaded: those, in the same order, and then the unnamed */
+    struct decoder *decoder;    /* with its image, if that was kept open */
 
     /* Of images. */
     zti_target target;
@@ -59,6 +68,9 @@ const char *module_soname(const struct module *module);
 
 /* "path", or "path(member)". */
 const char *module_name(struct arena *arena, const struct module *module);
+
+/* Gives `vtables` a record, with no entries yet, for each of `vtable_symbols`. */
+bool module_list_vtables(struct module *module, zti_error *error);
 
 static inline bool module_has_contents(const struct module *module)
 {

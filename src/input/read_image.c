@@ -27,7 +27,8 @@ bool module_read_image(struct module *module, const struct format *format,
     module->has_symtab = image->has_symtab;
     module->ours = image->ours;
     module->decoder = decoder_open(module, input->arena, image, options, error);
-    const bool ok = module->decoder && advance(module, options.depth, error);
+    const bool ok = module->decoder && advance(module, options.depth, error) &&
+                    (!(options.flags & READ_VTABLES) || module_load_vtables(module, error));
     if (!ok || !(options.flags & READ_KEEP_OPEN)) {
         decoder_close(module->decoder);
         module->decoder = NULL;
@@ -38,6 +39,13 @@ bool module_read_image(struct module *module, const struct format *format,
 bool module_load_contents(struct module *module, zti_error *error)
 {
     return !module->decoder || advance(module, DEPTH_CONTENTS, error);
+}
+
+bool module_load_vtables(struct module *module, zti_error *error)
+{
+    return module->decoder
+               ? module_load_contents(module, error) && decoder_read_vtables(module->decoder, error)
+               : module_list_vtables(module, error);
 }
 
 bool module_symbols(const struct module *module, bool (*visit)(void *, const struct symbol *),
@@ -57,5 +65,6 @@ void module_free(struct module *module)
     decoder_close(module->decoder);
     free(module->records.items);
     free(module->vtable_symbols.items);
+    free(module->vtables.items);
     free(module->name_strings.items);
 }

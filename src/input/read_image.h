@@ -16,6 +16,9 @@ bool module_read_image(struct module *module, const struct format *format,
  */
 bool module_load_contents(struct module *module, zti_error *error);
 
+/* The same, and then its `vtables`. It must have been read with READ_VTABLE_SYMBOLS. */
+bool module_load_vtables(struct module *module, zti_error *error);
+
 /* Every symbol of an image that was kept open. `visit` returns false if out of memory. */
 bool module_symbols(const struct module *module, bool (*visit)(void *, const struct symbol *),
                     void *context, zti_error *error);

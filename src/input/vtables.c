@@ -1,0 +1,25 @@
+/* The public view of a module's vtables. */
+#include "input/module.h"
+
+const char *zti_vtable_kind_name(zti_vtable_kind kind)
+{
+    static const char *const names[] = {"vtable", "construction-vtable", "vtt"};
+    return (size_t)kind < COUNT_OF(names) ? names[kind] : NULL;
+}
+
+const char *zti_role_name(zti_role role)
+{
+    static const char *const names[] = {"offset", "offset-to-top", "rtti", "function", "vptr"};
+    return (size_t)role < COUNT_OF(names) ? names[role] : NULL;
+}
+
+const zti_vtable *zti_module_vtable(const zti_module *info, size_t index)
+{
+    const struct module *module = (const struct module *)info;
+    return index < module->vtables.count ? &module->vtables.items[index].info : NULL;
+}
+
+const zti_entry *zti_vtable_entry(const zti_vtable *info, size_t index)
+{
+    return index < info->entry_count ? &((const struct vtable *)info)->entries[index] : NULL;
+}
