@@ -3,7 +3,7 @@
 # shellcheck source=tools/toolchains.sh
 . "$(dirname "${BASH_SOURCE[0]}")/toolchains.sh"
 
-BUILD_PACKAGES="cmake make gcc libc6-dev libelf-dev libiberty-dev libjson-c-dev"
+BUILD_PACKAGES="cmake make gcc libc6-dev libelf-dev libiberty-dev libjson-c-dev libyaml-dev"
 TEST_PACKAGES="g++ check pkg-config elfutils mold qemu-user jq graphviz libxml2-utils zsh man-db
     meson dpkg-dev file bsdutils"
 # For abi-tests/cases/full.
@@ -34,6 +34,16 @@ install_packages() {
     echo "Installing: ${missing[*]}"
     refresh_package_lists
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda_package FOLDER ARGUMENT...: installs from conda-forge into that folder of the cache, once.
+conda_package() {
+    [ ! -e "$ZTI_CACHE/$1/.complete" ] || return 0
+    echo "Installing from conda-forge: ${*:2}"
+    rm -rf "${ZTI_CACHE:?}/$1"
+    CONDA_OVERRIDE_OSX=14.0 micromamba create --quiet --yes --prefix "$ZTI_CACHE/$1" \
+        --override-channels --channel conda-forge "${@:2}"
+    touch "$ZTI_CACHE/$1/.complete"
 }
 
 # Sets ZTI_LLVM to the newest Clang that the distribution has, unless it is set already.

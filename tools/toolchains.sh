@@ -12,6 +12,9 @@ NOT_RUNNABLE="arc-linux-gnu sh4-linux-gnu x86_64-linux-gnux32"
 # Only their runtimes are read.
 OTHER_RUNTIMES="amd64 mipsr6 mipsr6el mips64r6 mips64r6el"
 
+# Where the tools and files of the full tests are kept, that Debian does not have.
+ZTI_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/zti
+
 gcc_version() { g++ -dumpversion | cut -d. -f1; }
 
 # cross_gxx TRIPLE

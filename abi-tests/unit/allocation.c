@@ -30,7 +30,6 @@ static bool is_refused(void)
 WRAP(void *, malloc, (size_t size), (size), NULL)
 WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
 WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
-WRAP(void *, reallocarray, (void *old, size_t count, size_t size), (old, count, size), NULL)
 WRAP(char *, strdup, (const char *text), (text), NULL)
 WRAP(int, vasprintf, (char **out, const char *format, va_list values), (out, format, values), -1)
 

@@ -182,7 +182,7 @@ static char *demangle(const char *name, const char *version, unsigned flags, zti
 
 char *zti_demangle(const char *name, unsigned flags, zti_error *error)
 {
-    const char *version = strchrnul(name, '@');
+    const char *version = name + strcspn(name, "@");
     if (!*version)
         return demangle(name, "", flags, error);
     struct buffer bare = {0};

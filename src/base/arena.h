@@ -40,8 +40,9 @@ static inline const char *arena_join(struct arena *arena, const char *prefix, co
     char *copy = arena_array(arena, prefix_length + length + 1, 1);
     if (!copy)
         return "";
-    char *end = mempcpy(mempcpy(copy, prefix, prefix_length), text, length);
-    *end = '\0';
+    memcpy(copy, prefix, prefix_length + 1);
+    memcpy(copy + prefix_length, text, length);
+    copy[prefix_length + length] = '\0';
     return copy;
 }
 

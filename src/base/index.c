@@ -1,6 +1,7 @@
 #include "base/index.h"
 
-#include <stdlib.h>
+#include "base/vec.h"
+
 #include <string.h>
 
 static void place(struct index *index, struct slot slot)
@@ -28,7 +29,7 @@ bool index_allocate(struct index *index, size_t total)
 {
     *index = (struct index){0};
     if (total && total <= INT32_MAX / 2)
-        index->slots = reallocarray(NULL, capacity_for(total), sizeof *index->slots);
+        index->slots = resize_array(NULL, capacity_for(total), sizeof *index->slots);
     return index->slots || !total;
 }
 
@@ -37,7 +38,7 @@ void index_clear(struct index *index, size_t total)
 {
     *index = (struct index){index->slots, 0, capacity_for(total)};
     if (total)
-        explicit_bzero(index->slots, index->capacity * sizeof *index->slots);
+        memset(index->slots, 0, index->capacity * sizeof *index->slots);
 }
 
 bool index_reserve(struct index *index, size_t total)

@@ -95,8 +95,9 @@ bool source_check_unchanged(const struct source *source, const char *path, zti_e
     struct stat now;
     if (!S_ISREG(before->st_mode) || stat(path, &now) != 0 || !same_file(before, &now))
         return true;
-    if (now.st_size == before->st_size && now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
-        now.st_mtim.tv_nsec == before->st_mtim.tv_nsec)
+    if (now.st_size == before->st_size &&
+        now.STAT_MODIFIED.tv_sec == before->STAT_MODIFIED.tv_sec &&
+        now.STAT_MODIFIED.tv_nsec == before->STAT_MODIFIED.tv_nsec)
         return true;
     return bad_input(error, "%s: changed while it was being read", path);
 }

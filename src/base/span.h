@@ -2,7 +2,6 @@
 #ifndef ZTI_BASE_SPAN_H
 #define ZTI_BASE_SPAN_H
 
-#include <endian.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -70,7 +69,8 @@ static inline uint64_t load_uint(const char *bytes, unsigned size, bool big_endi
     uint64_t value = 0;
     if (size == sizeof value) {
         memcpy(&value, bytes, sizeof value);
-        return big_endian ? be64toh(value) : le64toh(value);
+        return big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) ? value
+                                                                      : __builtin_bswap64(value);
     }
     for (unsigned i = 0; i < size; i++)
         value = value << 8 | (unsigned char)bytes[big_endian ? i : size - 1 - i];

@@ -24,6 +24,9 @@
 
 typedef VEC(const char *) string_vec;
 
+/* As realloc, for a `count` above 0. */
+void *resize_array(void *items, size_t count, size_t item_size);
+
 void *vec_grow(void *items, size_t *capacity, size_t total, size_t item_size);
 
 #endif

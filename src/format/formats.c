@@ -66,7 +66,13 @@ const char *unreadable_format(struct span bytes)
 
 bool target_from_host(zti_target *target, zti_error *error)
 {
+#if defined(__APPLE__) && defined(__aarch64__)
+    return target_from_triple(target, "arm64-apple-macos", error);
+#elif defined(__APPLE__)
+    return target_from_triple(target, "x86_64-apple-macos", error);
+#else
     return elf_host_target(target, error);
+#endif
 }
 
 zti_target_facts zti_target_describe(const zti_target *target)

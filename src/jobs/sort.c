@@ -1,8 +1,7 @@
 /* nm's two orders. Names share long prefixes, so they are compared eight bytes at a time. */
 #include "base/sort.h"
 #include "abi/layout.h"
-
-#include <stdlib.h>
+#include "base/vec.h"
 
 enum { STEP = sizeof(uint64_t), DEEPEST = 4096 };
 
@@ -22,13 +21,23 @@ static size_t run_length(const struct keyed *items, size_t count)
     return length;
 }
 
-static int compare_names(const void *left, const void *right, void *context)
+/* Each key holds the address of a name. */
+static int compare_names(const void *left, const void *right)
 {
-    const zti_typeinfo *const *records = context;
-    const size_t a = ((const struct keyed *)left)->index;
-    const size_t b = ((const struct keyed *)right)->index;
-    const int order = strcmp(records[a]->symbol, records[b]->symbol);
-    return order ? order : (a > b) - (a < b);
+    const struct keyed *a = left;
+    const struct keyed *b = right;
+    const char *names[2];
+    memcpy(&names[0], &a->key, sizeof *names);
+    memcpy(&names[1], &b->key, sizeof *names);
+    const int order = strcmp(names[0], names[1]);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static void sort_whole_names(const zti_typeinfo **records, struct keyed *items, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(&items[i].key, &records[items[i].index]->symbol, sizeof(const char *));
+    qsort(items, count, sizeof *items, compare_names);
 }
 
 /* The names agree in their first `depth` bytes. Equal ones keep their order. */
@@ -44,13 +53,13 @@ static void sort_by_name(const zti_typeinfo **records, struct keyed *items, size
         if (length > 2 && names_go_on && depth < DEEPEST)
             sort_by_name(records, items + i, length, depth + STEP);
         else if (length > 1)
-            qsort_r(items + i, length, sizeof *items, compare_names, records);
+            sort_whole_names(records, items + i, length);
     }
 }
 
 bool zti_sort(const zti_typeinfo **records, size_t count, bool by_address, zti_error *error)
 {
-    struct keyed *items = reallocarray(NULL, count + 1, sizeof *items);
+    struct keyed *items = resize_array(NULL, count + 1, sizeof *items);
     if (!items)
         return no_memory(error);
     for (size_t i = 0; i < count; i++) {

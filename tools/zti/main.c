@@ -1,7 +1,9 @@
 #include "terminal.h"
 
-#include <malloc.h>
 #include <string.h>
+#if HAVE_MALLOPT
+#include <malloc.h>
+#endif
 
 static const struct command *const commands[] = {
     &link_command,     &fix_command,   &audit_command,   &verify_command,
@@ -76,7 +78,7 @@ static enum exit_status dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
-#ifdef M_TRIM_THRESHOLD
+#if HAVE_MALLOPT
     /* Each archive member would otherwise hand its pages back, for the next to fault in again. */
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
     mallopt(M_MMAP_THRESHOLD, 1 << 20);

@@ -96,7 +96,7 @@ enum exit_status finish_reports(const struct arguments *arguments, const struct 
     if (given(arguments, OPT_JSON)) {
         document_open();
         print_findings_json(reports);
-        if (arguments->command == &verify_command)
+        if (strcmp(reports->suite, "verify") == 0)
             print_files_json(reports);
         json_object *totals = record_new();
         put_texts(totals, "failures", reports->failures);

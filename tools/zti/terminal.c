@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <locale.h>
 #include <signal.h>
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <wchar.h>
 #include <wctype.h>
+#if HAVE_XLOCALE_H
+#include <xlocale.h>
+#endif
 
 enum { SHOWN_RESULTS = 8, MANY_FILES = 8 };
 
@@ -37,7 +39,7 @@ void terminal_open(void)
 {
     static char buffer[64 << 10];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-    __fsetlocking(stdout, FSETLOCKING_BYCALLER);
+    flockfile(stdout); /* for good, since taking a lock that is held costs little */
     signal(SIGBUS, on_shrunken_file);
     /* As errors from write(), these two get a message and the right exit status. */
     signal(SIGPIPE, SIG_IGN);
@@ -91,7 +93,7 @@ static bool is_all_plain(const char *text)
 /* The length of the character at `text` if it is fit to show, else 0. */
 static size_t character_length(const char *text)
 {
-    utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
     const locale_t before = uselocale(utf8);
     wchar_t wide = 0;
     const size_t length = mbrtowc(&wide, text, strnlen(text, MB_CUR_MAX), &(mbstate_t){0});
@@ -112,7 +114,7 @@ const char *shown(const char *text)
     for (char *end = escaped; *text;) {
         const size_t length = is_plain(*text) ? 1 : character_length(text);
         if (length)
-            end = mempcpy(end, text, length);
+            end = (char *)memcpy(end, text, length) + length;
         else
             end += snprintf(end, sizeof "\\xNN", "\\x%02x", (unsigned char)*text);
         text += length ? length : 1;

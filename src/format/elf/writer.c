@@ -5,14 +5,29 @@
 #include "format/elf/tables.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+/* elf_update needs a file that it can size and map, which pipes and devices are not. */
+static int open_scratch_file(void)
+{
+#if HAVE_MEMFD_CREATE
+    return memfd_create("zti", MFD_CLOEXEC);
+#else
+    FILE *file = tmpfile();
+    const int fd = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, 0) : -1;
+    if (file)
+        fclose(file);
+    return fd;
+#endif
+}
 
 static bool begin_file(struct writer *writer, uint8_t osabi)
 {
     const zti_target *target = writer->target;
-    /* elf_update needs a file that it can size and map, which pipes and devices are not. */
-    writer->fd = memfd_create("zti", MFD_CLOEXEC);
+    writer->fd = open_scratch_file();
     if (writer->fd < 0)
         return false;
     writer->elf = elf_begin(writer->fd, ELF_C_WRITE_MMAP, NULL);
@@ -99,7 +114,7 @@ static bool write_out(struct writer *writer, struct buffer *out, zti_error *erro
     if (writer->strings.failed || writer->arena.failed)
         return no_memory(error);
     if (writer->fd < 0)
-        return fail_errno(error, ZTI_BAD_OUTPUT, "memfd_create");
+        return fail_errno(error, ZTI_BAD_OUTPUT, "cannot make a scratch file");
     if (writer->failed)
         return libelf_failed(error, ZTI_BAD_OUTPUT, "cannot build the object");
     writer->string_data->d_buf = writer->strings.items;

@@ -1,8 +1,8 @@
 #!/bin/bash
-# foreign-host.sh TRIPLE DEBIAN-ARCHITECTURE: builds zti for another host and runs the unit tests
+# foreign.sh TRIPLE DEBIAN-ARCHITECTURE: builds zti for another host and runs the unit tests
 # there, under qemu. The libraries are unpacked beside the build; the system is left as it is.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 # shellcheck source=tools/toolchains.sh
 . tools/toolchains.sh
 triple=$1 architecture=$2
@@ -15,7 +15,7 @@ if [ ! -d "$root" ]; then
     apt=(-qq -o Dir::State::Lists="$build/apt/lists" -o Dir::Cache="$build/apt" -o Dir::State::status=/dev/null
         -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" -o APT::Sandbox::User="$(id -un)")
     apt-get "${apt[@]}" update
-    (cd "$build/apt" && apt-get "${apt[@]}" download libelf-dev libiberty-dev libjson-c-dev check libsubunit-dev zlib1g-dev)
+    (cd "$build/apt" && apt-get "${apt[@]}" download libelf-dev libiberty-dev libjson-c-dev libyaml-dev check libsubunit-dev zlib1g-dev)
     for package in "$build"/apt/*.deb; do dpkg-deb -x "$package" "$root"; done
     find "$root" -name '*.so' -delete
 fi
