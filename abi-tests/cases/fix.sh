@@ -71,7 +71,7 @@ expect 2 zti fix --cxx absent -o rtti.o untidy.log
 : >empty.o
 for mistake in empty.o "$FIXTURES/catch.cc"; do expect 2 zti fix -o rtti.o "$mistake"; done
 fails c++ -lnowhere half.o; cp err other.log
-expect 0 zti fix -o rtti.o other.log; says "none is about"
+expect 2 zti fix -o rtti.o other.log; says "another kind"
 $CLANGXX --target=s390x-linux-gnu -fPIC -DTYPE=__fp16 -c "$FIXTURES/thrower.cc" -o foreign.o
 fails "$(cross_gxx s390x-linux-gnu)" -shared -Wl,-z,defs foreign.o; cp err foreign.log
 zti fix -q -o rtti.o foreign.log

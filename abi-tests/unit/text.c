@@ -65,13 +65,13 @@ static const struct sample logs[] = {
      "U _ZTIDF16_"},
     {"mold: error: undefined symbol: typeinfo for long long _Accum const*",
      "U _ZTIPKDF32x, U _ZTIPKDF64x"},
-    {"ld: b.o:(.data+0x0): multiple definition of `typeinfo for half'", ""},
+    {"ld: b.o:(.data+0x0): multiple definition of `typeinfo for half'", NULL},
     {"./app: libstdc++.so.6: version `CXXABI_1.3.14' not found (required by ./app)", NULL},
     {"#!/bin/sh\necho", NULL},
     {"a.cc:1:1: warning: unused variable", ""},
     {"", ""},
     {"/usr/bin/ld: a.o:(.data+0x0): undefinierter Verweis auf \xc2\xbbtypeinfo for half\xc2\xab",
-     NULL},
+     "U _ZTIDh"},
 };
 
 static void check_sample(const struct sample *sample, unsigned flags)

@@ -133,7 +133,7 @@ static bool read_bytes(struct reader *reader, struct origin origin, struct span 
     /* Linkers pass over a member that is no object, such as a list of dependencies. */
     if (origin.member)
         return true;
-    if (!text_open(&bytes, reader->error))
+    if (!text_decode(&reader->file->arena, &bytes, reader->error))
         return false;
     if (!is_script(bytes))
         return add_module(reader, origin, NULL, bytes);

@@ -2,53 +2,62 @@
 
 #include "base/str.h"
 
-static bool read_log(struct module *module, struct arena *arena, struct span text, unsigned flags,
-                     zti_error *error)
+#define SOURCE_NAMES "*.[ch] *.cc *.cpp *.cxx *.hh *.hpp *.sh"
+#define BINARY_NAMES "*.[oa] *.obj *.lo *.so *.so.* *.dylib *.dll"
+
+/* A failed link must not pass for want of anything to report. */
+static bool check_failure(const struct module *module, zti_error *error)
 {
-    if (!log_read(arena, text, &module->records, &module->log, error))
-        return false;
-    if (!(flags & READ_LOGS))
-        return !module->records.count ||
-               bad_input(error, "a linker's log; give it to zti fix or zti audit");
-    if (module->log.unclear && !module->log.complains)
-        return bad_input(error, "a log in words that zti does not know; link again with LC_ALL=C");
-    if (module->log.lacks_version && !module->records.count)
+    const struct log_facts *log = &module->log;
+    if (!log->failed || module->records.count || module->vtable_symbols.count ||
+        log->lacks_runtime || log->truncated)
+        return true;
+    if (log->lacks_version)
         return bad_input(error,
                          "the loader does not say which symbols are of that version; give the "
                          "program itself, and the old library as --runtime");
-    return true;
+    return bad_input(error,
+                     "the log has errors of another kind, and none is about an undefined "
+                     "type_info or vtable: %s",
+                     log->failure);
 }
 
 /* A link that succeeded says nothing, so only its name tells its log from a mistake. */
-static bool may_be_quiet_log(const struct module *module, struct span text)
+static bool is_log(const struct module *module, struct span text)
 {
-    struct mention mention;
-    return !find_mention(text, &mention) && !span_starts(text, "\177") &&
-           !matches_any("*.[oach] *.obj *.lo *.so *.so.* *.cc *.cpp *.cxx *.hh *.hpp",
-                        module->info.path);
+    const struct log_facts *log = &module->log;
+    if (log->failed || log->warned)
+        return !matches_any(SOURCE_NAMES, module->info.path) || !has_source_lines(text);
+    return !log->mentions && !span_starts(text, "\177") && !has_source_lines(text) &&
+           !matches_any(SOURCE_NAMES " " BINARY_NAMES, module->info.path);
+}
+
+static bool read_list(struct module *module, struct arena *arena, struct span text,
+                      struct read_options options, zti_error *error)
+{
+    if (has_source_lines(text))
+        return bad_input(error, "source code, which zti does not read; compile it first");
+    if (!text.size)
+        return bad_input(error, "the file is empty");
+    module->info.kind = ZTI_MODULE_LIST;
+    if (!list_read(arena, text, &module->records, &module->vtable_symbols, &module->list, error))
+        return false;
+    return !module->list.incomplete || options.depth == DEPTH_FUNDAMENTAL ||
+           options.depth == DEPTH_LINKAGE ||
+           bad_input(error, "a list of demangled names; make it again without -C");
 }
 
 static bool read_text(struct module *module, struct arena *arena, struct span text,
                       struct read_options options, zti_error *error)
 {
-    const unsigned flags = options.flags;
-    if (is_source_code(text))
-        return bad_input(error, "source code, which zti does not read; compile it first");
-    if (((flags & READ_LOGS) || span_contains(text, "ndefined ")) &&
-        !read_log(module, arena, text, flags, error))
+    if (!(options.flags & READ_LOGS))
+        return read_list(module, arena, text, options, error);
+    if (!log_read(arena, text, &module->records, &module->vtable_symbols, &module->log, error))
         return false;
-    if ((flags & READ_LOGS) && (module->log.complains || may_be_quiet_log(module, text))) {
-        module->info.kind = ZTI_MODULE_LOG;
-        return true;
-    }
-    if (!text.size)
-        return bad_input(error, "the file is empty");
-    module->info.kind = ZTI_MODULE_LIST;
-    if (!list_read(arena, text, &module->records, &module->list, error))
-        return false;
-    return !module->list.incomplete || options.depth == DEPTH_FUNDAMENTAL ||
-           options.depth == DEPTH_LINKAGE ||
-           bad_input(error, "a list of demangled names; make it again without -C");
+    if (!is_log(module, text))
+        return read_list(module, arena, text, options, error);
+    module->info.kind = ZTI_MODULE_LOG;
+    return check_failure(module, error);
 }
 
 bool module_read_text(struct module *module, struct arena *arena, struct span text,

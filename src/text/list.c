@@ -2,176 +2,191 @@
 
 #include "abi/layout.h"
 #include "base/str.h"
+#include "text/list_row.h"
+#include "text/log.h"
+#include "text/mention.h"
 
-/* What earlier lines have opened. */
-struct context {
+struct reading {
+    struct arena *arena;
+    record_vec *records, *vtables;
+    struct list_facts *facts;
+    zti_error *error;
+    bool has_symbol;
+    /* What earlier lines have opened. */
     bool in_comment;
     bool in_local; /* the `local:` part of a version script */
 };
 
-static struct span without_comment(struct context *context, struct span line)
+static struct span without_comment(struct reading *reading, struct span line)
 {
-    if (context->in_comment || span_starts(line, "/*")) {
+    if (reading->in_comment || span_starts(line, "/*")) {
         const struct span end = span_find(line, "*/");
-        context->in_comment = !end.size;
+        reading->in_comment = !end.size;
         line = trim(span_from(end, strlen("*/")));
     }
     if (span_starts(line, ";"))
         return span_of("");
+    if (!memchr(line.data, '#', line.size) && !memchr(line.data, '/', line.size))
+        return line;
     /* Before the symbol, a # inside a word is part of a path. */
     const size_t first_symbol = line.size - span_find(line, "_Z").size;
     for (size_t i = 0; i < line.size; i++) {
         if (line.data[i] != '#' && line.data[i] != '/')
             continue;
         const struct span rest = span_from(line, i);
-        if ((i == 0 || is_space(line.data[i - 1]) || i > first_symbol) &&
+        const bool numbers_lambda = i && line.data[i - 1] == ')' && line.data[i] == '#';
+        if (!numbers_lambda && (i == 0 || is_space(line.data[i - 1]) || i > first_symbol) &&
             (line.data[i] == '#' || span_starts(rest, "//") || span_starts(rest, "/*"))) {
-            context->in_comment = span_starts(rest, "/*") && !span_contains(rest, "*/");
+            reading->in_comment = span_starts(rest, "/*") && !span_contains(rest, "*/");
             return span_upto(line, i);
         }
     }
     return line;
 }
 
-static bool is_hex(struct span text)
+static void follow_scope(struct reading *reading, struct span text)
 {
-    for (size_t i = 0; i < text.size; i++)
-        if (!strchr("0123456789abcdef \t", text.data[i]))
-            return false;
-    return true;
+    const struct span local =
+        memchr(text.data, ':', text.size) ? span_find(text, "local:") : span_of("");
+    if (local.size && !span_contains(local, "global:"))
+        reading->in_local = true;
+    else if (reading->in_local && (span_contains(text, "global:") || span_contains(text, "}")))
+        reading->in_local = false;
 }
 
-/* "0000000000001139 T main" or "U puts" */
-static bool is_nm_line(struct span line)
+static bool refuse_line(struct reading *reading, struct span line, const char *why)
 {
-    struct span first;
-    return next_field(&line, " ", &first) &&
-           (span_is(first, "U") ||
-            (first.size >= 8 && is_hex(first) && line.size > 2 && line.data[1] == ' '));
+    return bad_input(reading->error, "'%.*s' %s", (int)span_upto(line, 80).size, line.data, why);
 }
 
-static bool is_nm_letter(char c)
+/* Debian's tags: (c++|optional)"typeinfo for A@Base" */
+static bool has_tag(struct span line, const char *tag)
 {
-    return is_identifier_char(c) && !is_digit(c) && c != '_';
+    return span_starts(line, "(") &&
+           span_contains(span_upto(line, line.size - span_find(line, ")").size), tag);
 }
 
-/* nm's letter comes before the name, or after it in the POSIX format. 0 if there is none. */
-static char letter_of(const struct mention *mention)
+/* A Debian entry holds all that stands between its quotes, however odd a type that is. */
+static void take_name(struct mention *mention, struct span line)
 {
-    const struct span before = trim(mention->before);
-    const struct span after = trim(mention->after);
-    if (before.size && is_nm_letter(before.data[before.size - 1]) &&
-        (before.size == 1 || is_space(before.data[before.size - 2])))
-        return before.data[before.size - 1];
-    if (after.size && is_nm_letter(after.data[0]) && (after.size == 1 || is_space(after.data[1])) &&
-        is_hex(span_from(after, 1)))
-        return after.data[0];
-    return '\0';
+    const struct span rest = mention->after;
+    const struct span version = span_find(rest, "@");
+    if (!mention->spelled || !version.size || !has_tag(line, "c++")) {
+        mention_take_name(mention);
+        return;
+    }
+    mention->name = span_upto(rest, rest.size - version.size);
+    mention->after = version;
+    mention_take_version(mention);
 }
 
-static bool says_any(struct span line, const char *const *words)
+/* NULL if there is none to be had. */
+static const char *symbol_of(struct reading *reading, struct span line,
+                             const struct mention *mention)
 {
-    for (; *words; words++)
-        if (span_contains(line, *words))
-            return true;
-    return false;
+    const char *symbol = mention_symbol(reading->arena, mention);
+    if (symbol)
+        return mention->name.size && !is_slot_symbol(mention->name) ? symbol : NULL;
+    if (!has_tag(line, "c++")) {
+        reading->facts->incomplete |= is_typeinfo_mention(mention);
+        return NULL;
+    }
+    reading->facts->has_spellings = true;
+    return arena_join(reading->arena, mention->lead->spelled, mention->name.data,
+                      mention->name.size);
 }
 
-/* A letter for the formats that use words: abilists, readelf, objdump and nm's longer forms. */
-static char letter_by_words(struct span line)
+static bool add_record(struct reading *reading, const char *symbol, const struct mention *mention,
+                       char letter, bool is_nms)
 {
-    static const char *const undefined[] = {"'is_defined': False",
-                                            "\"is_defined\": false",
-                                            " UND ",
-                                            "*UND*",
-                                            "UNDEF",
-                                            "(undefined)",
-                                            NULL};
-    static const char *const local[] = {" LOCAL ", "|LOCAL", "non-external", " HIDDEN ", NULL};
-    return (char)(says_any(line, undefined) ? 'U' : says_any(line, local) ? 'd' : 'D');
+    struct list_facts *facts = reading->facts;
+    const bool is_typeinfo = is_typeinfo_mention(mention);
+    /* Debian writes every version with one @, and "Base" for none. */
+    const struct span version = mention->version;
+    const bool versioned = version.size && !span_is(version, "Base");
+    facts->has_versions |= version.size != 0;
+    facts->marks_defaults |= versioned && (is_nms || !mention->single_at);
+    zti_typeinfo record = {
+        .symbol = symbol,
+        .version = versioned ? arena_copy_n(reading->arena, version.data, version.size) : NULL,
+        .letter = letter,
+        .traits = traits_of_letter(letter),
+        .kind = is_typeinfo && symbol[0] == '_' ? kind_of_name(name_in(symbol)) : ZTI_KIND_UNKNOWN,
+    };
+    if (versioned && mention->single_at && (record.traits & ZTI_DEFINED))
+        record.traits |= ZTI_OLD_VERSION;
+    record_vec *records = is_typeinfo ? reading->records : reading->vtables;
+    return VEC_PUSH(records, record) || no_memory(reading->error);
 }
 
-static uint32_t traits_of(char letter)
+static bool read_mention(struct reading *reading, struct span line, size_t limit,
+                         const struct mention *mention, char *by_words)
 {
-    const bool is_weak = strchr("VWvw", letter) != NULL;
-    if (strchr("Uvw", letter))
-        return ZTI_GLOBAL | (is_weak ? ZTI_WEAK : 0);
-    if (letter >= 'a' && letter != 'u' && letter != 'i')
-        return ZTI_DEFINED;
-    return ZTI_DEFINED | ZTI_GLOBAL | ZTI_EXPORTED | (is_weak ? ZTI_WEAK : 0);
+    const struct span before = span_from(span_upto(line, mention->start), limit);
+    const char own_letter = letter_beside(before, mention->after);
+    const bool is_bare = !mention->start && !mention->after.size;
+    if (!is_bare && !(own_letter && is_nm_row(line)) && is_log_line(line, limit, mention))
+        return bad_input(reading->error, "a linker's log; give it to zti fix or zti audit");
+    follow_scope(reading, before);
+    /* llvm-nm's ? is for a symbol whose section the linker has dropped. */
+    if (is_name_string_mention(mention) || own_letter == '?')
+        return true;
+    if (mention->after.size && strchr("*?[", mention->after.data[0]))
+        return !is_typeinfo_mention(mention) ||
+               refuse_line(reading, line,
+                           "has a pattern, or a shortened name, where a name should be; readelf "
+                           "needs -W");
+    const char *symbol = symbol_of(reading, line, mention);
+    if (!own_letter && !*by_words)
+        *by_words = (char)(is_bare ? 'D' : letter_by_words(line));
+    const char letter = (char)(reading->in_local ? 'd' : own_letter ? own_letter : *by_words);
+    return !symbol || add_record(reading, symbol, mention, letter, own_letter);
 }
 
-static void follow_scope(struct context *context, struct span text)
-{
-    if (span_contains(text, "local:") && !span_contains(span_find(text, "local:"), "global:"))
-        context->in_local = true;
-    else if (context->in_local && (span_contains(text, "global:") || span_contains(text, "}")))
-        context->in_local = false;
-}
-
-static bool read_line(struct arena *arena, struct context *context, struct span line,
-                      record_vec *records, struct list_facts *facts, zti_error *error)
+static bool read_line(struct reading *reading, struct span line)
 {
     if (span_starts(line, "(symver)") || span_starts(line, "*@"))
-        return bad_input(error, "'%.*s' stands for symbols that it does not name; use the library",
-                         (int)span_upto(line, 80).size, line.data);
+        return refuse_line(reading, line,
+                           "stands for symbols that it does not name; use the library");
     struct mention mention;
-    const char by_words = span_contains(line, INFO_PREFIX) || span_contains(line, SPELLED_PREFIX)
-                              ? letter_by_words(line)
-                              : '\0';
-    struct span rest = line;
-    for (; by_words && find_mention(rest, &mention); rest = mention.after) {
-        follow_scope(context, mention.before);
-        if (mention.after.size && strchr("*?[", mention.after.data[0]))
-            return bad_input(error,
-                             "'%.*s' has a pattern, or a shortened name, where a name should be; "
-                             "readelf needs -W",
-                             (int)span_upto(line, 80).size, line.data);
-        const char *symbol = mention_symbol(arena, &mention);
-        facts->incomplete |= !symbol;
-        if (!symbol || strlen(symbol) <= PREFIX_LENGTH || is_slot_symbol(span_of(symbol)))
-            continue;
-        const char own_letter = letter_of(&mention);
-        /* Debian writes every version with one @, and "Base" for none. */
-        const bool versioned = mention.version.size && !span_is(mention.version, "Base");
-        facts->has_versions |= mention.version.size != 0;
-        facts->marks_defaults |= versioned && (own_letter || !mention.single_at);
-        zti_typeinfo record = {
-            .symbol = symbol,
-            .version =
-                versioned ? arena_copy_n(arena, mention.version.data, mention.version.size) : NULL,
-            .letter = (char)(context->in_local ? 'd'
-                             : own_letter      ? own_letter
-                                               : by_words),
-            .kind = kind_of_name(name_in(symbol)),
-        };
-        record.traits = traits_of(record.letter);
-        if (versioned && mention.single_at && (record.traits & ZTI_DEFINED))
-            record.traits |= ZTI_OLD_VERSION;
-        if (!VEC_PUSH(records, record))
-            return no_memory(error);
+    char by_words = '\0';
+    size_t done = 0;
+    for (; find_lead(line, done, &mention); done = line.size - mention.after.size) {
+        if (has_tag(line, "regex"))
+            return refuse_line(reading, line, "is a pattern, where a name should be");
+        reading->has_symbol = true;
+        take_name(&mention, line);
+        if (!read_mention(reading, line, done, &mention, &by_words))
+            return false;
     }
-    follow_scope(context, rest);
+    follow_scope(reading, span_from(line, done));
     return true;
 }
 
-bool list_read(struct arena *arena, struct span text, record_vec *records, struct list_facts *facts,
-               zti_error *error)
+static void forget_old_versions(record_vec *records)
+{
+    for (size_t i = 0; i < records->count; i++)
+        records->items[i].traits &= (uint32_t)~ZTI_OLD_VERSION;
+}
+
+bool list_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,
+               struct list_facts *facts, zti_error *error)
 {
     struct lines lines = {text};
-    struct context context = {0};
-    bool has_symbol = false;
+    struct reading reading = {arena, records, vtables, facts, error};
     bool ok = true;
     for (struct span line; ok && lines_next(&lines, &line);) {
-        line = without_comment(&context, line);
-        has_symbol = has_symbol || span_contains(line, "_Z") ||
-                     span_contains(line, SPELLED_PREFIX) || is_nm_line(line);
+        line = without_comment(&reading, line);
+        reading.has_symbol = reading.has_symbol || span_contains(line, "_Z") || is_nm_row(line);
         facts->marks_defaults = facts->marks_defaults || span_contains(line, "@@");
-        ok = read_line(arena, &context, line, records, facts, error);
+        ok = read_line(&reading, line);
     }
-    for (size_t i = 0; !facts->marks_defaults && i < records->count; i++)
-        records->items[i].traits &= (uint32_t)~ZTI_OLD_VERSION;
+    if (!facts->marks_defaults) {
+        forget_old_versions(records);
+        forget_old_versions(vtables);
+    }
     return lines_close(&lines, error) && ok &&
-           (has_symbol ||
-            bad_input(error, "not an ELF file, an archive, a linker script or a list of symbols"));
+           (reading.has_symbol ||
+            bad_input(error,
+                      "not an object file, an archive, a linker script or a list of symbols"));
 }

@@ -11,9 +11,11 @@ struct list_facts {
     bool has_versions;
     bool marks_defaults; /* it tells name@@VERSION from name@VERSION */
     bool incomplete;     /* some class is spelled in a way that cannot be mangled back */
+    /* Such a class in one of Debian's (c++) entries has a symbol like "vtable for Box<int>". */
+    bool has_spellings;
 };
 
-bool list_read(struct arena *arena, struct span text, record_vec *records, struct list_facts *facts,
-               zti_error *error);
+bool list_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,
+               struct list_facts *facts, zti_error *error);
 
 #endif

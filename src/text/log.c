@@ -1,18 +1,31 @@
+/*
+ * A log is read twice. The names in it give the needs, wherever they stand and in whatever
+ * language. Its lines then show whether anything failed, so that a link which names no type_info is
+ * not taken for one that worked.
+ */
 #include "text/log.h"
 
 #include "abi/layout.h"
+#include "base/names.h"
 #include "base/str.h"
+#include "text/list_row.h"
+#include "text/log_name.h"
+#include "text/log_subject.h"
+#include "text/log_text.h"
+#include "text/wrapped.h"
 
-/* What precedes the symbol, in GNU ld and gold, lld and mold, Xcode, and the loaders. */
-static const char *const lead_ins[] = {
-    "undefined reference",        "ndefined symbol",   "undefined hidden symbol",
-    "undefined protected symbol", "ymbol not found: ", "cannot locate symbol",
-};
+enum { LONGEST_QUOTATION = 300 };
 
-/* Lines that name a type_info for some other reason. */
-static const char *const remarks[] = {
-    ">>>",        "did you mean", "multiple definition", "duplicate symbol", "warning",
-    "relocation", "note:",
+struct reading {
+    struct arena *arena;
+    struct span text;
+    record_vec *records, *vtables;
+    struct log_facts *facts;
+    struct names seen; /* as the log spells them, after their mangled lead */
+    struct names symbols;
+    struct names members;
+    struct buffer scratch, key;
+    zti_error *error;
 };
 
 /* mold on libstdc++ 12 prints these as fixed-point types, and DF32x and DF64x alike. */
@@ -23,121 +36,241 @@ static const struct {
     {"long long _Accum", {"DF32x", "DF64x"}},
 };
 
-/* The part of the line that names what is undefined; empty if the line is about something else. */
-static struct span complaint_in(struct span line)
+static bool add_need(struct reading *reading, bool is_vtable, const char *symbol,
+                     const char *spelling)
 {
-    for (size_t i = 0; i < COUNT_OF(lead_ins); i++) {
-        const struct span found = span_find(line, lead_ins[i]);
-        if (found.size)
-            return span_from(found, strlen(lead_ins[i]));
-    }
-    /* Apple's ld puts the symbol first. */
-    const struct span tail = span_find(line, ", referenced from:");
-    return span_upto(line, tail.size ? line.size - tail.size : 0);
-}
-
-static bool is_remark(struct span line)
-{
-    for (size_t i = 0; i < COUNT_OF(remarks); i++)
-        if (span_contains(line, remarks[i]))
-            return true;
-    return false;
-}
-
-/* Whether this start of a line is a linker's "file:(section+0x10): words", not a list's columns. */
-static bool is_message(struct span start)
-{
-    return span_contains(start, "): ") || span_contains(start, "ld: ");
-}
-
-static bool add_need(record_vec *records, const char *symbol, const char *spelling,
-                     zti_error *error)
-{
+    if (!spelling && names_has(&reading->symbols, symbol))
+        return true;
     const zti_typeinfo record = {
         .symbol = symbol,
         .name = spelling,
         .letter = 'U',
         .traits = ZTI_GLOBAL,
-        .kind = symbol[0] ? kind_of_name(name_in(symbol)) : ZTI_KIND_UNKNOWN,
+        .kind = spelling || is_vtable ? ZTI_KIND_UNKNOWN : kind_of_name(name_in(symbol)),
     };
-    return VEC_PUSH(records, record) || no_memory(error);
+    reading->facts->lacks_runtime |= !is_vtable && in_every_runtime(symbol);
+    record_vec *records = is_vtable ? reading->vtables : reading->records;
+    return (names_add(&reading->symbols, symbol) != NOT_FOUND && VEC_PUSH(records, record)) ||
+           no_memory(reading->error);
 }
 
-static bool add_mention(struct arena *arena, const struct mention *mention, record_vec *records,
-                        zti_error *error)
+static bool add_misprint(struct reading *reading, const char *const codes[2], struct span rest)
 {
-    for (size_t i = 0; mention->spelled && i < COUNT_OF(misprints); i++) {
-        if (!span_starts(mention->name, misprints[i].printed))
-            continue;
-        const struct span rest = span_from(mention->name, strlen(misprints[i].printed));
-        const char *prefix = !rest.size ? "_ZTI" : span_is(rest, "*") ? "_ZTIP" : "_ZTIPK";
-        for (size_t j = 0; j < 2 && misprints[i].codes[j]; j++)
-            if (!add_need(records, arena_format(arena, "%s%s", prefix, misprints[i].codes[j]), NULL,
-                          error))
-                return false;
-        return true;
+    const char *prefix = !rest.size ? "_ZTI" : span_is(rest, "*") ? "_ZTIP" : "_ZTIPK";
+    for (size_t i = 0; i < 2 && codes[i]; i++) {
+        const char *symbol = arena_format(reading->arena, "%s%s", prefix, codes[i]);
+        if (!arena_ok(reading->arena, reading->error) || !add_need(reading, false, symbol, NULL))
+            return false;
     }
-    const char *symbol = mention_symbol(arena, mention);
+    return true;
+}
+
+static bool add_mention(struct reading *reading, const struct mention *mention)
+{
+    const bool is_vtable = !is_typeinfo_mention(mention) && !is_name_string_mention(mention);
+    for (size_t i = 0; mention->spelled && i < COUNT_OF(misprints); i++)
+        if (span_starts(mention->name, misprints[i].printed))
+            return add_misprint(reading, misprints[i].codes,
+                                span_from(mention->name, strlen(misprints[i].printed)));
+    const char *symbol = mention_symbol(reading->arena, mention);
+    if (!arena_ok(reading->arena, reading->error))
+        return false;
+    if (symbol && starts_with(symbol, VTABLE_PREFIX ABI_NAMESPACE))
+        return reading->facts->lacks_runtime = true;
     if (symbol)
-        return strlen(symbol) <= PREFIX_LENGTH || add_need(records, symbol, NULL, error);
-    return add_need(records, "", arena_copy_n(arena, mention->name.data, mention->name.size),
-                    error);
+        return add_need(reading, is_vtable, symbol, NULL);
+    return add_need(reading, is_vtable, is_vtable ? mention->lead->mangled : "",
+                    arena_copy_n(reading->arena, mention->name.data, mention->name.size));
 }
 
-static bool names_runtime_symbol(struct span complaint)
+/* Adds `prefix` and `name` to the set. False if they were there, or if memory ran out. */
+static bool is_new(struct reading *reading, struct names *names, const char *prefix,
+                   struct span name)
 {
-    return span_contains(complaint, "vtable for __cxxabiv1::") ||
-           span_contains(complaint, VTABLE_PREFIX ABI_NAMESPACE) ||
-           span_contains(complaint, "__gxx_personality_v0") ||
-           span_contains(complaint, "__cxa_throw");
+    struct buffer *key = &reading->key;
+    key->count = 0;
+    buffer_add_text(key, prefix);
+    buffer_add(key, name.data, name.size);
+    if (key->failed || names_has(names, key->items))
+        return false;
+    key->failed = names_add(names, arena_copy(reading->arena, key->items)) == NOT_FOUND;
+    return !key->failed;
 }
 
-/* "/usr/bin/aarch64-linux-gnu-ld: ..." or ".../aarch64-linux-gnu/bin/ld.gold: ..." */
-static struct span linker_triple(struct span line)
+static bool refuse_cut_name(struct reading *reading, const struct mention *mention)
 {
-    struct span program = span_upto(line, line.size - span_find(line, ": ").size);
+    const char *lead = mention->spelled ? mention->lead->spelled : mention->lead->mangled;
+    return bad_input(reading->error,
+                     "the name '%s%.*s' seems cut short, by wrapping or by the end of the log; "
+                     "give the linker's output as it was written, or the objects",
+                     lead, (int)span_upto(mention->name, LONGEST_QUOTATION).size,
+                     mention->name.data);
+}
+
+static bool take_need(struct reading *reading, const struct preamble *preamble,
+                      const struct mention *mention)
+{
+    struct log_facts *facts = reading->facts;
+    facts->failed = true;
+    facts->format = facts->format ? facts->format : preamble->voice.format;
+    const char *lead = mention->spelled ? mention->lead->spelled : mention->lead->mangled;
+    return is_slot_symbol(mention->name) || !is_new(reading, &reading->seen, lead, mention->name) ||
+           add_mention(reading, mention);
+}
+
+static bool read_names(struct reading *reading)
+{
+    const struct span text = reading->text;
+    struct mention mention;
+    for (size_t done = 0; find_lead(text, done, &mention); done = text.size - mention.after.size) {
+        const struct preamble preamble = preamble_of(text, done, &mention);
+        const bool whole = take_wrapped_name(text, &mention, preamble.quote, &reading->scratch);
+        if (reading->scratch.failed)
+            return no_memory(reading->error);
+        reading->facts->mentions = true;
+        if (is_undefined(text, &preamble, &mention) &&
+            !(whole || is_slot_symbol(mention.name) ? take_need(reading, &preamble, &mention)
+                                                    : refuse_cut_name(reading, &mention)))
+            return false;
+    }
+    return true;
+}
+
+/* "/usr/bin/aarch64-linux-gnu-ld" or ".../aarch64-linux-gnu/bin/ld.gold" */
+static struct span triple_in(struct span program)
+{
     const struct span tail = span_contains(program, "/bin/ld") ? span_find(program, "/bin/ld")
                                                                : span_find(program, "-ld");
     program = span_upto(program, tail.size ? program.size - tail.size : 0);
-    const char *slash = program.size ? memrchr(program.data, '/', program.size) : NULL;
-    return span_from(program, slash ? (size_t)(slash + 1 - program.data) : 0);
+    size_t start = program.size;
+    while (start && program.data[start - 1] != '/' && program.data[start - 1] != '\\')
+        start--;
+    return span_from(program, start);
 }
 
-static void note_circumstances(struct arena *arena, struct span line, struct log_facts *facts)
+static void note_linker(struct reading *reading, struct span program)
 {
+    struct log_facts *facts = reading->facts;
     char triple[TRIPLE_SIZE];
     zti_target target;
-    facts->truncated |= span_contains(line, "too many errors emitted");
-    facts->has_errors |= span_contains(line, "error") || span_contains(line, "cannot find");
-    facts->lacks_version |= span_contains(line, "CXXABI_") && span_contains(line, "not found");
-    facts->is_apples |= span_contains(line, ", referenced from:");
-    if (!facts->triple && copy_text(triple, sizeof triple, linker_triple(line)) &&
+    if (!facts->triple && copy_text(triple, sizeof triple, triple_in(program)) &&
         strchr(triple, '-') && target_from_triple(&target, triple, NULL))
-        facts->triple = arena_copy(arena, triple);
+        facts->triple = arena_copy(reading->arena, triple);
+    if (!facts->triple && span_ends(program, ".exe") && span_contains(program, "mingw"))
+        facts->format = "COFF";
 }
 
-bool log_read(struct arena *arena, struct span text, record_vec *records, struct log_facts *facts,
-              zti_error *error)
+static void note_subject(struct reading *reading, struct span subject)
 {
-    struct lines lines = {text};
-    bool ok = true;
-    for (struct span line; ok && lines_next(&lines, &line);) {
-        if (span_starts(line, "# "))
-            continue;
-        const struct span complaint = span_starts(line, ">>>") ? span_of("") : complaint_in(line);
-        struct mention mention;
-        facts->complains |= complaint.size != 0;
-        note_circumstances(arena, line, facts);
-        if (complaint.size && find_mention(complaint, &mention))
-            ok = add_mention(arena, &mention, records, error);
-        else if (complaint.size)
-            facts->lacks_runtime |= names_runtime_symbol(complaint);
-        else if (is_remark(line))
-            facts->complains |= span_contains(line, ": ");
-        else if (find_mention(line, &mention))
-            facts->unclear |= is_message(mention.before);
+    struct mention mention;
+    if (!subject.size || find_lead(subject, 0, &mention))
+        return;
+    reading->facts->other_errors = true;
+    reading->facts->lacks_runtime |=
+        span_contains(subject, "__gxx_personality_") || span_contains(subject, "__cxa_throw");
+    subject = span_from(subject, span_starts(subject, "__Z"));
+    if (span_starts(subject, "_ZN"))
+        (void)is_new(reading, &reading->members, "", span_upto(subject, symbol_length(subject)));
+    else if (span_contains(subject, "::") && span_contains(subject, "("))
+        (void)is_new(reading, &reading->members, "", subject);
+}
+
+/* Whatever a linker says is a failure, unless it shows itself to be less. */
+static bool shows_failure(struct span line, const struct voice *voice)
+{
+    if (voice->failure)
+        return true;
+    if (voice->tone == TONE_REMARK || voice->topic == TOPIC_PROGRESS)
+        return false;
+    if (voice->topic == TOPIC_UNDEFINED || voice->topic == TOPIC_OTHER)
+        return span_contains(line, ":");
+    return (voice->linker || voice->place) && voice->topic != TOPIC_REFERRER &&
+           !span_ends(line, ":");
+}
+
+/* A compiler quotes source above a caret, or beside a gutter: "  12 | error: return -1;". */
+static bool is_excerpt(struct span line, struct span below)
+{
+    size_t at = 0;
+    while (at < below.size && strchr(" \t~|", below.data[at]))
+        at++;
+    if (span_starts(span_from(below, at), "^"))
+        return true;
+    uint64_t number = 0;
+    return take_number(&line, &number) && span_starts(line, " | ");
+}
+
+static void read_line(struct reading *reading, struct span line)
+{
+    struct log_facts *facts = reading->facts;
+    const struct voice voice = voice_of(line);
+    facts->warned |= voice.warning;
+    if (voice.program.size)
+        note_linker(reading, voice.program);
+    if (voice.format && (voice.topic != TOPIC_UNKNOWN || voice_opens(&voice)))
+        facts->format = voice.format;
+    if (!shows_failure(line, &voice))
+        return;
+    /* Xcode's summary, which FreeBSD's loader has with a quote in place of the colon. */
+    if (!voice.linker && !facts->format && span_contains(line, "Undefined symbol: "))
+        facts->format = "Mach-O";
+    if (!facts->failure)
+        facts->failure =
+            arena_copy_n(reading->arena, line.data, span_upto(line, LONGEST_QUOTATION).size);
+    facts->failed = true;
+    facts->from_loader |= voice.loader;
+    facts->other_errors |= voice.topic == TOPIC_OTHER;
+    facts->truncated |= voice.tone == TONE_ERROR && !voice.compiler &&
+                        span_contains(line, "too many errors emitted") &&
+                        (voice.linker || span_contains(line, "-error-limit"));
+    facts->lacks_version |=
+        voice.failure && span_contains(line, "CXXABI_") && span_contains(line, "not found");
+    note_subject(reading, undefined_subject(line, &voice));
+}
+
+static void read_lines(struct reading *reading)
+{
+    struct span line = rest_of_line(reading->text, 0);
+    for (size_t at = 0; at < reading->text.size;) {
+        at += line.size + 1;
+        const struct span below = rest_of_line(reading->text, at);
+        line = trim(line);
+        if (line.size && !is_nm_row(line) && !is_excerpt(line, below))
+            read_line(reading, line);
+        line = below;
     }
-    for (size_t i = 0; i < records->count; i++)
-        facts->lacks_runtime |= in_every_runtime(records->items[i].symbol);
-    return lines_close(&lines, error) && ok;
+}
+
+static void keep_members(struct reading *reading)
+{
+    const string_vec *found = &reading->members.list;
+    const char **members = arena_array(reading->arena, found->count, sizeof *members);
+    for (size_t i = 0; members && i < found->count; i++)
+        members[i] = found->items[i];
+    reading->facts->members = (zti_strings){members, members ? found->count : 0};
+}
+
+bool log_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,
+              struct log_facts *facts, zti_error *error)
+{
+    struct buffer plain = {0};
+    add_log_text(&plain, text);
+    struct reading reading = {arena, buffer_span(&plain), records, vtables, facts, .error = error};
+    read_lines(&reading);
+    const bool ok = read_names(&reading);
+    keep_members(&reading);
+    facts->complains = facts->failed || facts->warned;
+    names_free(&reading.seen);
+    names_free(&reading.symbols);
+    names_free(&reading.members);
+    free(reading.scratch.items);
+    free(reading.key.items);
+    free(plain.items);
+    return plain.failed || reading.key.failed ? no_memory(error) : ok && arena_ok(arena, error);
+}
+
+bool is_log_line(struct span line, size_t limit, const struct mention *mention)
+{
+    const struct preamble preamble = preamble_of(line, limit, mention);
+    return is_undefined(line, &preamble, mention);
 }

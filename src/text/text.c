@@ -1,19 +1,42 @@
 #include "text/text.h"
 
-#include "abi/layout.h"
-#include "abi/mangle.h"
-#include "base/buffer.h"
 #include "base/str.h"
 
-enum { TEXT_LIMIT_MIB = 512 };
+#include <errno.h>
+#include <iconv.h>
+
+enum { TEXT_LIMIT_MIB = 512, ESCAPE = 0x1b };
+
+static bool from_utf16(struct arena *arena, struct span *bytes, zti_error *error)
+{
+    /* iconv takes `char **` for history's sake, and does not write to the input. */
+    union {
+        const char *given;
+        char *taken;
+    } in = {bytes->data};
+    size_t in_left = bytes->size;
+    size_t out_left = bytes->size / 2 * 3;
+    char *const start = arena_array(arena, out_left, 1);
+    char *out = start;
+    if (!start)
+        return no_memory(error);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return errno == ENOMEM ? no_memory(error)
+                               : bad_input(error, "text in UTF-16, which iconv cannot read here");
+    const bool converted = iconv(converter, &in.taken, &in_left, &out, &out_left) != (size_t)-1;
+    iconv_close(converter);
+    *bytes = (struct span){start, (size_t)(out - start)};
+    return converted || bad_input(error, "text in UTF-16 that is damaged or cut short");
+}
 
 bool text_open(struct span *bytes, zti_error *error)
 {
-    if (span_starts(*bytes, "\xff\xfe") || span_starts(*bytes, "\xfe\xff"))
-        return bad_input(error, "text in UTF-16; save it as UTF-8");
     if (bytes->size &&
         memchr(bytes->data, '\0', span_upto(*bytes, (size_t)TEXT_LIMIT_MIB << 20).size))
-        return bad_input(error, "not an ELF file or an archive, nor text, for it holds a NUL byte");
+        return bad_input(
+            error, "not an ELF file, another object or an archive, nor text, for it holds a NUL "
+                   "byte (UTF-16 needs its byte order mark)");
     if (bytes->size >> 20 >= TEXT_LIMIT_MIB)
         return bad_input(error, "more than %d MiB, the limit for text", TEXT_LIMIT_MIB);
     if (span_starts(*bytes, "\xef\xbb\xbf"))
@@ -21,32 +44,154 @@ bool text_open(struct span *bytes, zti_error *error)
     return true;
 }
 
-bool next_line(struct span *rest, struct span *line)
+bool text_decode(struct arena *arena, struct span *bytes, zti_error *error)
 {
-    return next_field(rest, "\r\n", line);
+    if (!span_starts(*bytes, "\xff\xfe") && !span_starts(*bytes, "\xfe\xff"))
+        return text_open(bytes, error);
+    if (bytes->size >> 20 >= TEXT_LIMIT_MIB)
+        return bad_input(error, "more than %d MiB, the limit for text", TEXT_LIMIT_MIB);
+    return from_utf16(arena, bytes, error) && text_open(bytes, error);
 }
 
-/* Drops the escape sequences that colour a terminal. */
-static struct span without_colour(struct buffer *scratch, struct span line)
+/* The length of the line ending that `text` starts with. CRLF may have been converted twice. */
+static size_t ending_length(struct span text)
 {
-    if (!line.size || !memchr(line.data, '\x1b', line.size))
-        return line;
-    scratch->count = 0;
-    for (struct span text; next_field(&line, "\x1b", &text);) {
-        buffer_add(scratch, text.data, text.size);
-        size_t length = 1;
-        while (span_starts(line, "[") && length < line.size && line.data[length] < '@')
-            length++;
-        line = span_from(line, span_starts(line, "[") ? length + 1 : 0);
+    return span_starts(text, "\r\n") ? 2 : span_starts(text, "\r\r\n") ? 3 : 1;
+}
+
+bool next_line(struct span *rest, struct span *line)
+{
+    enum { WINDOW = 256 }; /* so that a file with only CRs is not searched to its end each time */
+    if (!rest->size)
+        return false;
+    const char *end = NULL;
+    for (struct span left = *rest; !end && left.size; left = span_from(left, WINDOW)) {
+        const size_t size = span_upto(left, WINDOW).size;
+        const char *feed = memchr(left.data, '\n', size);
+        end = memchr(left.data, '\r', feed ? (size_t)(feed - left.data) : size);
+        end = end ? end : feed;
     }
-    return scratch->failed ? span_of("") : (struct span){scratch->items, scratch->count};
+    *line = span_upto(*rest, end ? (size_t)(end - rest->data) : rest->size);
+    *rest = span_from(*rest, line->size + ending_length(span_from(*rest, line->size)));
+    return true;
+}
+
+size_t utf8_length(struct span text)
+{
+    const unsigned char first = text.size ? (unsigned char)text.data[0] : 0;
+    const size_t length = first < 0xc2 || first > 0xf4 ? 0
+                          : first < 0xe0               ? 2
+                          : first < 0xf0               ? 3
+                                                       : 4;
+    for (size_t i = 1; i < length; i++)
+        if (i == text.size || ((unsigned char)text.data[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+static size_t skip_range(struct span text, size_t at, char least, char most)
+{
+    while (at < text.size && text.data[at] >= least && text.data[at] <= most)
+        at++;
+    return at;
+}
+
+/* The length of what follows ESC in an escape sequence (ECMA-48, 5.4 to 5.6). */
+static size_t escape_length(struct span text)
+{
+    size_t at = 0;
+    if (text.size && strchr("]PX^_", text.data[0])) {
+        /* A title or a hyperlink, up to BEL or the next ESC. */
+        while (at < text.size && !strchr("\a\x1b\r\n", text.data[at]))
+            at++;
+        return at;
+    }
+    at = span_starts(text, "[") ? skip_range(text, 1, ' ', '?') : skip_range(text, 0, ' ', '/');
+    return at + (at < text.size && text.data[at] >= '0' && text.data[at] <= '~');
+}
+
+/* NULL for a character that stands for itself. */
+static const char *plain_form(uint32_t character)
+{
+    static const struct {
+        uint32_t first, last;
+        const char *plain;
+    } forms[] = {
+        {0x00a0, 0x00a0, " "},  {0x00ab, 0x00ab, "`"}, {0x00ad, 0x00ad, ""},
+        {0x00b4, 0x00b4, "`"},  {0x00bb, 0x00bb, "`"}, {0x2000, 0x200a, " "},
+        {0x200b, 0x200f, ""},   {0x2018, 0x201f, "`"}, {0x2026, 0x2026, "..."},
+        {0x2028, 0x2029, "\n"}, {0x202a, 0x202e, ""},  {0x202f, 0x202f, " "},
+        {0x2039, 0x203a, "`"},  {0x205f, 0x205f, " "}, {0x2060, 0x2069, ""},
+        {0x3000, 0x3000, " "},  {0x300c, 0x300f, "`"}, {0xfeff, 0xfeff, ""},
+        {0xff1a, 0xff1a, ": "},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms) && character >= forms[i].first; i++)
+        if (character <= forms[i].last)
+            return forms[i].plain;
+    return NULL;
+}
+
+/* Adds the character that `text` starts with, and gives its length. */
+static size_t add_wide_character(struct buffer *out, struct span text)
+{
+    const size_t encoded = utf8_length(text);
+    const size_t length = encoded ? encoded : 1;
+    /* A stray byte is taken as Latin-1, which has the no-break space and the guillemets. */
+    uint32_t character = (unsigned char)text.data[0] & (encoded ? 0x7fU >> encoded : 0xffU);
+    for (size_t i = 1; i < length; i++)
+        character = character << 6 | ((unsigned char)text.data[i] & 0x3fU);
+    if (encoded && character == 0x9b) /* ESC [ in one character */
+        return skip_range(text, length, ' ', '?') + 1;
+    const char *plain = plain_form(character);
+    buffer_add(out, plain ? plain : text.data, plain ? strlen(plain) : length);
+    return length;
+}
+
+static size_t add_control(struct buffer *out, struct span text)
+{
+    const char control = text.data[0];
+    if (control == ESCAPE)
+        return 1 + escape_length(span_from(text, 1));
+    if (control == '\b' && out->count && out->items[out->count - 1] != '\n')
+        out->count--;
+    else if (is_space(control))
+        buffer_add_text(out, control == '\r' ? "\n" : " ");
+    return ending_length(text);
+}
+
+static size_t plain_length(struct span text)
+{
+    size_t length = 0;
+    while (length < text.size && ((unsigned char)(text.data[length] - ' ') < 0x80 - ' ' ||
+                                  text.data[length] == '\n' || text.data[length] == '\t'))
+        length++;
+    return length;
+}
+
+void add_plain_text(struct buffer *out, struct span text)
+{
+    while (text.size) {
+        size_t length = plain_length(text);
+        if (length)
+            buffer_add(out, text.data, length);
+        else if ((unsigned char)text.data[0] < ' ')
+            length = add_control(out, text);
+        else
+            length = add_wide_character(out, text);
+        text = span_from(text, length);
+    }
 }
 
 bool lines_next(struct lines *lines, struct span *line)
 {
     if (!next_line(&lines->rest, line))
         return false;
-    *line = trim(without_colour(&lines->scratch, *line));
+    if (plain_length(*line) < line->size) {
+        lines->scratch.count = 0;
+        add_plain_text(&lines->scratch, *line);
+        *line = buffer_span(&lines->scratch);
+    }
+    *line = trim(*line);
     return true;
 }
 
@@ -56,7 +201,7 @@ bool lines_close(struct lines *lines, zti_error *error)
     return !lines->scratch.failed || no_memory(error);
 }
 
-bool is_source_code(struct span text)
+bool has_source_lines(struct span text)
 {
     static const char *const signs[] = {"#!/",     "#include <", "#include \"", "#define ",
                                         "#ifdef ", "\t.section", "\t.text"};
@@ -65,92 +210,4 @@ bool is_source_code(struct span text)
             if (line.data[0] == signs[i][0] && span_starts(line, signs[i]))
                 return true;
     return false;
-}
-
-/* Identifiers may be UTF-8, but for the blocks that hold odd spaces and curly quotes. */
-static bool is_symbol_char(char c)
-{
-    const unsigned char byte = (unsigned char)c;
-    return is_identifier_char(c) || c == '$' || c == '.' ||
-           (byte >= 0x80 && byte != 0xc2 && byte != 0xe2);
-}
-
-static struct span take_symbol(struct span *text, const char *also)
-{
-    size_t length = 0;
-    while (length < text->size &&
-           (is_symbol_char(text->data[length]) || strchr(also, text->data[length])))
-        length++;
-    while (length && text->data[length - 1] == '.')
-        length--;
-    const struct span symbol = span_upto(*text, length);
-    *text = span_from(*text, length);
-    return symbol;
-}
-
-/* Where a symbol starts at `at`, the length of its Mach-O underscore; else -1. */
-static int symbol_start(struct span line, size_t at)
-{
-    const int extra = span_starts(span_from(line, at), "_" INFO_PREFIX);
-    const char previous = at ? line.data[at - 1] : ' ';
-    const bool starts_word = !is_identifier_char(previous) && previous != '.' && previous != '$';
-    return starts_word && (extra || span_starts(span_from(line, at), INFO_PREFIX)) ? extra : -1;
-}
-
-bool find_mention(struct span line, struct mention *mention)
-{
-    for (size_t at = 0; at < line.size; at++) {
-        if (line.data[at] != '_' && line.data[at] != 't')
-            continue;
-        struct span rest = span_from(line, at);
-        const bool spelled = span_starts(rest, SPELLED_PREFIX);
-        const int extra = symbol_start(line, at);
-        if (!spelled && extra < 0)
-            continue;
-        *mention = (struct mention){.before = span_upto(line, at), .spelled = spelled};
-        rest = span_from(rest, spelled ? strlen(SPELLED_PREFIX) : (size_t)extra);
-        /* A spelling ends at a closing quote, a version, or a remark after a comma. */
-        mention->name = spelled ? take_until(&rest, "'\"@,\xe2") : take_symbol(&rest, "");
-        if (span_starts(rest, "@")) {
-            mention->single_at = !span_starts(rest, "@@");
-            rest = span_from(rest, mention->single_at ? 1 : 2);
-            mention->version = take_symbol(&rest, "+-");
-        }
-        mention->after = rest;
-        return true;
-    }
-    return false;
-}
-
-/* <name>, for "A" and "a::B". NULL for templates and the like. */
-static const char *mangle_class(struct arena *arena, struct span spelling)
-{
-    static const char *const abbreviations[][2] = {
-        {"std::istream", "_ZTISi"}, {"std::ostream", "_ZTISo"}, {"std::iostream", "_ZTISd"}};
-    for (size_t i = 0; i < COUNT_OF(abbreviations); i++)
-        if (span_is(spelling, abbreviations[i][0]))
-            return abbreviations[i][1];
-    for (size_t i = 0; i < spelling.size; i++)
-        if (!is_identifier_char(spelling.data[i]) && spelling.data[i] != ':')
-            return NULL;
-    const bool in_std = span_starts(spelling, "std::");
-    struct span rest = span_from(spelling, in_std ? strlen("std::") : 0);
-    const bool nested = span_contains(rest, "::");
-    struct buffer symbol = {0};
-    buffer_format(&symbol, INFO_PREFIX "%s%s", nested ? "N" : "", in_std ? "St" : "");
-    for (struct span part; next_field(&rest, ":", &part);)
-        if (part.size)
-            buffer_format(&symbol, "%zu%.*s", part.size, (int)part.size, part.data);
-    buffer_add_text(&symbol, nested ? "E" : "");
-    return arena_adopt(arena, buffer_finish(&symbol, NULL));
-}
-
-const char *mention_symbol(struct arena *arena, const struct mention *mention)
-{
-    if (!mention->spelled)
-        return arena_copy_n(arena, mention->name.data, mention->name.size);
-    char name[NAME_SIZE];
-    if (mangle_type(NULL, mention->name, true, name, NULL))
-        return arena_join(arena, INFO_PREFIX, name, strlen(name));
-    return mention->name.size ? mangle_class(arena, mention->name) : NULL;
 }

@@ -1,4 +1,4 @@
-/* What the three kinds of text input have in common. */
+/* From the bytes that people save to the text that they saw. */
 #ifndef ZTI_TEXT_TEXT_H
 #define ZTI_TEXT_TEXT_H
 
@@ -7,17 +7,27 @@
 #include "base/span.h"
 #include "base/vec.h"
 
-#define SPELLED_PREFIX "typeinfo for "
+/* What plain text has for every curly quote, guillemet and corner bracket. */
+#define PLAIN_QUOTE '`'
 
 typedef VEC(zti_typeinfo) record_vec;
 
 /* Checks that `bytes` are text of a readable size, and drops a byte order mark. */
 bool text_open(struct span *bytes, zti_error *error);
 
+/* As text_open, for what a person saved, which may be UTF-16. */
+bool text_decode(struct arena *arena, struct span *bytes, zti_error *error);
+
 /* A line without its ending, whichever of LF, CRLF and CR that is. */
 bool next_line(struct span *rest, struct span *line);
 
-/* Lines as a person sees them: trimmed, and without the escapes that colour a terminal. */
+/* The length of the well-formed UTF-8 sequence, past ASCII, that `text` starts with; else 0. */
+size_t utf8_length(struct span text);
+
+/* Adds `text` without terminal escapes, and with plain spaces, quotes and line endings. */
+void add_plain_text(struct buffer *out, struct span text);
+
+/* Lines of plain text, trimmed. */
 struct lines {
     struct span rest;
     struct buffer scratch;
@@ -27,20 +37,13 @@ struct lines {
 bool lines_next(struct lines *lines, struct span *line);
 bool lines_close(struct lines *lines, zti_error *error);
 
-/* C, C++, assembly or a script, which may well name a type_info and is neither a list nor a log. */
-bool is_source_code(struct span text);
+/* Whether some line is one that only C, C++, assembly or a script has. */
+bool has_source_lines(struct span text);
 
-/* A type_info that a line names: "_ZTIi@V1", "__ZTIi" or "typeinfo for int". */
-struct mention {
-    struct span before, name, version, after;
-    bool spelled;
-    bool single_at; /* name@VERSION, not name@@VERSION */
-};
-
-/* The first mention in `line`. */
-bool find_mention(struct span line, struct mention *mention);
-
-/* The symbol, or NULL for a spelling that only a compiler could mangle. */
-const char *mention_symbol(struct arena *arena, const struct mention *mention);
+static inline struct span buffer_span(const struct buffer *buffer)
+{
+    return buffer->count && !buffer->failed ? (struct span){buffer->items, buffer->count}
+                                            : span_of("");
+}
 
 #endif

@@ -75,8 +75,9 @@ static struct log_facts facts_of_logs(const struct link_map *map)
     for (size_t i = 0; i < map->modules.count; i++) {
         const struct log_facts *log = &module_of(map->modules.items[i])->log;
         all.truncated |= log->truncated;
-        all.has_errors |= log->has_errors;
-        all.is_apples |= log->is_apples;
+        all.failed |= log->failed;
+        all.other_errors |= log->other_errors;
+        all.format = all.format ? all.format : log->format;
     }
     return all;
 }
@@ -139,12 +140,8 @@ static const char *caveat_of(const struct gap *gap, const struct link_map *map)
     if (logs.truncated)
         return "the linker stopped before it had listed every error, so this is all that the "
                "compiler may expect";
-    if (logs.is_apples && gap->target.system != DARWIN)
-        return "the log is from Apple's linker; for that link, give --target arm64-apple-macos -o "
-               "rtti.c";
-    return logs.has_errors && !gap->types.codes.list.count
-               ? "the log has errors, and none is about a fundamental type_info"
-               : NULL;
+    return logs.other_errors && gap ? "the log has other errors too, which this does not mend"
+                                    : NULL;
 }
 
 static void advise(struct gap *gap, const struct link_map *map, const char *output)
