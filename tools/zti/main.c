@@ -1,9 +1,7 @@
+#include "heap.h"
 #include "terminal.h"
 
 #include <string.h>
-#if HAVE_MALLOPT
-#include <malloc.h>
-#endif
 
 static const struct command *const commands[] = {
     &link_command,     &fix_command,   &audit_command,   &verify_command,
@@ -78,11 +76,7 @@ static enum exit_status dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
-#if HAVE_MALLOPT
-    /* Each archive member would otherwise hand its pages back, for the next to fault in again. */
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-#endif
+    prepare_heap();
     terminal_open();
     return (int)terminal_close(dispatch(argc, argv));
 }

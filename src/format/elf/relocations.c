@@ -4,7 +4,7 @@
 #include "format/elf/packed.h"
 #include "format/elf/tables.h"
 
-enum { SECTION_CREL = 0x40000014 };
+enum { SECTION_CREL = 0x40000014, NEARBY = 128 };
 
 enum encoding { REL, RELA, ANDROID_REL, ANDROID_RELA, CREL };
 
@@ -132,13 +132,18 @@ void relocations_free(struct elf_image *image)
     free(image->tables.items);
 }
 
-static size_t find_sorted(const struct relocation_table *table, uint64_t place)
+/* Questions tend to come in order of place, so the search starts just past the last answer. */
+static size_t find_sorted(struct relocation_table *table, uint64_t place)
 {
     if (!table->sorted || place > relocation_place(table, table->sorted - 1))
         return SIZE_MAX;
-    size_t low = 0;
-    for (size_t left = table->sorted; left > 1; left -= left / 2)
+    size_t low = relocation_place(table, table->last_found) <= place ? table->last_found : 0;
+    size_t left = table->sorted - low;
+    if (left > NEARBY && place < relocation_place(table, low + NEARBY))
+        left = NEARBY;
+    for (; left > 1; left -= left / 2)
         low += relocation_place(table, low + left / 2) <= place ? left / 2 : 0;
+    table->last_found = low;
     return relocation_place(table, low) == place ? low : SIZE_MAX;
 }
 

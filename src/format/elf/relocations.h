@@ -26,7 +26,7 @@ struct relocation_table {
 
     /* Linkers sort most entries by place, so only the rest need an index. */
     size_t sorted;
-    size_t first_symbolic;
+    size_t first_symbolic, last_found;
     struct index rest; /* its room is reserved at once, and filled at the first question */
     bool has_index;
 };
