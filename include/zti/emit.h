@@ -36,6 +36,17 @@ typedef struct zti_emit_options {
 void *zti_emit(const zti_target *target, const zti_emit_options *options, size_t *size,
                zti_error *error);
 
+enum {
+    /* A job that finds libraries by itself will write a report there: spare all that it might. */
+    ZTI_OUTPUT_REPORT = 1
+};
+
+/*
+ * Fails with ZTI_BAD_OUTPUT if `path` is one of `inputs` under any name, or a file that one of them
+ * leads to as a thin archive or a linker script. Call it before the job.
+ */
+bool zti_check_output(const char *path, zti_strings inputs, unsigned flags, zti_error *error);
+
 /* Replaces `path` once all the bytes are written. "-" is standard output. */
 bool zti_write_file(const char *path, const void *bytes, size_t size, zti_error *error);
 

@@ -13,7 +13,11 @@ typedef struct zti_fix_options {
     zti_link link; /* with no inputs or selection: all that the compiler may expect */
     zti_target_options target;
     zti_selection selection; /* needed too: these types, or what compilers expect of this set */
-    const char *output;      /* where the result will go, so that an old one is not an input */
+    /*
+     * Where the result will go. What an earlier output there holds is kept while the runtime lacks
+     * it. Any other file that is read, or is not empty, is refused with ZTI_BAD_OUTPUT.
+     */
+    const char *output;
     ZTI_RESERVED(6);
 } zti_fix_options;
 
@@ -28,6 +32,7 @@ typedef struct zti_gap {
     /* If the runtime compares addresses: makes the one shared copy that libraries must use. */
     const char *share_command;
     const zti_report *report;
+    size_t kept; /* how many of the types are there only because the earlier output had them */
 } zti_gap;
 
 zti_gap *zti_find_gap(const zti_fix_options *options, zti_error *error);

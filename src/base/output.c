@@ -1,4 +1,6 @@
 /* Writing a file so that nobody ever sees a part of it. */
+#include "base/output.h"
+
 #include "base/path.h"
 #include "base/str.h"
 
@@ -80,15 +82,24 @@ static bool replace(struct arena *arena, const char *path, const struct stat *ol
     return false;
 }
 
+/* Devices, pipes and the names of open descriptors must be written to, not replaced. */
+static bool is_replaceable(const char *path, const struct stat *status)
+{
+    return S_ISREG(status->st_mode) && !matches_any("/dev/std* /dev/fd/* /proc/*/fd/*", path);
+}
+
+bool output_replaces(const char *path, struct stat *status)
+{
+    return !equal(path, "-") && stat(path, status) == 0 && is_replaceable(path, status);
+}
+
 static bool write_path(const char *path, struct span bytes)
 {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (!exists && errno != ENOENT)
         return false;
-    /* Devices, pipes and the names of open descriptors must be written to, not replaced. */
-    if (exists &&
-        (!S_ISREG(old.st_mode) || matches_any("/dev/std* /dev/fd/* /proc/*/fd/*", path))) {
+    if (exists && !is_replaceable(path, &old)) {
         const int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
         return fd >= 0 && write_and_close(fd, bytes);
     }

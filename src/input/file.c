@@ -19,6 +19,8 @@ struct reader {
     struct index seen_index;
     struct stat open[MOST_NESTING]; /* the scripts and thin archives being followed */
     size_t depth;
+    const struct stat *sought; /* if set, files are only followed, in search of this one */
+    bool found;
 };
 
 /* What the module will be called. */
@@ -35,6 +37,8 @@ static bool add_module(struct reader *reader, struct origin origin, const struct
                        struct span bytes)
 {
     zti_file *file = reader->file;
+    if (reader->sought)
+        return true;
     const struct module empty = {.info = {.path = origin.path, .member = origin.member}};
     if (!VEC_PUSH(&file->modules, empty))
         return no_memory(reader->error);
@@ -54,6 +58,8 @@ static bool read_archive(struct reader *reader, struct origin origin, struct spa
 {
     struct arena *arena = &reader->file->arena;
     struct archive archive = archive_open(bytes);
+    if (reader->sought && !archive.thin)
+        return true;
     for (;;) {
         struct member member;
         bool found = false;
@@ -158,6 +164,7 @@ static bool read_source(struct reader *reader, struct origin origin, const struc
     for (size_t i = 0; i < reader->depth; i++)
         if (same_file(&reader->open[i], &source->status))
             return bad_input(reader->error, "includes itself");
+    reader->found |= reader->sought && same_file(reader->sought, &source->status);
     if (was_seen(reader, &source->status))
         return true;
     if (reader->depth == MOST_NESTING || reader->seen.count == MOST_FILES)
@@ -226,6 +233,18 @@ zti_file *file_read_bytes(const char *path, struct span bytes, struct read_optio
                           zti_error *error)
 {
     return read_either(path, &bytes, &(struct reader){.options = options, .error = error});
+}
+
+bool file_leads_to(const char *path, const struct stat *sought, bool *leads, zti_error *error)
+{
+    zti_error cause;
+    struct reader reader = {
+        .options.flags = READ_MAPPED | READ_REGULAR, .error = &cause, .sought = sought};
+    zti_file *file = read_either(path, NULL, &reader);
+    const bool ok = file || cause.status != ZTI_NO_MEMORY || no_memory(error);
+    zti_file_free(file);
+    *leads = reader.found;
+    return ok;
 }
 
 zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)

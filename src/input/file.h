@@ -23,6 +23,9 @@ zti_file *file_read(const char *path, struct read_options options, const struct 
 zti_file *file_read_bytes(const char *path, struct span bytes, struct read_options options,
                           zti_error *error);
 
+/* Whether reading `path` would open `sought`, as far as it can be followed. */
+bool file_leads_to(const char *path, const struct stat *sought, bool *leads, zti_error *error);
+
 /* The target of the module that tells most about it; NULL if all are text. */
 const zti_target *file_target(const zti_file *file);
 

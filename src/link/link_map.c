@@ -2,6 +2,7 @@
 
 #include "abi/layout.h"
 #include "base/path.h"
+#include "base/str.h"
 #include "decode/name_symbols.h"
 #include "link/dependencies.h"
 #include "link/resolve.h"
@@ -114,6 +115,22 @@ static bool build_process(struct link_map *map, struct link_map_options options,
     return add_runtime(map, ask, error);
 }
 
+/* This machine's compiler says nothing of a link for another format. */
+static const char *why_log_has_no_runtime(struct link_map *map)
+{
+    zti_target host;
+    if (map->has_target || map->cache->link->cxx || map->cache->link->runtimes.count ||
+        !target_from_host(&host, NULL))
+        return NULL;
+    for (size_t i = 0; i < map->modules.count; i++) {
+        const char *format = module_of(map->modules.items[i])->log.format;
+        if (format && !equal(format, format_of_target(&host)->name))
+            return arena_format(&map->arena, "the log is of a %s link, whose runtime is not here",
+                                format);
+    }
+    return NULL;
+}
+
 static bool build_link(struct link_map *map, zti_error *error)
 {
     const zti_link *link = map->cache->link;
@@ -125,9 +142,10 @@ static bool build_link(struct link_map *map, zti_error *error)
         const char *triple = module_of(map->modules.items[i])->log.triple;
         map->has_target = triple && target_from_triple(&map->target, triple, NULL);
     }
+    map->why_no_runtime = why_log_has_no_runtime(map);
+    const bool has_runtime = link->runtimes.count || link_map_runtime(map, NULL);
     return join_all(map, &map->cache->preloads, ROLE_DEPENDENCY, error) &&
-           add_runtime(map, link->cxx || !(link->runtimes.count || link_map_runtime(map, NULL)),
-                       error);
+           add_runtime(map, link->cxx || !(has_runtime || map->why_no_runtime), error);
 }
 
 /* A library need not say which C library it is for, so the first file that does say decides. */

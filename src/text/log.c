@@ -259,7 +259,7 @@ bool log_read(struct arena *arena, struct span text, record_vec *records, record
     read_lines(&reading);
     const bool ok = read_names(&reading);
     keep_members(&reading);
-    facts->complains = facts->failed || facts->warned;
+    facts->is_empty = !trim(reading.text).size;
     names_free(&reading.seen);
     names_free(&reading.symbols);
     names_free(&reading.members);

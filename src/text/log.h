@@ -10,7 +10,7 @@ struct log_facts {
     const char *failure; /* the first line that shows a failure of any kind, or NULL */
     zti_strings members; /* the undefined member functions, mangled or not, as it gives them */
     bool failed;
-    bool complains; /* it has failed, or warns */
+    bool is_empty;
     bool warned;
     bool mentions;      /* it names some type_info or vtable, undefined or not */
     bool other_errors;  /* it complains of other symbols too */

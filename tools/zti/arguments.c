@@ -184,6 +184,29 @@ static void take_plugins(struct arguments *arguments, struct storage *storage, b
     }
 }
 
+static bool guard(const struct arguments *arguments, const char *path, unsigned flags)
+{
+    static const enum option_id files[] = {OPT_LIKE, OPT_WITH, OPT_RUNTIME, OPT_PLUGIN,
+                                           OPT_PRELOAD};
+    zti_error error;
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(files); i++)
+        ok = zti_check_output(path, arguments->values[files[i]], 0, &error);
+    /* Only fix can tell its own earlier output among its operands, and it then calls this guard. */
+    const zti_strings none = {0};
+    ok = ok && zti_check_output(path, flags ? arguments->operands : none, flags, &error);
+    return ok || !complain(error.message);
+}
+
+/* Before any command runs, so that none can write over what it reads. */
+static bool guard_outputs(const struct arguments *arguments)
+{
+    const char *output = value_of(arguments, OPT_OUTPUT);
+    const char *report = value_of(arguments, OPT_JUNIT);
+    return (!output || guard(arguments, output, 0)) &&
+           (!report || guard(arguments, report, ZTI_OUTPUT_REPORT));
+}
+
 static enum exit_status parse_and_run(struct arguments *arguments, struct storage *storage,
                                       int count, char **words)
 {
@@ -216,7 +239,7 @@ static enum exit_status parse_and_run(struct arguments *arguments, struct storag
     if (arguments->operands.count > command->most_operands)
         return usage_error(arguments, "unexpected argument '%s'",
                            shown(arguments->operands.items[command->most_operands]));
-    return command->run(arguments);
+    return guard_outputs(arguments) ? command->run(arguments) : EXIT_TROUBLE;
 }
 
 enum exit_status run_command(const struct command *command, int count, char **words)

@@ -13,6 +13,9 @@ static void print_advice(FILE *stream, const zti_gap *gap, const char *path, zti
     for (size_t i = 0; i < types.count; i++)
         fprintf(stream, "%s%s", i ? ", " : "", shown(types.items[i]));
     fputc('\n', stream);
+    if (gap->kept)
+        fprintf(stream, "%zu of them %s kept from the earlier %s; remove that to start afresh.\n",
+                gap->kept, gap->kept == 1 ? "was" : "were", shown(path));
     if (gap->caveat)
         fprintf(stream, "Note: %s.\n", gap->caveat);
     if (!types.count || format > ZTI_FORMAT_C)
@@ -41,6 +44,7 @@ static void print_json(const zti_gap *gap, const char *path)
     put_text(record, "target", zti_target_describe(gap->target).triple);
     put_text(record, "runtime", gap->runtime);
     put_texts(record, "types", gap->spellings);
+    put_number(record, "kept", gap->kept);
     put_optional(record, "share_command", gap->share_command);
     put_optional(record, "caveat", gap->caveat);
     document_add_fields(record);
@@ -65,8 +69,8 @@ static enum exit_status run(const struct arguments *arguments)
     zti_gap *gap = zti_find_gap(&options, &error);
     if (!gap)
         return complain(error.message);
-    /* An empty object says that all is well, so it is not written beside an error. */
-    const bool writes = gap->spellings.count || !gap->report->errors;
+    /* An object with nothing new says that all is well, so it is not written beside an error. */
+    const bool writes = gap->spellings.count > gap->kept || !gap->report->errors;
     emit.selection.types = gap->types;
     const enum exit_status written =
         writes ? write_output(arguments, gap->target, &emit) : EXIT_CLEAN;

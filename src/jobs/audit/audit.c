@@ -31,16 +31,28 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
     return ok || cause.status == ZTI_BAD_INPUT || fail(error, cause.status, "%s", cause.message);
 }
 
-/* A log that complains of nothing is as likely some other text, so it must not pass. */
+/* Why a log must not pass, though it gives no finding; else NULL. */
+static const char *fault_of_log(const struct module *module)
+{
+    const struct log_facts *log = &module->log;
+    if (log->is_empty)
+        return "the log is empty; a linker complains on standard error, so add 2>&1";
+    if (!log->failed && !log->warned)
+        return "neither a file that is linked nor a linker's complaint";
+    if (log->truncated && !module->records.count && !module->vtable_symbols.count &&
+        !log->lacks_runtime)
+        return "the errors are of another kind, up to where the linker stopped listing them; link "
+               "again with -Wl,--error-limit=0";
+    return NULL;
+}
+
 static void refuse_quiet_logs(const struct file_cache *cache, struct report *report)
 {
     for (size_t i = 0; i < cache->inputs.count; i++) {
         const struct module *module = first_module(cache->inputs.items[i]);
-        if (module && module->info.kind == ZTI_MODULE_LOG && !module->log.complains &&
-            S_ISREG(cache->inputs.items[i]->file->status.st_mode))
-            report_add_failure(
-                report, SAY(report, "%s: neither a file that is linked nor a linker's complaint",
-                            module->info.path));
+        if (module && module->info.kind == ZTI_MODULE_LOG && fault_of_log(module))
+            report_add_failure(report,
+                               SAY(report, "%s: %s", module->info.path, fault_of_log(module)));
     }
 }
 

@@ -6,6 +6,8 @@
 #include "input/choose_target.h"
 #include "jobs/audit/diagnose.h"
 #include "jobs/audit/explain.h"
+#include "jobs/fix/earlier.h"
+#include "jobs/fix/logs.h"
 #include "link/runtimes.h"
 
 struct gap {
@@ -13,27 +15,10 @@ struct gap {
     zti_target target;
     struct type_set types;
     zti_report *report;
+    /* While it is being found. */
+    struct earlier_output earlier;
+    bool has_inputs;
 };
-
-/* `zti fix -o rtti.o *.o` must not take last time's answer for a reason to write nothing. */
-static bool set_aside_old_output(struct file_cache *cache, const char *output, zti_error *error)
-{
-    struct stat status;
-    if (!output || equal(output, "-") || stat(output, &status) != 0 || !S_ISREG(status.st_mode))
-        return true;
-    for (size_t i = 0; i < cache->all.count; i++) {
-        const zti_file *file = cache->all.items[i]->file;
-        const struct module *module = first_module(cache->all.items[i]);
-        if (same_file(&file->status, &status) && module && !module->ours)
-            return bad_argument(error, "%s is both an input and the output", file->path);
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < cache->inputs.count; i++)
-        if (!same_file(&cache->inputs.items[i]->file->status, &status))
-            cache->inputs.items[kept++] = cache->inputs.items[i];
-    cache->inputs.count = kept;
-    return true;
-}
 
 static bool runtime_lacks(struct link_map *map, const char *code)
 {
@@ -69,19 +54,6 @@ static bool add_named(struct gap *gap, struct link_map *map, const char *types, 
     return ok;
 }
 
-static struct log_facts facts_of_logs(const struct link_map *map)
-{
-    struct log_facts all = {0};
-    for (size_t i = 0; i < map->modules.count; i++) {
-        const struct log_facts *log = &module_of(map->modules.items[i])->log;
-        all.truncated |= log->truncated;
-        all.failed |= log->failed;
-        all.other_errors |= log->other_errors;
-        all.format = all.format ? all.format : log->format;
-    }
-    return all;
-}
-
 static bool settle_target(struct gap *gap, struct link_map *map, const zti_target_options *options,
                           zti_error *error)
 {
@@ -109,8 +81,8 @@ static bool add_selected(struct gap *gap, struct link_map *map, zti_selection se
 {
     const struct file_cache *cache = map->cache;
     const bool has_runtime = link_map_runtime(map, NULL) != NULL;
-    const bool has_inputs = cache->link->inputs.count != 0;
-    const bool is_cut_short = facts_of_logs(map).truncated;
+    const bool has_inputs = gap->has_inputs;
+    const bool is_cut_short = facts_of_logs(cache).truncated;
     const bool needs_runtime = selection.set || is_cut_short || !(has_inputs || selection.types);
     enum named_set set = cache->driver.family;
     if (selection.set && !named_set_find(selection.set, &set, error))
@@ -134,14 +106,42 @@ static bool add_selected(struct gap *gap, struct link_map *map, zti_selection se
            set_sort(&gap->types, error);
 }
 
-static const char *caveat_of(const struct gap *gap, const struct link_map *map)
+/* Only the runtime counts: a program or a library may have the type from this very output. */
+static bool runtime_defines(const struct link_map *map, const char *symbol)
 {
-    const struct log_facts logs = facts_of_logs(map);
-    if (logs.truncated)
-        return "the linker stopped before it had listed every error, so this is all that the "
-               "compiler may expect";
-    return logs.other_errors && gap ? "the log has other errors too, which this does not mend"
-                                    : NULL;
+    const zti_link *link = map->cache->link;
+    for (const struct occurrence *each = definitions_of(map, symbol); each; each = each->next) {
+        const struct loaded_module *loaded = each->loaded;
+        bool is_runtime = loaded->role == ROLE_RUNTIME && link->runtimes.count;
+        for (size_t i = 0; i < map->runtimes.count; i++)
+            is_runtime |=
+                map->runtimes.items[i]->cached == loaded->cached && loaded != map->program;
+        if (is_runtime && !module_of(loaded)->ours)
+            return true;
+    }
+    return false;
+}
+
+/* A log does not say which runtime its link had, and this machine's is only a guess. */
+static bool is_surely_in_runtime(struct link_map *map, const char *code)
+{
+    const zti_link *link = map->cache->link;
+    const char *symbol = arena_format(&map->arena, INFO_PREFIX "%s", code);
+    const bool is_guess = has_only_logs(map->cache) && !link->cxx && !link->runtimes.count;
+    return (!is_guess || in_every_runtime(symbol)) && runtime_defines(map, symbol) &&
+           !runtime_lacks(map, code);
+}
+
+static bool add_earlier(struct gap *gap, struct link_map *map, zti_error *error)
+{
+    const string_vec *codes = &gap->earlier.types.codes.list;
+    const size_t needed = gap->types.codes.list.count;
+    for (size_t i = 0; i < codes->count; i++)
+        if (!is_surely_in_runtime(map, codes->items[i]) &&
+            !set_add(&gap->types, codes->items[i], error))
+            return false;
+    gap->view.kept = gap->types.codes.list.count - needed;
+    return set_sort(&gap->types, error);
 }
 
 static void advise(struct gap *gap, const struct link_map *map, const char *output)
@@ -167,7 +167,9 @@ static bool measure(struct gap *gap, struct link_map *map, const zti_fix_options
         return false;
     if (report->failures.count)
         return bad_input(error, "%s", report->failures.items[0]);
-    if (!add_selected(gap, map, options->selection, report, error))
+    if (!add_selected(gap, map, options->selection, report, error) ||
+        !check_logs(map->cache, options, &gap->target, &gap->types, report, error) ||
+        !add_earlier(gap, map, error))
         return false;
     const string_vec *codes = &gap->types.codes.list;
     const char **spellings = arena_array(arena, codes->count, sizeof *spellings);
@@ -178,7 +180,7 @@ static bool measure(struct gap *gap, struct link_map *map, const zti_fix_options
     gap->view.target = &gap->target;
     gap->view.types = set_as_argument(arena, &gap->types, &gap->target);
     gap->view.runtime = runtime ? arena_copy(arena, module_of(runtime)->info.path) : NULL;
-    gap->view.caveat = caveat_of(gap, map);
+    gap->view.caveat = caveat_of_logs(arena, map->cache, &gap->target);
     advise(gap, map, options->output);
     return arena_ok(arena, error) && arena_ok(&map->arena, error) &&
            arena_ok(&map->cache->arena, error);
@@ -187,6 +189,14 @@ static bool measure(struct gap *gap, struct link_map *map, const zti_fix_options
 static bool is_whole(const struct file_cache *cache, zti_error *error)
 {
     return !cache->failures.count || bad_input(error, "%s", cache->failures.items[0]);
+}
+
+/* The log of a link that worked names no cross linker, as the first one may have done. */
+static const zti_target *earlier_target(const struct gap *gap, const struct file_cache *cache)
+{
+    const bool is_open = has_only_logs(cache) && !facts_of_logs(cache).failed &&
+                         !cache->link->cxx && !cache->link->runtimes.count;
+    return is_open && gap->earlier.file ? file_target(gap->earlier.file) : NULL;
 }
 
 static bool find_gap(struct gap *gap, const zti_fix_options *options, struct report *report,
@@ -198,9 +208,13 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
         return false;
     struct file_cache cache;
     struct link_map map = {0};
-    bool ok = file_cache_open(&cache, &options->link, error) && is_whole(&cache, error) &&
-              set_aside_old_output(&cache, options->output, error);
-    struct link_map_options plan = {.target = has_target ? &gap->target : NULL, .mending = true};
+    zti_link link = options->link;
+    link.inputs = inputs_beside(&gap->earlier, link.inputs);
+    gap->has_inputs = options->link.inputs.count != 0;
+    bool ok = file_cache_open(&cache, &link, error) && is_whole(&cache, error) &&
+              arena_ok(&gap->earlier.types.arena, error);
+    struct link_map_options plan = {
+        .target = has_target ? &gap->target : earlier_target(gap, &cache), .mending = true};
     const struct module *only =
         ok && cache.inputs.count == 1 ? first_module(cache.inputs.items[0]) : NULL;
     if (only && only->info.kind == ZTI_MODULE_PROGRAM)
@@ -222,8 +236,10 @@ zti_gap *zti_find_gap(const zti_fix_options *options, zti_error *error)
         (void)no_memory(error);
         return NULL;
     }
-    gap->view.report = gap->report =
-        report_finish(report, find_gap(gap, options, report, error), error);
+    const bool ok =
+        earlier_output_read(&gap->earlier, options, error) && find_gap(gap, options, report, error);
+    earlier_output_free(&gap->earlier);
+    gap->view.report = gap->report = report_finish(report, ok, error);
     if (gap->report)
         return &gap->view;
     zti_gap_free(&gap->view);

@@ -39,9 +39,10 @@ static bool add_file(struct verification *job, const char *path)
              (module->holds_runtime && !module->exports_runtime)))
             return bad_input(
                 job->error,
-                "%s: a statically linked program with no symbol table; use it unstripped, "
-                "or list its RTTI with zti nm",
-                file->path);
+                "%s: %s no symbol table; use it unstripped, or list its RTTI with zti nm",
+                file->path,
+                module->linkage.dependency_count ? "a program with its own copy of the runtime and"
+                                                 : "a statically linked program with");
     }
     return definitions_add(&job->definitions, file, job->error);
 }
