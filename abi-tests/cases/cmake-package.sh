@@ -1,50 +1,80 @@
 #!/bin/bash
-# An outside project uses the installed package, and the source as a subproject.
+# Outside projects use the installed package.
 # Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
-# shellcheck source=abi-tests/lib.sh
-. "$(dirname "$0")/../lib.sh"
+# shellcheck source=abi-tests/cmake.sh
+. "$(dirname "$0")/../cmake.sh"
 
-cmake --install "$ZTI_BUILD" --prefix first >/dev/null; mv first moved
-export CMAKE_PREFIX_PATH=$PWD/moved
-PATH=${PATH#*:}
-
-# build NAME CMAKE-OPTION...
-build() {
-    expect 0 cmake -S "$TESTS/consumer" -B "$1" "${@:2}"
-    expect 0 cmake --build "$1" --parallel 2
-}
-# project NAME RUNNER CMAKE-OPTION...: it works where it is built, and installed and moved.
-project() {
-    local name=$1 run
-    read -ra run <<<"$2"
-    build "$name" "${@:3}"
-    "${run[@]}" "$name/host" "$name/liba.so" "$name/libb.so"
-    expect 0 ctest --test-dir "$name"; says "0 tests failed out of 2"
-    expect 0 cmake --install "$name" --prefix staged
-    expect 0 cmake --install "$name" --prefix part --component plugins
-    rm -rf "$name" installed; mv staged installed
-    "${run[@]}" installed/bin/host part/libexec/consumer/plugins/lib{a,b}.so; rm -r part
-    "${run[@]}" installed/bin/host installed/libexec/consumer/plugins/lib{a,b}.so
+scenario_plugins_with_gcc_and_a_version_script() {
+    echo '{ global: throw_*; catch_*; local: *; };' >narrow.map
+    CXX=g++ consumer env -DCMAKE_MODULE_LINKER_FLAGS="-Wl,--version-script=$PWD/narrow.map"
 }
 
-echo '{ global: throw_*; catch_*; local: *; };' >narrow.map
-CXX=g++ project gcc env -DCMAKE_MODULE_LINKER_FLAGS="-Wl,--version-script=$PWD/narrow.map"
-CXX=$LIBCXX project clang env
-expect 0 "$ZTI_BUILD/zti" audit --strict installed/bin/host --plugin installed/libexec/consumer/plugins/liba.so \
-    --plugin installed/libexec/consumer/plugins/libb.so
-target=aarch64-linux-gnu
-cross=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER="$CLANGXX"
-    -DCMAKE_CXX_COMPILER_TARGET="$target" -DCMAKE_C_COMPILER="$CLANG" -DCMAKE_C_COMPILER_TARGET="$target")
-project cross "run_on $target" "${cross[@]}"
+scenario_plugins_with_libcxx() {
+    CXX=$LIBCXX consumer env -G Ninja
+    expect 0 "$ZTI_BUILD/zti" audit --strict installed/bin/host --plugin installed/libexec/consumer/plugins/lib{a,b}.so
+    same "support libraries" "$(find installed/lib -name 'libzti_support_libcxx_*.so' | wc -l)" 1
+}
 
-# A lone program takes the object itself, by its own flags.
-CXX=$CLANGXX build lone -DSTANDALONE='-stdlib=libc++;-static'
-lone/catch DF16_
-same "only the gap" "$(rtti_symbols --defined-only "$(find lone -name 'zti_support*.o')")" "$(family DF16_)"
+scenario_cross_compiling() {
+    consumer "run_on $CROSS_TARGET" "${CROSS_OPTIONS[@]}"
+}
 
-unset CMAKE_PREFIX_PATH
-if [ "${ZTI_TEST_ALL:-}" ]; then
-    CXX=$LIBCXX project fetched env -DZTI_SOURCE="$SOURCE"
-    [ ! -e installed/bin/zti ]
-    project fetched-cross "run_on $target" "${cross[@]}" -DZTI_SOURCE="$SOURCE" -DZTI_EXECUTABLE=/nowhere
-fi
+scenario_lone_program_by_its_own_flags() {
+    CXX=$CLANGXX build "$TESTS/consumer" -DSTANDALONE='-stdlib=libc++;-static'
+    build/catch DF16_
+    same "shared support" "$(find build -name 'libzti*')" ""
+}
+
+scenario_each_configuration_gets_its_runtime() {
+    project 'add_library(inner STATIC l.cc)' 'add_executable(app m.cc)' 'target_link_libraries(app inner)' \
+        'set(runtime $<IF:$<CONFIG:Debug>,-stdlib=libstdc++,-stdlib=libc++>)' \
+        "target_compile_options(inner PUBLIC \${runtime})" "target_link_options(inner PUBLIC \${runtime})" \
+        'zti_target_support(inner)'
+    CXX=$CLANGXX build . -G 'Ninja Multi-Config'
+    expect 0 cmake --build build --config Release
+    build/Debug/app; build/Release/app
+    # libstdc++ lacks __fp16, and libc++ has it.
+    [[ $(type_codes --defined-only build/Debug/libinner.a) == *Dh* ]]
+    [[ $(type_codes --defined-only build/Release/libinner.a) != *Dh* ]]
+    expect 0 cmake --build build --config Release; says "no work to do"
+}
+
+scenario_static_runtime_in_standard_libraries() {
+    project 'add_library(l SHARED l.cc)' 'zti_target_support(l)'
+    CXX=$LIBCXX build . -DCMAKE_CXX_STANDARD_LIBRARIES=-static-libstdc++
+    expect 0 readelf -d build/libl.so; never_says 'NEEDED.*(c\+\+|zti)'
+    [[ $(type_codes --defined-only -D build/libl.so) == *DF16_* ]]
+}
+
+# installed_libraries KIND...: each is installed, and linked by a project that has no zti.
+installed_libraries() {
+    local kind source lines=() users=()
+    for kind; do
+        source=l.cc
+        [ "$kind" != INTERFACE ] || source=
+        lines+=("add_library($kind-l $kind $source)" "zti_target_support($kind-l)"
+            "install(TARGETS $kind-l EXPORT e OBJECTS DESTINATION lib)")
+        [ "$source" ] && source= || source=../l.cc
+        users+=("add_executable($kind-app ../m.cc $source)" "target_link_libraries($kind-app $kind-l)")
+    done
+    project "${lines[@]}" 'install(EXPORT e DESTINATION lib)'
+    build .
+    expect 0 cmake --install build --prefix staged
+    mv staged installed; rm -r build; mkdir user
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(user CXX)' 'include(../installed/lib/e.cmake)' \
+        "${users[@]}" >user/CMakeLists.txt
+    build user
+    for kind; do "build/$kind-app"; done
+}
+
+scenario_users_of_installed_libraries() {
+    installed_libraries STATIC OBJECT INTERFACE
+    g++ m.cc installed/lib/libSTATIC-l.a; ./a.out
+}
+
+scenario_users_of_installed_libraries_share_one_copy() {
+    CXX=$LIBCXX installed_libraries STATIC SHARED OBJECT INTERFACE
+    same "copies" "$(type_codes --defined-only build/*-app installed/lib/libSHARED-l.so)" ""
+}
+
+run_scenarios "$@"

@@ -188,6 +188,12 @@ static void listen_to(struct child *child, struct outcome *outcome)
     }
 }
 
+void outcome_set_signal(struct outcome *outcome, int signal_number)
+{
+    outcome->signal = signal_number;
+    outcome->exit_code = BY_SIGNAL + signal_number;
+}
+
 bool process_run(const string_vec *words, struct process_setup setup, struct outcome *outcome,
                  zti_error *error)
 {
@@ -208,8 +214,10 @@ bool process_run(const string_vec *words, struct process_setup setup, struct out
     }
     if (child.status == -1)
         return bad_input(error, "%s: its exit status was lost", words->items[0]);
-    outcome->signal = WIFSIGNALED(child.status) ? WTERMSIG(child.status) : 0;
-    outcome->exit_code = outcome->signal ? BY_SIGNAL + outcome->signal : WEXITSTATUS(child.status);
+    if (WIFSIGNALED(child.status))
+        outcome_set_signal(outcome, WTERMSIG(child.status));
+    else
+        outcome->exit_code = WEXITSTATUS(child.status);
     return !(outcome->output.failed || outcome->messages.failed) || no_memory(error);
 }
 

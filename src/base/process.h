@@ -32,6 +32,7 @@ struct outcome {
 /* A program that ran and failed is not an error. Free `outcome` either way. */
 bool process_run(const string_vec *words, struct process_setup setup, struct outcome *outcome,
                  zti_error *error);
+void outcome_set_signal(struct outcome *outcome, int signal_number);
 void outcome_free(struct outcome *outcome);
 
 static inline struct span span_of_buffer(const struct buffer *buffer)

@@ -4,7 +4,12 @@ if(CMAKE_VERSION VERSION_LESS 3.21)
   return()
 endif()
 
+# On bare metal CMake would warn of zti::zti, a shared library, though such a project never links it.
+get_property(_zti_has_shared GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS TRUE)
 include("${CMAKE_CURRENT_LIST_DIR}/ztiTargets.cmake")
+set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS "${_zti_has_shared}")
+unset(_zti_has_shared)
 include("${CMAKE_CURRENT_LIST_DIR}/ztiHelpers.cmake")
 
 # The helpers run zti from the top directory, which may not see this one's imported targets.

@@ -32,11 +32,11 @@ function(zti_target_support target)
   if(arg_SHARED)
     set_property(TARGET ${target} PROPERTY ZTI_SHARED ON)
   endif()
-  # Whether one copy must be shared depends on targets that may not exist yet. By then, in the top
-  # directory, C++ may not be enabled, so the compiler is noted now.
+  _zti_add_stand_in(${target})
+  # Whether one copy must be shared depends on targets that may not exist yet.
   get_property(asked GLOBAL PROPERTY ZTI_SUPPORTED)
   if(NOT asked)
-    _zti_note_compiler()
+    set_property(GLOBAL PROPERTY ZTI_CXX_COMPILER "${CMAKE_CXX_COMPILER}")
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _zti_add_support)
   endif()
   set_property(GLOBAL APPEND PROPERTY ZTI_SUPPORTED ${target})

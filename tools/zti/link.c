@@ -81,7 +81,7 @@ static enum exit_status run(const struct arguments *arguments)
     if (!launch)
         return complain(error.message);
     print_launch(launch, given(arguments, OPT_QUIET));
-    const int signal_number = launch->signal ? launch->signal : caught;
+    const int signal_number = launch->signal;
     const int exit_code = launch->exit_code;
     zti_launch_free(launch);
     if (signal_number) {

@@ -29,7 +29,7 @@ static bool choose_support(struct link_job *job, struct support *support, zti_er
         return false;
     const zti_launch_options *options = job->options;
     const bool has_runtime = job->driver.runtimes.count != 0;
-    const bool wants_all = shares(job) || (options->support_only && !options->types);
+    const bool wants_all = options->share || (options->support_only && !options->types);
     const zti_selection selection = {wants_all && has_runtime ? "all" : NULL, options->types};
     if ((selection.set || selection.types) &&
         !find_runtime_gap(job, (zti_fix_options){.selection = selection}, &support->types, error))

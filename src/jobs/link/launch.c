@@ -125,8 +125,12 @@ static bool run_job(struct launch *launch, struct link_job *job, zti_error *erro
         job->outcome.exit_code = EXIT_TROUBLE;
     if (!ok || options->support_only || !job->line.links || is_interrupted(job))
         return ok;
-    return (!job->outcome.exit_code || after_failure(launch, job, error)) &&
-           (job->outcome.exit_code || after_success(launch, job, error));
+    ok = (!job->outcome.exit_code || after_failure(launch, job, error)) &&
+         (job->outcome.exit_code || after_success(launch, job, error));
+    /* The first attempt's status would not tell that the work was cut short. */
+    if (options->signal && *options->signal)
+        outcome_set_signal(&job->outcome, *options->signal);
+    return ok;
 }
 
 static bool run_line(struct launch *launch, struct link_job *job, zti_error *error)
@@ -135,9 +139,8 @@ static bool run_line(struct launch *launch, struct link_job *job, zti_error *err
     if (!compiler_line_read(&job->line, job->arena, job->options->command, error))
         return false;
     launch->view.file = arena_copy(job->arena, job->line.output);
-    if (run_job(launch, job, &cause) || is_interrupted(job))
-        return true;
-    report_add_failure(job->report, cause.message);
+    if (!run_job(launch, job, &cause) && !is_interrupted(job))
+        report_add_failure(job->report, cause.message);
     return true;
 }
 

@@ -151,7 +151,7 @@ static bool add_support(struct link_job *job, const struct link_target *target,
         .unique = job->line.is_shared && needs_one_copy(job) && target->target.system == GLIBC,
     };
     return write_support(job, target, options, &job->added, error) &&
-           (!needs_one_copy(job) || add_exports(job, types, error));
+           (job->line.is_shared || !needs_one_copy(job) || add_exports(job, types, error));
 }
 
 bool mend(struct link_job *job, const struct type_set *types, struct mending *mending,
