@@ -10,20 +10,43 @@ extern "C" {
 
 typedef struct zti_change {
     const char *change; /* "added", "removed", "moved" or "changed" */
-    const char *symbol;
-    const char *field; /* "version", "bases", "flags", ...; NULL if added or removed */
-    const char *before, *after;
+    const char *symbol; /* as a list spells it, if nothing gives the mangled name */
+    const char *field;  /* "version", "bases", "slot", ...; NULL if the symbol came or went */
+    const char *before, *after; /* one is NULL for a slot that came or went */
+    const char *type;           /* in C++ spelling; of a vtable, its class */
+    const char *subject;        /* within a vtable, what changed: "S::f()"; else NULL */
+    const char *function;       /* the symbol of the function in that slot, or NULL */
+    size_t leader; /* the index of the change that best stands for all those of the same cause */
+    bool breaking; /* it can break a program that was built against the old file */
+    bool allowed;  /* accepted by the options */
     ZTI_RESERVED(4);
 } zti_change;
 
 typedef struct zti_changes {
     const zti_change *items;
     size_t count;
-    bool names_only; /* one side is a list */
+    bool names_only;     /* one side is a list */
+    bool slots_compared; /* both sides record the entries of their vtables */
+    size_t undecided;    /* vtables that programs may use, whose slots could have moved unseen */
 } zti_changes;
 
-/* Changes in order of symbol. They do not refer to the two files. */
+typedef struct zti_diff_options {
+    bool breaking_only;
+    /*
+     * Changes to accept. Each is a list, with commas, of types, symbols, functions, scopes such as
+     * "detail::*", and the words of `change` and `field`.
+     */
+    zti_strings allow;
+    ZTI_RESERVED(4);
+} zti_diff_options;
+
+/*
+ * Changes in order of symbol. They do not refer to the two files. What either file does not record
+ * is not compared, so read both with ZTI_READ_VTABLES for vtables. A shallow file is refused.
+ */
 zti_changes *zti_diff(const zti_file *before, const zti_file *after, zti_error *error);
+zti_changes *zti_diff_with(const zti_file *before, const zti_file *after,
+                           const zti_diff_options *options, zti_error *error);
 void zti_changes_free(zti_changes *changes);
 
 #ifdef __cplusplus

@@ -68,7 +68,8 @@ enum {
     ZTI_NON_UNIQUE = 1 << 18, /* its name pointer is tagged, so that names compare as strings */
     ZTI_ODD_VPTR = 1 << 19,   /* `vptr` is not what the ABI prescribes for any kind */
     ZTI_FORWARDED = 1 << 20,  /* defined by name only: a stub for the bytes in another library */
-    ZTI_DLLIMPORT = 1 << 21   /* the file names the pointer to it, as __imp_ plus the symbol */
+    ZTI_DLLIMPORT = 1 << 21,  /* the file names the pointer to it, as __imp_ plus the symbol */
+    ZTI_OPTIONAL = 1 << 22    /* the list that names it says that it may be absent */
 };
 
 /* One type_info. The fields from `name` on are set if its bytes were read. */
@@ -126,7 +127,7 @@ enum {
 
 typedef struct zti_file zti_file;
 
-/* Reads an object, linked file, archive, linker script or symbol list. "-" is standard input. */
+/* Reads an object, linked file, archive, linker script, list or baseline. "-" is standard input. */
 zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error);
 void zti_file_free(zti_file *file);
 

@@ -61,6 +61,7 @@ struct module {
     /* Of text. */
     struct list_facts list;
     struct log_facts log;
+    unsigned saved; /* of a baseline: what it records, as in recorded.h */
 };
 
 /* The name that others would need it by. */

@@ -1,6 +1,7 @@
 #include "input/read_text.h"
 
 #include "base/str.h"
+#include "input/read_baseline.h"
 
 #define SOURCE_NAMES "*.[ch] *.cc *.cpp *.cxx *.hh *.hpp *.sh"
 #define BINARY_NAMES "*.[oa] *.obj *.lo *.so *.so.* *.dylib *.dll"
@@ -50,6 +51,8 @@ static bool read_list(struct module *module, struct arena *arena, struct span te
 static bool read_text(struct module *module, struct arena *arena, struct span text,
                       struct read_options options, zti_error *error)
 {
+    if (is_baseline(text, options))
+        return module_read_baseline(module, arena, text, options, error);
     if (!(options.flags & READ_LOGS))
         return read_list(module, arena, text, options, error);
     if (!log_read(arena, text, &module->records, &module->vtable_symbols, &module->log, error))

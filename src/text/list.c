@@ -11,6 +11,7 @@ struct reading {
     record_vec *records, *vtables;
     struct list_facts *facts;
     zti_error *error;
+    bool is_optional; /* of the current line */
     bool has_symbol;
     /* What earlier lines have opened. */
     bool in_comment;
@@ -115,6 +116,7 @@ static bool add_record(struct reading *reading, const char *symbol, const struct
     };
     if (versioned && mention->single_at && (record.traits & ZTI_DEFINED))
         record.traits |= ZTI_OLD_VERSION;
+    record.traits |= reading->is_optional ? ZTI_OPTIONAL : 0U;
     record_vec *records = is_typeinfo ? reading->records : reading->vtables;
     return VEC_PUSH(records, record) || no_memory(reading->error);
 }
@@ -148,6 +150,7 @@ static bool read_line(struct reading *reading, struct span line)
     if (span_starts(line, "(symver)") || span_starts(line, "*@"))
         return refuse_line(reading, line,
                            "stands for symbols that it does not name; use the library");
+    reading->is_optional = has_tag(line, "optional") || has_tag(line, "arch");
     struct mention mention;
     char by_words = '\0';
     size_t done = 0;

@@ -32,7 +32,7 @@ static const struct {
     [OPT_LONG_DOUBLE] = {"long-double", 0, "FORMAT", "64, ibm or ieee"},
     [OPT_EXACT] = {"exact", 0, NULL, "a fundamental type outside the set is an error"},
     [OPT_WITH] = {"with", 0, "FILE", "a support object, linked ahead of each file", REPEATS},
-    [OPT_ALLOW] = {"allow", 0, "WHAT", "accept a finding code, a type or a symbol", REPEATS},
+    [OPT_ALLOW] = {"allow", 0, "WHAT", "accept a code, a type or a symbol", REPEATS},
     [OPT_STRICT] = {"strict", 0, NULL, "warnings are errors"},
     [OPT_JSON] = {"json", 0, NULL, "print JSON"},
     [OPT_JUNIT] = {"junit", 0, "FILE", "print JUnit XML, or also write it to FILE", VALUE_OPTIONAL},
@@ -69,6 +69,8 @@ static const struct {
     [OPT_DOT] = {"dot", 0, NULL, "print the class hierarchy for Graphviz"},
     [OPT_AROUND] = {"around", 0, "CLASS", "draw only this class, its bases and its heirs", REPEATS},
     [OPT_SUMMARY] = {"summary", 0, NULL, "count objects and bytes by kind"},
+    [OPT_BASELINE] = {"baseline", 0, NULL, "print all that diff compares, as JSON to commit"},
+    [OPT_BREAKING] = {"breaking", 0, NULL, "only what can break a program built against OLD"},
     [OPT_HELP] = {"help", 'h', NULL, "print this help"},
 };
 

@@ -59,6 +59,8 @@ enum option_id {
     OPT_DOT,
     OPT_AROUND,
     OPT_SUMMARY,
+    OPT_BASELINE,
+    OPT_BREAKING,
     OPT_HELP,
     OPT_COUNT
 };

@@ -1,76 +1,71 @@
-#include "json.h"
-#include "terminal.h"
+#include "changes.h"
+#include "reports.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static void print_change(const zti_change *change, bool as_json)
+static char *message_of(const zti_change *change)
 {
-    char *type = demangled(change->symbol, ZTI_DEMANGLE_TYPE);
-    if (as_json) {
-        json_object *record = record_new();
-        put_text(record, "change", change->change);
-        put_text(record, "symbol", change->symbol);
-        put_text(record, "type", type);
-        put_optional(record, "field", change->field);
-        put_optional(record, "before", change->before);
-        put_optional(record, "after", change->after);
-        list_add(record);
-    } else {
-        print_styled(stdout,
-                     change->field                     ? STYLE_YELLOW
-                     : strcmp(change->change, "added") ? STYLE_RED
-                                                       : STYLE_GREEN,
-                     change->change);
-        printf("%*s%s (%s)", (int)(sizeof "removed " - strlen(change->change)), "", shown(type),
-               shown(change->symbol));
-        if (change->field)
-            printf(": %s was %s, is %s", change->field, shown(change->before),
-                   shown(change->after));
-        putchar('\n');
-    }
-    free(type);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = must(open_memstream(&text, &size));
+    fprintf(stream, "%s ", change->change);
+    print_change_words(stream, change);
+    const bool is_whole = !ferror(stream);
+    return must(fclose(stream) == 0 && is_whole ? text : NULL);
 }
 
-static void print_changes(const zti_changes *changes, bool as_json)
+/* Each change is a failed case, and an allowed one a skipped case. */
+static enum exit_status write_cases(const struct arguments *arguments, const zti_changes *changes,
+                                    zti_strings failures)
 {
-    if (as_json) {
-        document_open();
-        json_object *record = record_new();
-        put_flag(record, "names_only", changes->names_only);
-        document_add_fields(record);
-        list_open("changes");
+    const size_t count = changes ? changes->count : 0;
+    zti_finding *findings = allocate(count, sizeof *findings);
+    char **messages = allocate(count, sizeof *messages);
+    zti_report report = {findings, count, .file = arguments->operands.items[1]};
+    for (size_t i = 0; i < count; i++) {
+        const zti_change *change = &changes->items[i];
+        messages[i] = message_of(change);
+        findings[i] = (zti_finding){messages[i], change->allowed ? ZTI_WARNING : ZTI_ERROR,
+                                    .file = report.file, .symbol = "", .message = messages[i]};
+        ++*(change->allowed ? &report.warnings : &report.errors);
     }
-    for (size_t i = 0; i < changes->count; i++)
-        print_change(&changes->items[i], as_json);
-    if (as_json) {
-        list_close();
-        document_close();
-    } else {
-        printf("%zu difference%s%s\n", changes->count, plural(changes->count),
-               changes->names_only ? "; a list was compared by name only" : "");
-    }
+    const zti_report *const items[] = {&report};
+    const enum exit_status status =
+        write_junit(arguments, &(struct reports){"diff", items, changes ? 1 : 0, failures});
+    for (size_t i = 0; i < count; i++)
+        free(messages[i]);
+    free(messages);
+    free(findings);
+    return status;
 }
 
 static enum exit_status run(const struct arguments *arguments)
 {
     const zti_strings paths = arguments->operands;
-    zti_error error;
+    const zti_diff_options options = {given(arguments, OPT_BREAKING), arguments->values[OPT_ALLOW]};
+    if (!check_output_options(arguments))
+        return EXIT_TROUBLE;
+    zti_error errors[2];
+    const char *failures[COUNT_OF(errors)];
+    size_t failed = 0;
     zti_file *files[2] = {NULL, NULL};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         progress_show(i, paths);
-        files[i] = zti_file_read(paths.items[i], ZTI_READ_MAPPED, &error);
-        if (!files[i])
-            complain(error.message);
+        files[i] =
+            zti_file_read(paths.items[i], ZTI_READ_MAPPED | ZTI_READ_VTABLES, &errors[failed]);
+        failed += !files[i];
     }
-    zti_changes *changes = files[0] && files[1] ? zti_diff(files[0], files[1], &error) : NULL;
-    if (changes)
-        print_changes(changes, given(arguments, OPT_JSON));
-    else if (files[0] && files[1])
-        complain(error.message);
-    const enum exit_status status = !changes         ? EXIT_TROUBLE
-                                    : changes->count ? EXIT_FINDINGS
-                                                     : EXIT_CLEAN;
+    zti_changes *changes = failed ? NULL : zti_diff_with(files[0], files[1], &options, &errors[0]);
+    failed += !failed && !changes;
+    enum exit_status status = changes && count_unallowed(changes) ? EXIT_FINDINGS : EXIT_CLEAN;
+    for (size_t i = 0; i < failed; i++)
+        status = complain(failures[i] = errors[i].message);
+    if (changes && given(arguments, OPT_JSON))
+        print_changes_json(changes);
+    else if (changes && !machine_output(arguments))
+        print_changes(changes, options.breaking_only);
+    if (given(arguments, OPT_JUNIT))
+        status = worse(status, write_cases(arguments, changes, (zti_strings){failures, failed}));
     zti_changes_free(changes);
     zti_file_free(files[0]);
     zti_file_free(files[1]);
@@ -79,11 +74,12 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command diff_command = {
     "diff",
-    "[--json] OLD NEW",
-    "Compare the RTTI of two files or symbol lists",
+    "[OPTION]... OLD NEW",
+    "Compare the RTTI and vtables of two files, baselines or symbol lists",
     "  zti diff libfoo.so.1 build/libfoo.so\n"
+    "  zti diff --breaking --allow 'foo::detail::*' baseline.json build/libfoo.so\n"
     "  zti diff baseline_symbols.txt libstdc++.so.6\n",
-    {OPT_JSON},
+    {OPT_BREAKING, OPT_ALLOW, OPT_JSON, OPT_JUNIT},
     2,
     2,
     run,

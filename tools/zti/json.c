@@ -3,6 +3,7 @@
 #include "terminal.h"
 
 #include <errno.h>
+#include <string.h>
 
 static bool list_is_empty;
 
@@ -42,12 +43,28 @@ void list_open(const char *key)
     list_is_empty = true;
 }
 
+char *serialise_fields(json_object *record)
+{
+    size_t length = 0;
+    char *fields = must(strdup(serialise(record, &length)));
+    fields[0] = ',';
+    json_object_put(record);
+    return fields;
+}
+
 void list_add(json_object *item)
+{
+    list_add_with(item, NULL);
+}
+
+void list_add_with(json_object *item, const char *fields)
 {
     size_t length = 0;
     const char *text = serialise(item, &length);
     fputs(list_is_empty ? "\n" : ",\n", stdout);
-    fwrite(text, 1, length, stdout);
+    fwrite(text, 1, fields ? length - strlen("}") : length, stdout);
+    if (fields)
+        fputs(fields, stdout);
     list_is_empty = false;
     json_object_put(item);
 }

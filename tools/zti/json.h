@@ -12,6 +12,13 @@ void document_close(void);
 void document_add_fields(json_object *record);
 void list_add(json_object *item);
 
+/*
+ * Fields that many records end with are serialised once, to a string that the caller frees. Both
+ * take over their record, which may not be empty.
+ */
+char *serialise_fields(json_object *record);
+void list_add_with(json_object *item, const char *fields);
+
 void list_open(const char *key);
 void list_close(void);
 

@@ -1,6 +1,7 @@
 #include "nm.h"
 
-#include "json.h"
+#include "baseline.h"
+#include "record_json.h"
 
 #include <stdlib.h>
 
@@ -58,16 +59,16 @@ static size_t list_module(struct listing *listing, const zti_module *module, boo
         progress_clear();
         print_heading(arguments, module, is_first, has_siblings);
     }
-    for (size_t i = 0; i < count; i++) {
+    if (given(arguments, OPT_JSON))
+        print_typeinfos_json(module, entries, count);
+    for (size_t i = 0; !given(arguments, OPT_JSON) && i < count; i++) {
         /* Sorting has scattered them, so each is fetched ahead of its turn, and then its name. */
         if (i + LOOKAHEAD < count) {
             __builtin_prefetch(entries[i + LOOKAHEAD]);
             __builtin_prefetch(entries[i + LOOKAHEAD / 2]->symbol);
         }
-        if (given(arguments, OPT_JSON))
-            print_entry_json(module, entries[i]);
-        else
-            print_entry(arguments, module, entries[i]);
+
+        print_entry(arguments, module, entries[i]);
     }
     free(entries);
     return count;
@@ -97,6 +98,8 @@ static enum exit_status run(const struct arguments *arguments)
     const bool as_json = given(arguments, OPT_JSON);
     const int drawings = given(arguments, OPT_TREE) + given(arguments, OPT_DOT);
     struct listing listing = {.arguments = arguments};
+    if (given(arguments, OPT_BASELINE))
+        return print_baseline(arguments);
     if (drawings && drawings + as_json + given(arguments, OPT_SUMMARY) > 1)
         return usage_error(arguments,
                            "--tree and --dot do not go with each other, --summary or --json");
@@ -147,9 +150,10 @@ const struct command nm_command = {
     "  zti nm -C -l libfoo.so\n"
     "  zti nm --tree --around std::exception libstdc++.so.6\n"
     "  zti nm --summary app\n",
-    {OPT_DEMANGLE, OPT_LONG, OPT_DYNAMIC, OPT_EXTERN, OPT_UNDEFINED, OPT_DEFINED, OPT_FILE_NAME,
-     OPT_SIZE, OPT_NUMERIC, OPT_NO_SORT, OPT_REVERSE, OPT_JUST_SYMBOLS, OPT_KIND, OPT_MATCH,
-     OPT_TREE, OPT_DOT, OPT_AROUND, OPT_SUMMARY, OPT_JSON},
+    {OPT_DEMANGLE, OPT_LONG,         OPT_DYNAMIC, OPT_EXTERN,  OPT_UNDEFINED,
+     OPT_DEFINED,  OPT_FILE_NAME,    OPT_SIZE,    OPT_NUMERIC, OPT_NO_SORT,
+     OPT_REVERSE,  OPT_JUST_SYMBOLS, OPT_KIND,    OPT_MATCH,   OPT_TREE,
+     OPT_DOT,      OPT_AROUND,       OPT_SUMMARY, OPT_JSON,    OPT_BASELINE},
     1,
     SIZE_MAX,
     run,

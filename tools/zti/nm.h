@@ -15,10 +15,9 @@ struct filter {
 bool filter_init(struct filter *filter, const struct arguments *arguments);
 bool filter_accepts(const struct filter *filter, const zti_typeinfo *record);
 
-/* One entry, as a line and perhaps its decoding, or as JSON. */
+/* One entry, as a line and perhaps its decoding. */
 void print_entry(const struct arguments *arguments, const zti_module *module,
                  const zti_typeinfo *record);
-void print_entry_json(const zti_module *module, const zti_typeinfo *record);
 
 struct summary {
     struct total {

@@ -1,5 +1,4 @@
-/* One type_info, in nm's columns, decoded, or as JSON. */
-#include "json.h"
+/* One type_info, in nm's columns, or decoded. */
 #include "nm.h"
 
 #include <inttypes.h>
@@ -117,52 +116,4 @@ void print_entry(const struct arguments *arguments, const zti_module *module,
     putchar_unlocked('\n');
     if (given(arguments, OPT_LONG))
         print_decoding(record);
-}
-
-static void put_symbol_and_type(json_object *object, const char *symbol)
-{
-    char *type = demangled(symbol, ZTI_DEMANGLE_TYPE);
-    put_text(object, "symbol", symbol);
-    put_text(object, "type", type);
-    free(type);
-}
-
-void print_entry_json(const zti_module *module, const zti_typeinfo *record)
-{
-    json_object *object = record_new();
-    put_symbol_and_type(object, record->symbol);
-    put_text(object, "kind", zti_kind_name(record->kind));
-    put_flag(object, "defined", is_defined_here(record));
-    put_text(object, "file", module->path);
-    put_optional(object, "member", module->member);
-    put_text(object, "letter", (char[]){record->letter, '\0'});
-    put_optional(object, "version", record->version);
-    if (record->traits & ZTI_OLD_VERSION)
-        put_flag(object, "default_version", false);
-    if (!is_defined_here(record))
-        put_text(object, "import", record->traits & ZTI_COPIED ? "copy-relocation" : "undefined");
-    if ((record->traits & ZTI_DEFINED) && module->triple) {
-        put_number(object, "address", record->address);
-        put_number(object, "size", record->size);
-    }
-    if (is_defined_here(record))
-        put_text(object, "visibility",
-                 record->traits & ZTI_EXPORTED  ? "exported"
-                 : record->traits & ZTI_UNNAMED ? "no-symbol"
-                                                : "hidden");
-    if (record->name && strcmp(record->name, record->symbol + strlen("_ZTI")) != 0)
-        put_text(object, "name", record->name);
-    if (record->pointee.symbol || record->kind == ZTI_KIND_VMI_CLASS)
-        put_number(object, "flags", record->flags);
-    put_optional(object, "pointee", record->pointee.symbol);
-    put_optional(object, "member_of", record->member_of);
-    json_object *bases = put_array(object, "bases");
-    for (uint32_t i = 0; i < record->base_count; i++) {
-        json_object *base = append_record(bases);
-        put_symbol_and_type(base, record->bases[i].symbol);
-        put_signed(base, "offset", record->bases[i].offset);
-        put_flag(base, "virtual", record->bases[i].is_virtual);
-        put_flag(base, "public", record->bases[i].is_public);
-    }
-    list_add(object);
 }

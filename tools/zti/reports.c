@@ -67,8 +67,13 @@ static void print_files_json(const struct reports *reports)
     list_close();
 }
 
-static enum exit_status write_junit(const char *path, const struct reports *reports)
+enum exit_status write_junit(const struct arguments *arguments, const struct reports *reports)
 {
+    if (junit_on_stdout(arguments)) {
+        print_junit(stdout, reports);
+        return EXIT_CLEAN;
+    }
+    const char *path = value_of(arguments, OPT_JUNIT);
     char *text = NULL;
     size_t size = 0;
     FILE *stream = must(open_memstream(&text, &size));
@@ -105,11 +110,7 @@ enum exit_status finish_reports(const struct arguments *arguments, const struct 
         document_add_fields(totals);
         document_close();
     }
-    if (junit_on_stdout(arguments))
-        print_junit(stdout, reports);
-    else if (given(arguments, OPT_JUNIT))
-        return worse(status, write_junit(value_of(arguments, OPT_JUNIT), reports));
-    return status;
+    return given(arguments, OPT_JUNIT) ? worse(status, write_junit(arguments, reports)) : status;
 }
 
 void print_severity(FILE *stream, const zti_finding *finding)

@@ -19,6 +19,9 @@ bool check_output_options(const struct arguments *arguments);
 /* Writes the JSON and JUnit forms that were asked for, and gives the run's exit status. */
 enum exit_status finish_reports(const struct arguments *arguments, const struct reports *reports);
 
+/* To where --junit says. */
+enum exit_status write_junit(const struct arguments *arguments, const struct reports *reports);
+
 void print_findings_json(const struct reports *reports);
 void print_junit(FILE *stream, const struct reports *reports);
 

@@ -1,0 +1,178 @@
+#include "jobs/diff/pairs.h"
+
+#include "abi/layout.h"
+#include "base/str.h"
+
+static unsigned recorded_by_module(const struct module *module)
+{
+    if (module->saved)
+        return module->saved;
+    if (module_has_contents(module))
+        return RECORDS_TYPEINFOS | RECORDS_CONTENTS | RECORDS_UNEXPORTED | RECORDS_ODDITIES |
+               RECORDS_VTABLES |
+               (module->info.kind == ZTI_MODULE_LIBRARY ? RECORDS_VERSIONS | RECORDS_DEFAULTS : 0U);
+    /* A list of type_info alone, as `zti nm` prints, does not say that there were no vtables. */
+    const bool has_vtables = module->vtable_symbols.count;
+    return (module->records.count || !has_vtables ? RECORDS_TYPEINFOS : 0U) |
+           (has_vtables ? RECORDS_VTABLES : 0U) |
+           (module->list.has_versions ? RECORDS_VERSIONS : 0U) |
+           (module->list.marks_defaults ? RECORDS_DEFAULTS : 0U);
+}
+
+unsigned recorded_by(const zti_file *file)
+{
+    unsigned recorded = file->options.flags & READ_VTABLES ? ~0U : ~(unsigned)RECORDS_VTABLES;
+    for (size_t i = 0; i < file->modules.count; i++)
+        recorded &= recorded_by_module(&file->modules.items[i]);
+    return recorded;
+}
+
+static bool is_spelled(const char *symbol)
+{
+    return symbol[0] != '_';
+}
+
+static bool counts(const struct comparison *comparison, const struct copy *copy)
+{
+    /* No program refers to a construction vtable, and compilers differ in which they name. */
+    if (starts_with(copy->symbol, "_ZTC") || starts_with(copy->symbol, "construction "))
+        return false;
+    /* A list has only what nm shows as global, copy relocations included. */
+    if (!both_record(comparison, RECORDS_CONTENTS))
+        return (copy->traits & (ZTI_DEFINED | ZTI_GLOBAL)) == (ZTI_DEFINED | ZTI_GLOBAL);
+    return (copy->traits & (ZTI_DEFINED | ZTI_COPIED)) == ZTI_DEFINED &&
+           !((copy->traits & ZTI_INCOMPLETE) && both_record(comparison, RECORDS_ODDITIES));
+}
+
+/*
+ * A local copy beside a global one is dead: `ld -r` leaves the bytes of a weak definition that it
+ * replaced. Of several global ones in an archive, a linker takes the first.
+ */
+static void add_copy(const struct copy **first, struct copy *copy)
+{
+    const uint32_t linkage = ZTI_GLOBAL | ZTI_EXPORTED;
+    const bool is_global = copy->traits & linkage;
+    if (*first && ((*first)->traits & linkage)) {
+        if (!is_global || same((*first)->version, copy->version))
+            return;
+    } else if (is_global) {
+        *first = NULL;
+    }
+    copy->next = *first;
+    *first = copy;
+}
+
+struct pairing {
+    struct comparison *comparison;
+    VEC(struct copy *) spelled[2]; /* those that a list gave demangled */
+    struct names spellings;        /* without spaces */
+    string_vec symbols;            /* by number in spellings */
+};
+
+static bool place(struct comparison *comparison, struct copy *copy, enum side side)
+{
+    const size_t number = names_add(&comparison->symbols, copy->symbol);
+    if (number == NOT_FOUND ||
+        (number == comparison->pairs.count && !VEC_PUSH(&comparison->pairs, (struct pair){0})))
+        return false;
+    add_copy(&comparison->pairs.items[number].sides[side], copy);
+    return true;
+}
+
+static bool take(struct pairing *pairing, const zti_typeinfo *head, struct copy found,
+                 enum side side)
+{
+    found.symbol = head->symbol;
+    found.version = head->version;
+    found.traits = head->traits;
+    if (!counts(pairing->comparison, &found))
+        return true;
+    struct copy *copy = arena_array(&pairing->comparison->scratch, 1, sizeof *copy);
+    if (!copy)
+        return false;
+    *copy = found;
+    return is_spelled(copy->symbol) ? VEC_PUSH(&pairing->spelled[side], copy)
+                                    : place(pairing->comparison, copy, side);
+}
+
+static bool take_module(struct pairing *pairing, const struct module *module, enum side side)
+{
+    const bool typeinfos = both_record(pairing->comparison, RECORDS_TYPEINFOS);
+    const bool vtables = both_record(pairing->comparison, RECORDS_VTABLES);
+    bool ok = true;
+    for (size_t i = 0; ok && typeinfos && i < module->records.count; i++) {
+        const zti_typeinfo *record = &module->records.items[i];
+        ok = take(pairing, record, (struct copy){.record = record, .module = module}, side);
+    }
+    for (size_t i = 0; ok && vtables && i < module->vtables.count; i++) {
+        const zti_vtable *vtable = &module->vtables.items[i].info;
+        const zti_vtable *contents = vtable->flags & ZTI_VTABLE_HAS_ENTRIES ? vtable : NULL;
+        ok =
+            take(pairing, &vtable->head, (struct copy){.vtable = contents, .module = module}, side);
+    }
+    return ok;
+}
+
+/* Demanglers differ in their spaces, as in "> >". */
+static const char *without_spaces(struct arena *arena, const char *text)
+{
+    char *copy = arena_array(arena, strlen(text) + 1, 1);
+    size_t length = 0;
+    for (; copy && *text; text++)
+        if (*text != ' ')
+            copy[length++] = *text;
+    if (copy)
+        copy[length] = '\0';
+    return copy ? copy : "";
+}
+
+static bool learn_spelling(struct pairing *pairing, const char *symbol, unsigned flags)
+{
+    zti_error error;
+    char *text = zti_demangle(symbol, flags, &error);
+    if (!text)
+        return error.status != ZTI_NO_MEMORY;
+    const size_t number =
+        names_add(&pairing->spellings, without_spaces(&pairing->comparison->scratch, text));
+    free(text);
+    return number != NOT_FOUND &&
+           (number < pairing->symbols.count || VEC_PUSH(&pairing->symbols, symbol));
+}
+
+/* Only a compiler can mangle a template, so Debian's (c++) entries meet the rest demangled. */
+static bool place_spelled(struct pairing *pairing)
+{
+    struct comparison *comparison = pairing->comparison;
+    bool ok = true;
+    for (size_t i = 0; ok && i < comparison->symbols.list.count; i++)
+        ok = learn_spelling(pairing, comparison->symbols.list.items[i], ZTI_DEMANGLE_VERBOSE) &&
+             learn_spelling(pairing, comparison->symbols.list.items[i], 0);
+    for (enum side side = OLD; side <= NEW; side++) {
+        for (size_t i = 0; ok && i < pairing->spelled[side].count; i++) {
+            struct copy *copy = pairing->spelled[side].items[i];
+            const size_t number =
+                names_add(&pairing->spellings, without_spaces(&comparison->scratch, copy->symbol));
+            ok = number != NOT_FOUND &&
+                 (number < pairing->symbols.count || VEC_PUSH(&pairing->symbols, copy->symbol));
+            copy->symbol = ok ? pairing->symbols.items[number] : copy->symbol;
+            ok = ok && place(comparison, copy, side);
+        }
+    }
+    return ok;
+}
+
+bool pair_up(struct comparison *comparison)
+{
+    struct pairing pairing = {comparison};
+    bool ok = true;
+    for (enum side side = OLD; side <= NEW; side++)
+        for (size_t i = 0; ok && i < comparison->files[side]->modules.count; i++)
+            ok = take_module(&pairing, &comparison->files[side]->modules.items[i], side);
+    if (ok && (pairing.spelled[OLD].count || pairing.spelled[NEW].count))
+        ok = place_spelled(&pairing);
+    names_free(&pairing.spellings);
+    free(pairing.symbols.items);
+    free(pairing.spelled[OLD].items);
+    free(pairing.spelled[NEW].items);
+    return ok;
+}

@@ -1,0 +1,149 @@
+#include "jobs/diff/reach.h"
+
+#include "abi/layout.h"
+#include "abi/name_traits.h"
+#include "base/str.h"
+#include "jobs/diff/tables.h"
+
+/* Bounds a walk up a hierarchy, which in a damaged file may be a circle. */
+enum { MOST_ANCESTORS = 256 };
+
+static const zti_typeinfo *old_record(const struct pair *class)
+{
+    return class && class->sides[OLD] ? class->sides[OLD]->record : NULL;
+}
+
+static const zti_vtable *old_vtable(struct comparison *comparison, const char *symbol)
+{
+    const struct pair *pair = related_pair(comparison, VTABLE_PREFIX, symbol);
+    return pair && pair->sides[OLD] ? pair->sides[OLD]->vtable : NULL;
+}
+
+bool is_public(const struct pair *pair)
+{
+    return pair->sides[OLD] && (pair->sides[OLD]->traits & ZTI_EXPORTED);
+}
+
+bool is_public_class(struct comparison *comparison, const struct pair *vtable)
+{
+    if (is_public(vtable))
+        return true;
+    const struct pair *class = related_pair(comparison, INFO_PREFIX, any_copy(vtable)->symbol);
+    return class && is_public(class);
+}
+
+void survey_old_file(struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->pairs.count; i++) {
+        const struct pair *pair = &comparison->pairs.items[i];
+        const zti_typeinfo *record = old_record(pair);
+        for (uint32_t j = 0; record && j < record->base_count; j++) {
+            struct pair *base = related_pair(comparison, INFO_PREFIX, record->bases[j].symbol);
+            if (base)
+                base->has_heirs = true;
+        }
+        if (!is_public(pair))
+            continue;
+        const char *name = name_in(pair->sides[OLD]->symbol);
+        comparison->old_is_runtime |= equal(name, "St9exception") || equal(name, "St8ios_base") ||
+                                      (starts_with(name, "NSt") && ends_with(name, "8ios_baseE"));
+        if (!comparison->old_exports_classes && kind_of_name(name) == ZTI_KIND_UNKNOWN)
+            comparison->old_exports_classes = !origin_of_name(name).is_standard;
+    }
+}
+
+/* A compiler leaves a type_info to another module only if it is fundamental or has a vtable there.
+ */
+static bool is_made_by_each_user(struct comparison *comparison, const struct copy *copy)
+{
+    if (!starts_with(copy->symbol, "_ZT"))
+        return !comparison->old_is_runtime && strstr(copy->symbol, " for std::");
+    const char *name = name_in(copy->symbol);
+    if (fundamental_code(name, NULL))
+        return false;
+    const struct name_origin origin = origin_of_name(name);
+    if (origin.is_local || traits_of_name(name) || kind_of_name(name) != ZTI_KIND_UNKNOWN ||
+        (origin.is_standard && !comparison->old_is_runtime))
+        return true;
+    return copy->record && both_record(comparison, RECORDS_CONTENTS) &&
+           both_record(comparison, RECORDS_VTABLES) && !old_vtable(comparison, copy->symbol);
+}
+
+/* A key function brings both a vtable and a type_info. Without one, the optimiser decides. */
+static bool is_optimised_away(struct comparison *comparison, const struct pair *pair)
+{
+    const struct copy *old = pair->sides[OLD];
+    const struct pair *class = related_pair(comparison, INFO_PREFIX, old->symbol);
+    return old->vtable && !pair->sides[NEW] && (old->traits & ZTI_WEAK) &&
+           is_abstract(old->vtable) && class && class->sides[NEW] &&
+           (class->sides[NEW]->traits & ZTI_EXPORTED);
+}
+
+bool is_needed(struct comparison *comparison, const struct pair *pair)
+{
+    return is_public(pair) && !is_made_by_each_user(comparison, pair->sides[OLD]) &&
+           !is_optimised_away(comparison, pair);
+}
+
+/* A library that exports no class can still hand out objects, through abstract interfaces. */
+static bool is_hidden_interface(struct comparison *comparison, const struct pair *class,
+                                const zti_vtable *vtable)
+{
+    const zti_typeinfo *record = old_record(class);
+    return !comparison->old_exports_classes && record && !(traits_of_type(record) & ZTI_PRIVATE) &&
+           !origin_of_name(name_in(record->symbol)).is_standard &&
+           (vtable ? is_abstract(vtable) : class->has_heirs);
+}
+
+struct climb {
+    struct comparison *comparison;
+    int64_t place; /* of the table in question */
+    size_t budget, slots;
+};
+
+/* Where a virtual base lies is not in the type_info, so it may be anywhere. */
+static void climb_from(struct climb *climb, const char *symbol, uint64_t place, bool is_anywhere)
+{
+    const struct pair *class = related_pair(climb->comparison, INFO_PREFIX, symbol);
+    const zti_typeinfo *record = old_record(class);
+    if (!record || !climb->budget)
+        return;
+    climb->budget--;
+    const zti_vtable *vtable = old_vtable(climb->comparison, symbol);
+    if ((is_anywhere || place == (uint64_t)climb->place) &&
+        (is_public(class) || is_hidden_interface(climb->comparison, class, vtable))) {
+        struct table table;
+        const size_t slots = vtable && next_table(vtable, &(size_t){0}, &table) && !table.is_open
+                                 ? table.slots.count
+                                 : ALL_SLOTS;
+        climb->slots = slots > climb->slots ? slots : climb->slots;
+    }
+    for (uint32_t i = 0; i < record->base_count && climb->budget; i++) {
+        const zti_base *base = &record->bases[i];
+        climb_from(climb, base->symbol, place + (uint64_t)base->offset,
+                   is_anywhere || base->is_virtual);
+    }
+}
+
+size_t reachable_slots(struct comparison *comparison, const struct pair *vtable, int64_t offset)
+{
+    if (is_public_class(comparison, vtable))
+        return ALL_SLOTS;
+    struct climb climb = {comparison, offset, MOST_ANCESTORS};
+    climb_from(&climb, vtable->sides[OLD]->symbol, 0, false);
+    return climb.slots;
+}
+
+struct ancestry ancestry_of(struct comparison *comparison, const struct pair *pair)
+{
+    struct ancestry ancestry = {any_copy(pair)->symbol};
+    for (; ancestry.depth < MOST_ANCESTORS; ancestry.depth++) {
+        const zti_typeinfo *record =
+            old_record(related_pair(comparison, INFO_PREFIX, ancestry.root));
+        if (!record || !record->base_count || !starts_with(record->bases[0].symbol, INFO_PREFIX))
+            break;
+        ancestry.root = record->bases[0].symbol;
+    }
+    ancestry.root = name_in(ancestry.root);
+    return ancestry;
+}

@@ -1,0 +1,45 @@
+/*
+ * Which slot of a new table is which of the old.
+ *
+ * A slot is known by its function's signature, which overriding keeps. A slot that names no
+ * function (pure, null or stripped) could be any, so only its place and the table's length tell.
+ */
+#ifndef ZTI_JOBS_DIFF_SLOT_MATCH_H
+#define ZTI_JOBS_DIFF_SLOT_MATCH_H
+
+#include "jobs/diff/comparison.h"
+#include "jobs/diff/tables.h"
+
+#define UNMATCHED SIZE_MAX
+
+struct matching {
+    struct comparison *comparison;
+    const struct table *tables; /* old and new */
+    size_t *partners[2];        /* of each slot, on the other side */
+};
+
+/* Fills in `partners`; the caller frees the first. False if memory ran out. */
+bool match_slots(struct matching *matching);
+
+static inline const zti_entry *slot_at(const struct matching *matching, enum side side, size_t i)
+{
+    return &matching->tables[side].slots.items[i];
+}
+
+static inline size_t count_of(const struct matching *matching, enum side side)
+{
+    return matching->tables[side].slots.count;
+}
+
+static inline struct function function_at(const struct matching *matching, enum side side, size_t i)
+{
+    return function_of(&matching->comparison->functions, &matching->comparison->scratch,
+                       slot_at(matching, side, i)->symbol);
+}
+
+static inline bool is_free(const struct matching *matching, enum side side, size_t i)
+{
+    return i < count_of(matching, side) && matching->partners[side][i] == UNMATCHED;
+}
+
+#endif

@@ -1,0 +1,149 @@
+#include "changes.h"
+
+#include "json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAMED_TYPES = 3 };
+
+/* The other changes of a leader's cause. */
+struct followers {
+    size_t count;
+    const char *types[NAMED_TYPES + 1]; /* the first few that are not the leader's */
+};
+
+void print_change_words(FILE *stream, const zti_change *change)
+{
+    const char *symbol = change->symbol;
+    if (symbol[0] == '_') {
+        fputs(strncmp(symbol, "_ZTV", 4) == 0   ? "vtable for "
+              : strncmp(symbol, "_ZTT", 4) == 0 ? "VTT for "
+                                                : "",
+              stream);
+        fprintf(stream, "%s (%s)", shown(change->type), shown(symbol));
+    } else {
+        fputs(shown(symbol), stream);
+    }
+    if (change->field)
+        fprintf(stream, ": %s", shown(change->subject ? change->subject : change->field));
+    if (change->before)
+        fprintf(stream, " was %s%s", shown(change->before), change->after ? "," : "");
+    if (change->after)
+        fprintf(stream, " is %s", shown(change->after));
+}
+
+static void follow(struct followers *followers, const zti_change *leader, const zti_change *change)
+{
+    followers->count++;
+    if (followers->types[NAMED_TYPES] || strcmp(change->type, leader->type) == 0)
+        return;
+    const char **type = followers->types;
+    while (*type && strcmp(*type, change->type) != 0)
+        type++;
+    *type = change->type;
+}
+
+static void print_followers(const struct followers *followers, const zti_change *leader)
+{
+    if (!followers->types[0] && !leader->subject) {
+        fputs(followers->count == 1 ? ", with its vtable" : ", with its vtable and VTT", stdout);
+        return;
+    }
+    printf("; %zu more like it", followers->count);
+    /* A few names help. Among many, they would be a chance pick. */
+    for (size_t i = 0; !followers->types[NAMED_TYPES] && followers->types[i]; i++)
+        printf("%s%s", i ? ", " : ", in ", shown(followers->types[i]));
+}
+
+static void print_line(const zti_change *change, const struct followers *followers,
+                       bool marks_breaking)
+{
+    const char *word = change->allowed ? "allowed" : change->change;
+    print_styled(stdout,
+                 change->allowed                        ? STYLE_DIM
+                 : change->breaking                     ? STYLE_RED
+                 : strcmp(change->change, "added") == 0 ? STYLE_GREEN
+                                                        : STYLE_YELLOW,
+                 word);
+    printf("%*s", (int)(sizeof "removed " - strlen(word)), "");
+    if (change->allowed)
+        printf("%s ", change->change);
+    print_change_words(stdout, change);
+    if (followers->count)
+        print_followers(followers, change);
+    puts(marks_breaking && change->breaking && !change->allowed ? " [breaking]" : "");
+}
+
+size_t count_unallowed(const zti_changes *changes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < changes->count; i++)
+        count += !changes->items[i].allowed;
+    return count;
+}
+
+static void print_totals(const zti_changes *changes, bool breaking_only)
+{
+    const size_t count = count_unallowed(changes);
+    size_t breaking = 0;
+    for (size_t i = 0; i < changes->count; i++)
+        breaking += changes->items[i].breaking && !changes->items[i].allowed;
+    printf("%zu %sdifference%s", count, breaking_only ? "breaking " : "", plural(count));
+    if (count && !breaking_only)
+        printf(", %zu breaking", breaking);
+    if (count < changes->count)
+        printf(", %zu allowed", changes->count - count);
+    if (changes->names_only)
+        fputs("; a list was compared by name only", stdout);
+    else if (!changes->slots_compared)
+        fputs("; one side records no vtables, as zti nm --baseline would", stdout);
+    else if (changes->undecided)
+        printf("; in %zu vtable%s, slots without names could have moved unseen", changes->undecided,
+               plural(changes->undecided));
+    putchar('\n');
+}
+
+void print_changes(const zti_changes *changes, bool breaking_only)
+{
+    struct followers *followers = allocate(changes->count, sizeof *followers);
+    for (size_t i = 0; i < changes->count; i++) {
+        const size_t leader = changes->items[i].leader;
+        if (leader != i)
+            follow(&followers[leader], &changes->items[leader], &changes->items[i]);
+    }
+    for (size_t i = 0; i < changes->count; i++)
+        if (changes->items[i].leader == i)
+            print_line(&changes->items[i], &followers[i], !breaking_only);
+    free(followers);
+    print_totals(changes, breaking_only);
+}
+
+void print_changes_json(const zti_changes *changes)
+{
+    document_open();
+    json_object *record = record_new();
+    put_flag(record, "names_only", changes->names_only);
+    put_flag(record, "slots_compared", changes->slots_compared);
+    put_number(record, "undecided", changes->undecided);
+    document_add_fields(record);
+    list_open("changes");
+    for (size_t i = 0; i < changes->count; i++) {
+        const zti_change *change = &changes->items[i];
+        record = record_new();
+        put_text(record, "change", change->change);
+        put_text(record, "symbol", change->symbol);
+        put_text(record, "type", change->type);
+        put_optional(record, "field", change->field);
+        put_optional(record, "subject", change->subject);
+        put_optional(record, "function", change->function);
+        put_optional(record, "before", change->before);
+        put_optional(record, "after", change->after);
+        put_flag(record, "breaking", change->breaking);
+        if (change->allowed)
+            put_flag(record, "allowed", true);
+        list_add(record);
+    }
+    list_close();
+    document_close();
+}

@@ -1,0 +1,16 @@
+/* The changes that `zti diff` found, for people and for machines. */
+#ifndef ZTI_TOOL_CHANGES_H
+#define ZTI_TOOL_CHANGES_H
+
+#include "terminal.h"
+
+/* A line for each cause, and the totals. */
+void print_changes(const zti_changes *changes, bool breaking_only);
+void print_changes_json(const zti_changes *changes);
+
+/* "vtable for S (_ZTV1S): S::f() was slot 2, is slot 3". */
+void print_change_words(FILE *stream, const zti_change *change);
+
+size_t count_unallowed(const zti_changes *changes);
+
+#endif
