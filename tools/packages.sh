@@ -5,9 +5,9 @@
 
 BUILD_PACKAGES="cmake make gcc libc6-dev libelf-dev libiberty-dev libjson-c-dev libyaml-dev"
 TEST_PACKAGES="g++ check pkg-config elfutils mold qemu-user jq graphviz libxml2-utils zsh man-db
-    meson dpkg-dev file bsdutils"
+    meson dpkg-dev file bsdutils ninja-build"
 # For abi-tests/cases/full.
-FULL_TEST_PACKAGES="valgrind gcc-arm-none-eabi libstdc++-arm-none-eabi-newlib libnewlib-arm-none-eabi
+FULL_TEST_PACKAGES="emscripten valgrind gcc-arm-none-eabi libstdc++-arm-none-eabi-newlib libnewlib-arm-none-eabi
     g++-mingw-w64-x86-64-win32 g++-mingw-w64-i686-win32"
 
 as_root() {
@@ -45,6 +45,21 @@ conda_package() {
         --override-channels --channel conda-forge "${@:2}"
     touch "$ZTI_CACHE/$1/.complete"
 }
+
+# source_package NAME: unpacks the distribution's source into the cache, once. apt is given lists of
+# its own, since the system's seldom include sources.
+source_package() (
+    [ ! -e "$ZTI_CACHE/sources/$1" ] || exit 0
+    echo "Fetching the source of $1"
+    mkdir -p "$ZTI_CACHE"/sources/apt/{parts,lists/partial} && cd "$ZTI_CACHE/sources/apt" || exit
+    # shellcheck disable=SC2016
+    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' |
+        grep -E '/(debian|ubuntu)[^ /]*/ ' | sort -u >sources.list
+    own=(-qq -o Dir::Etc::sourcelist="$PWD/sources.list" -o Dir::Etc::sourceparts="$PWD/parts"
+        -o Dir::State::lists="$PWD/lists" -o Dir::Cache="$PWD" -o APT::Sandbox::User="$(id -un)")
+    apt-get "${own[@]}" update && apt-get "${own[@]}" source --download-only "$1" >/dev/null &&
+        dpkg-source --no-check -x "$1"_*.dsc "../$1" >/dev/null
+)
 
 # Sets ZTI_LLVM to the newest Clang that the distribution has, unless it is set already.
 choose_llvm() {

@@ -15,6 +15,10 @@ case ${1:-} in
     all=ON
     install_test_packages "$ALL_CROSS_TARGETS"
     install_packages "$FULL_TEST_PACKAGES"
+    conda_package zig zig=0.15.2
+    conda_package cmake 'cmake>=3.31'
+    source_package tinyxml
+    source_package tinyxml2
     # shellcheck disable=SC2086
     install_packages "$(printf 'libstdc++6-%s-cross ' $OTHER_RUNTIMES)"
     ;;
