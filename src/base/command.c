@@ -55,6 +55,33 @@ const char *command_quote(struct arena *arena, const char *word)
     return arena_adopt(arena, buffer_finish(&quoted, NULL));
 }
 
+/* Errs towards no: it leaves out every block that has a control, a format mark or a gap. */
+static bool is_fit_to_show(struct span word)
+{
+    for (size_t length = 0; word.size; word = span_from(word, length)) {
+        const unsigned char first = (unsigned char)word.data[0];
+        length = first >= ' ' && first < 0x7f ? 1 : utf8_length(word);
+        if (!length || first == 0xc2 || first == 0xe0 || first == 0xe2 || first >= 0xed)
+            return false;
+    }
+    return true;
+}
+
+const char *command_quote_shown(struct arena *arena, const char *word)
+{
+    if (is_fit_to_show(span_of(word)))
+        return command_quote(arena, word);
+    struct buffer quoted = {0};
+    buffer_add_text(&quoted, "\"$(printf '");
+    for (const char *c = word; *c; c++)
+        if (is_identifier_char(*c) || strchr("./", *c) || (*c == '-' && c > word))
+            buffer_add(&quoted, c, 1);
+        else
+            buffer_format(&quoted, "\\%03o", (unsigned char)*c);
+    buffer_add_text(&quoted, "')\"");
+    return arena_adopt(arena, buffer_finish(&quoted, NULL));
+}
+
 const char *command_join(struct arena *arena, const string_vec *words)
 {
     struct buffer line = {0};

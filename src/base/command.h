@@ -12,6 +12,10 @@ bool command_split(struct arena *arena, struct span line, string_vec *words, zti
 /* `word` as a shell must be given it. */
 const char *command_quote(struct arena *arena, const char *word);
 
+/* The same, for a command that a person will copy: it holds nothing that must be escaped to show.
+ */
+const char *command_quote_shown(struct arena *arena, const char *word);
+
 const char *command_join(struct arena *arena, const string_vec *words);
 
 bool command_add(string_vec *words, const char *const *items, size_t count, zti_error *error);

@@ -22,6 +22,19 @@ bool matches_any(const char *patterns, const char *word)
     return false;
 }
 
+size_t utf8_length(struct span text)
+{
+    const unsigned char first = text.size ? (unsigned char)text.data[0] : 0;
+    const size_t length = first < 0xc2 || first > 0xf4 ? 0
+                          : first < 0xe0               ? 2
+                          : first < 0xf0               ? 3
+                                                       : 4;
+    for (size_t i = 1; i < length; i++)
+        if (i == text.size || ((unsigned char)text.data[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
 struct span trim(struct span text)
 {
     while (text.size && is_space(text.data[text.size - 1]))

@@ -46,6 +46,9 @@ bool has_word(const char *words, const char *word);
 /* Whether `word` matches one of the space-separated shell patterns. */
 bool matches_any(const char *patterns, const char *word);
 
+/* The length of the UTF-8 sequence, past ASCII, that `text` starts with; else 0. */
+size_t utf8_length(struct span text);
+
 struct span trim(struct span text);
 
 /* Takes the text up to the next of `separators` off `rest`. False once nothing is left. */

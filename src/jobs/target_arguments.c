@@ -31,6 +31,6 @@ const char *target_arguments(struct arena *arena, const zti_target *target,
     struct buffer text = {0};
     for (size_t i = is_host(target) ? 2 : 0; i < COUNT_OF(pairs); i++)
         if (pairs[i][1])
-            buffer_format(&text, " %s %s", pairs[i][0], command_quote(arena, pairs[i][1]));
+            buffer_format(&text, " %s %s", pairs[i][0], command_quote_shown(arena, pairs[i][1]));
     return arena_adopt(arena, buffer_finish(&text, NULL));
 }

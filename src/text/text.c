@@ -76,19 +76,6 @@ bool next_line(struct span *rest, struct span *line)
     return true;
 }
 
-size_t utf8_length(struct span text)
-{
-    const unsigned char first = text.size ? (unsigned char)text.data[0] : 0;
-    const size_t length = first < 0xc2 || first > 0xf4 ? 0
-                          : first < 0xe0               ? 2
-                          : first < 0xf0               ? 3
-                                                       : 4;
-    for (size_t i = 1; i < length; i++)
-        if (i == text.size || ((unsigned char)text.data[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
-
 static size_t skip_range(struct span text, size_t at, char least, char most)
 {
     while (at < text.size && text.data[at] >= least && text.data[at] <= most)

@@ -21,9 +21,6 @@ bool text_decode(struct arena *arena, struct span *bytes, zti_error *error);
 /* A line without its ending, whichever of LF, CRLF and CR that is. */
 bool next_line(struct span *rest, struct span *line);
 
-/* The length of the well-formed UTF-8 sequence, past ASCII, that `text` starts with; else 0. */
-size_t utf8_length(struct span text);
-
 /* Adds `text` without terminal escapes, and with plain spaces, quotes and line endings. */
 void add_plain_text(struct buffer *out, struct span text);
 

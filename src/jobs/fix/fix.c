@@ -149,7 +149,7 @@ static void advise(struct gap *gap, const struct link_map *map, const char *outp
     struct arena *arena = &gap->types.arena;
     const char *compiler = driver_command(map->cache->link->cxx);
     const char *file =
-        output && !matches_any("- /dev/*", output) ? command_quote(arena, output) : "rtti.o";
+        output && !matches_any("- /dev/*", output) ? command_quote_shown(arena, output) : "rtti.o";
     const bool is_darwin = gap->target.system == DARWIN;
     gap->view.link_command = arena_format(arena, "%s ... %s", compiler, file);
     if (output && ends_with(output, ".a"))
