@@ -29,6 +29,8 @@ struct format {
     struct span (*bound_name)(const struct image *image, uint32_t number);
     /* The letter that nm would give a local symbol at `place`. */
     char (*letter_at)(const struct image *image, uint64_t place);
+    /* Optional, and asked of a file with no RTTI: the other C++ ABI that it is for, or NULL. */
+    const char *(*other_abi)(struct image *image);
 
     /* Called once, before the two questions. Files with no RTTI are spared it. */
     bool (*load_pointers)(struct image *image, zti_error *error);
@@ -36,7 +38,7 @@ struct format {
     /* False if it was stopped. A place may be visited twice. */
     bool (*search_pointers)(const struct image *image, const struct pointer_search *search);
 
-    /* Adds what only the format knows, and any reason why it can write no object. */
+    /* Optional. Adds what only the format knows, and any reason why it can write no object. */
     void (*describe)(const zti_target *target, zti_target_facts *facts);
     /* Optional. What the format puts before every name, on this target. */
     const char *(*symbol_prefix)(const zti_target *target);

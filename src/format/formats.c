@@ -1,9 +1,9 @@
 /* Every format, and the questions that begin by choosing one. */
 #include "abi/gpu.h"
+#include "format/coff/coff_format.h"
 #include "format/elf/elf_format.h"
 
 static const struct format macho_format = {"Mach-O"};
-static const struct format coff_format = {"COFF"};
 static const struct format wasm_format = {"WebAssembly"};
 
 static const struct format *const formats[FORMAT_COUNT] = {
@@ -48,11 +48,6 @@ const char *unreadable_format(struct span bytes)
         {MAGIC("\xce\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
         {MAGIC("\xfe\xed\xfa"), "a Mach-O file" BY_NAME},
         {MAGIC("\xca\xfe\xba"), "a universal Mach-O file" BY_NAME},
-        {MAGIC("MZ"), "a PE file" BY_NAME},
-        {MAGIC("\x64\x86"), "a PE/COFF object" BY_NAME},
-        {MAGIC("\x4c\x01"), "a PE/COFF object" BY_NAME},
-        {MAGIC("\x64\xaa"), "a PE/COFF object" BY_NAME},
-        {MAGIC("\0\0\xff\xff"), "a PE/COFF object" BY_NAME},
         {MAGIC("PK\3\4"),
          "a zip archive, such as a wheel or an APK; unpack it and give the folder"},
         {MAGIC("\0asm"), "a WebAssembly module" BY_NAME},
@@ -87,9 +82,9 @@ zti_target_facts zti_target_describe(const zti_target *target)
         .long_double = target->long_double.code,
         .flt_eval_method = target->row->flt_eval_method,
     };
-    if (format->write)
+    if (format->describe)
         format->describe(target, &facts);
-    else
+    if (!format->write)
         facts.no_object = "zti writes no object of its format; write C instead (-o rtti.c) and "
                           "compile that";
     gpu_describe(target, &facts);

@@ -14,6 +14,12 @@
 #define NO_PLACE UINT64_MAX
 #define NOT_BOUND UINT32_MAX
 
+/* GCC marks so an object that holds only its intermediate code, in whatever format. */
+#define SLIM_LTO_SYMBOL "__gnu_lto_slim"
+#define slim_lto_object(error)                                                                     \
+    bad_input(error, "a slim LTO object, which holds no data yet; build it with "                  \
+                     "-ffat-lto-objects or without -flto, or use the linked file")
+
 enum { SECTION_SHIFT = 32, MOST_DEPENDENCIES = 4096 };
 
 /* A section of an object, or a loaded part of a linked file. */

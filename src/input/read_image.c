@@ -10,6 +10,20 @@ static bool advance(struct module *module, enum depth depth, zti_error *error)
     return ok;
 }
 
+/*
+ * Another ABI's RTTI must not pass for none. But a library that some other file led to is there
+ * for its C functions.
+ */
+static bool check_abi(const struct module *module, struct image *image, unsigned flags,
+                      zti_error *error)
+{
+    if (!image->format->other_abi || (flags & READ_REGULAR) || module->records.count ||
+        module->imported_vtable || module->holds_runtime)
+        return true;
+    const char *abi = image->format->other_abi(image);
+    return !abi || bad_input(error, "built for %s; zti reads only the Itanium one", abi);
+}
+
 bool module_read_image(struct module *module, const struct format *format,
                        const struct image_input *input, struct read_options options,
                        zti_error *error)
@@ -28,6 +42,7 @@ bool module_read_image(struct module *module, const struct format *format,
     module->ours = image->ours;
     module->decoder = decoder_open(module, input->arena, image, options, error);
     const bool ok = module->decoder && advance(module, options.depth, error) &&
+                    check_abi(module, image, options.flags, error) &&
                     (!(options.flags & READ_VTABLES) || module_load_vtables(module, error));
     if (!ok || !(options.flags & READ_KEEP_OPEN)) {
         decoder_close(module->decoder);

@@ -138,9 +138,8 @@ static bool walk_table(struct elf_image *image, const struct symbol_table *table
         if (raw.damaged)
             return damaged(error, "a symbol's name is out of range");
         if (walk->rtti && raw.name[0] == '_' && raw.name[1] == '_' &&
-            equal(raw.name, "__gnu_lto_slim"))
-            return bad_input(error, "a slim LTO object, which holds no data yet; build it with "
-                                    "-ffat-lto-objects or without -flto, or use the linked file");
+            equal(raw.name, SLIM_LTO_SYMBOL))
+            return slim_lto_object(error);
         if (walk_wants(walk, raw.name) && !visit(image, table, i, walk, error))
             return false;
     }

@@ -4,6 +4,7 @@ static const struct loader *const loaders[] = {
     &glibc_loader,
     &musl_loader,
     &bionic_loader,
+    &windows_loader,
 };
 
 const struct loader *loader_for(const zti_target *target)

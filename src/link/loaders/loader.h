@@ -75,6 +75,6 @@ const struct loader *loader_for(const zti_target *target);
 const char *loader_find(const struct loader *loader, struct library_search *search,
                         const struct loaded_module *requester, const char *name);
 
-extern const struct loader glibc_loader, musl_loader, bionic_loader;
+extern const struct loader glibc_loader, musl_loader, bionic_loader, windows_loader;
 
 #endif

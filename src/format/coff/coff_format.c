@@ -1,0 +1,43 @@
+#include "format/coff/coff_format.h"
+
+#include "format/coff/headers.h"
+#include "format/coff/microsoft.h"
+#include "format/coff/open.h"
+#include "format/coff/pointers.h"
+#include "format/coff/relocations.h"
+#include "format/coff/symbols.h"
+#include "format/coff/write_object.h"
+
+static bool recognise(struct span start)
+{
+    return coff_form_of(start) != HEADER_NONE;
+}
+
+static bool is_foreign(struct span start, const zti_target *target)
+{
+    struct coff_header header;
+    return coff_read_header(start, &header, NULL) &&
+           header.machine != coff_machine_of(target)->number;
+}
+
+static const char *symbol_prefix(const zti_target *target)
+{
+    return coff_machine_of(target)->symbol_prefix;
+}
+
+const struct format coff_format = {
+    .name = "COFF",
+    .recognise = recognise,
+    .is_foreign = is_foreign,
+    .open = coff_open,
+    .close = coff_close,
+    .walk_symbols = coff_walk_symbols,
+    .bound_name = coff_bound_name,
+    .letter_at = coff_letter_at,
+    .other_abi = coff_other_abi,
+    .load_pointers = coff_load_relocations,
+    .pointer_at = coff_pointer_at,
+    .search_pointers = coff_search_pointers,
+    .symbol_prefix = symbol_prefix,
+    .write = coff_write_object,
+};

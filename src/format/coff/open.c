@@ -1,0 +1,193 @@
+#include "format/coff/open.h"
+
+#include "format/coff/directives.h"
+#include "format/coff/headers.h"
+#include "format/coff/import_library.h"
+#include "format/coff/linkage.h"
+#include "format/coff/symbol_table.h"
+
+/* A place in a linked file is found by trying each section. */
+enum { MOST_LINKED_SECTIONS = 256 };
+
+enum section_field {
+    VIRTUAL_SIZE = 8,
+    ADDRESS = 12,
+    RAW_SIZE = 16,
+    RAW_OFFSET = 20,
+    RELOCATION_OFFSET = 24,
+    RELOCATION_COUNT = 32,
+    FLAGS = 36,
+};
+
+#define truncated(error, part)                                                                     \
+    bad_input(error, "truncated PE/COFF file: " part " past its end; copy or build it again")
+
+static bool take_relocations(struct span file, const char *header, struct coff_section *section,
+                             zti_error *error)
+{
+    struct span table = span_from(file, load32(header + RELOCATION_OFFSET));
+    uint64_t count = load16(header + RELOCATION_COUNT);
+    /* The first entry then holds the count, and is itself counted. */
+    if (count == UINT16_MAX && (section->flags & SECTION_MANY_RELOCATIONS) &&
+        table.size >= RELOCATION_SIZE) {
+        count = load32(table.data) - 1;
+        table = span_from(table, RELOCATION_SIZE);
+    }
+    section->relocations = span_upto(table, count * RELOCATION_SIZE);
+    return span_holds(table, 0, count * RELOCATION_SIZE) || truncated(error, "relocations run");
+}
+
+static bool add_section(struct coff_image *image, const char *header, zti_error *error)
+{
+    const struct span file = image->base.bytes;
+    struct coff_section section = {short_name(header), load32(header + FLAGS),
+                                   load32(header + ADDRESS)};
+    const uint32_t offset = load32(header + RAW_OFFSET);
+    const uint32_t raw_size = load32(header + RAW_SIZE);
+    if (offset && raw_size && !span_holds(file, offset, raw_size))
+        return truncated(error, "a section runs");
+    struct region region = {(uint64_t)image->sections.count << SECTION_SHIFT, raw_size};
+    if (image_is_object(&image->base)) {
+        if (!take_relocations(file, header, &section, error))
+            return false;
+    } else {
+        region.place = image->load_address + section.address;
+        region.size = load32(header + VIRTUAL_SIZE) ? load32(header + VIRTUAL_SIZE) : raw_size;
+    }
+    region.bytes =
+        span_upto(span_upto(span_from(file, offset), offset ? raw_size : 0), region.size);
+    image->sections.items[image->sections.count++] = section;
+    image->base.regions.items[image->base.regions.count++] = region;
+    return true;
+}
+
+static bool read_sections(struct coff_image *image, const struct coff_header *header,
+                          zti_error *error)
+{
+    const size_t count = header->section_count;
+    if (!span_holds(header->rest, 0, (uint64_t)count * SECTION_HEADER_SIZE))
+        return truncated(error, "the table of sections runs");
+    if (header->form == HEADER_LINKED && count > MOST_LINKED_SECTIONS)
+        return bad_input(error, "past the limit of %d sections in a linked file",
+                         MOST_LINKED_SECTIONS);
+    if (!VEC_RESERVE(&image->sections, count + 1) || !VEC_RESERVE(&image->base.regions, count + 1))
+        return no_memory(error);
+    image->sections.items[image->sections.count++] = (struct coff_section){span_of("")};
+    image->base.regions.items[image->base.regions.count++] = (struct region){.bytes = span_of("")};
+    for (size_t i = 0; i < count; i++)
+        if (!add_section(image, header->rest.data + i * SECTION_HEADER_SIZE, error))
+            return false;
+    return true;
+}
+
+static bool read_symbols(struct coff_image *image, const struct coff_header *header,
+                         zti_error *error)
+{
+    struct coff_symbols *table = &image->symbols;
+    if (!header->symbol_offset || !header->symbol_count)
+        return true;
+    table->entry_size = header->form == HEADER_BIG_OBJECT ? BIG_SYMBOL_SIZE : SYMBOL_SIZE;
+    const uint64_t size = (uint64_t)header->symbol_count * table->entry_size;
+    if (!span_holds(image->base.bytes, header->symbol_offset, size))
+        return truncated(error, "the symbols run");
+    const struct span rest = span_from(image->base.bytes, header->symbol_offset + size);
+    /* The strings begin with their size, and may be left out if there are none. */
+    const uint32_t string_size = rest.size >= 4 ? load32(rest.data) : 0;
+    if (string_size > rest.size)
+        return truncated(error, "the symbols' names run");
+    table->strings = span_upto(rest, string_size > 4 ? string_size : 0);
+    if (table->strings.size && table->strings.data[table->strings.size - 1])
+        return damaged(error, "the last of its symbols' names has no end");
+    table->entries = image->base.bytes.data + header->symbol_offset;
+    table->count = header->symbol_count;
+    image->base.has_symtab = true;
+    return true;
+}
+
+/* `ld -r` keeps the mark, but then there is another source, or other contents. */
+static bool is_ours(const struct coff_image *image)
+{
+    for (size_t i = 0; i < image->symbols.count;) {
+        const struct coff_symbol symbol = coff_symbol_at(image, i);
+        const struct span name = coff_symbol_name(image, i);
+        const bool is_mark = symbol.storage_class == CLASS_FILE && symbol.aux &&
+                             span_is(short_name(symbol.aux), OUR_SOURCE_NAME);
+        if (i == 0 ? !is_mark
+                   : !span_contains(span_upto(name, 16), "_ZT") &&
+                         !span_is(name, DIRECTIVES_SECTION) && !span_is(name, FEATURES_SYMBOL))
+            return false;
+        i += 1 + (size_t)symbol.aux_count;
+    }
+    return image->symbols.count != 0;
+}
+
+static bool identify(struct coff_image *image, const struct coff_header *header, zti_error *error)
+{
+    if (header->form == HEADER_ANONYMOUS)
+        return bad_input(error, "an object for Microsoft's link-time code generation (/GL), and so "
+                                "for Microsoft's C++ ABI, not the Itanium one");
+    image->machine = coff_machine_by_number(header->machine);
+    if (!image->machine && coff_other_machine(header->machine))
+        return bad_input(error, "a PE/COFF file for %s; zti reads x86-64, i686 and arm64",
+                         coff_other_machine(header->machine));
+    if (!image->machine)
+        return bad_input(error, "a PE/COFF file for machine 0x%x; zti reads x86-64, i686 and arm64",
+                         header->machine);
+    struct image *base = &image->base;
+    coff_target_of(image->machine, &base->target);
+    base->kind = header->form != HEADER_LINKED ? ZTI_MODULE_OBJECT
+                 : header->is_dll              ? ZTI_MODULE_LIBRARY
+                                               : ZTI_MODULE_PROGRAM;
+    base->symbol_prefix = image->machine->symbol_prefix;
+    base->address_digits = 2 * coff_word_size(image);
+    return true;
+}
+
+static bool read_image(struct coff_image *image, struct arena *arena, zti_error *error)
+{
+    struct coff_header header;
+    if (!coff_read_header(image->base.bytes, &header, error) || !identify(image, &header, error))
+        return false;
+    if (header.form == HEADER_SHORT_IMPORT)
+        return coff_read_short_import(image, arena, error);
+    if (header.form == HEADER_LINKED)
+        return coff_read_optional_header(image, header.optional, error) &&
+               read_sections(image, &header, error) && read_symbols(image, &header, error) &&
+               coff_read_linkage(image, arena, error);
+    if (!read_sections(image, &header, error) || !read_symbols(image, &header, error))
+        return false;
+    image->base.bound_count = image->symbols.count;
+    image->base.ours = is_ours(image);
+    return coff_read_directives(image, error) && coff_read_long_import(image, arena, error);
+}
+
+struct image *coff_open(const struct image_input *input, zti_error *error)
+{
+    struct coff_image *image = calloc(1, sizeof *image);
+    if (!image) {
+        (void)no_memory(error);
+        return NULL;
+    }
+    image->base.bytes = input->bytes;
+    if (read_image(image, input->arena, error))
+        return &image->base;
+    coff_close(&image->base);
+    return NULL;
+}
+
+void coff_close(struct image *base)
+{
+    struct coff_image *image = (struct coff_image *)base;
+    free(base->regions.items);
+    free(image->sections.items);
+    arena_free(&image->names);
+    names_free(&image->exported);
+    names_free(&image->excluded);
+    free(image->relocations.items);
+    free(image->imports.items);
+    free(image->exports.items);
+    free(image->import_slots.items);
+    free(image->auto_imports.items);
+    free(image->base_relocations.items);
+    free(image);
+}

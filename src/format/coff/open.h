@@ -1,0 +1,10 @@
+/* Opening a file: its sections and its tables, each checked against its size. */
+#ifndef ZTI_FORMAT_COFF_OPEN_H
+#define ZTI_FORMAT_COFF_OPEN_H
+
+#include "format/coff/coff_image.h"
+
+struct image *coff_open(const struct image_input *input, zti_error *error);
+void coff_close(struct image *base);
+
+#endif

@@ -1,0 +1,14 @@
+/* The three tables that make a word a pointer. */
+#ifndef ZTI_FORMAT_COFF_RELOCATIONS_H
+#define ZTI_FORMAT_COFF_RELOCATIONS_H
+
+#include "format/coff/coff_image.h"
+
+bool coff_load_relocations(struct image *base, zti_error *error);
+
+/* NULL if the table has nothing at `place`. */
+const struct keyed *entry_at(const place_table *table, uint64_t place);
+
+enum relocation_field { RELOCATION_SYMBOL = 4, RELOCATION_TYPE = 8 };
+
+#endif

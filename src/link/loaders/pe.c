@@ -1,0 +1,146 @@
+/*
+ * Windows' loader. Each import names its DLL, so nothing is interposed and there are no scopes.
+ * Every module has its own type_info, which is why the runtimes compare their names as text there.
+ */
+#include "base/str.h"
+#include "link/definitions.h"
+
+#include <dirent.h>
+#include <strings.h>
+
+/* Windows' own. Those of the compiler are not, and must be shipped with the program. */
+static const char system_dlls[] =
+    "api-ms-* ext-ms-* ntdll kernel32 kernelbase msvcrt ucrtbase user32 gdi32 gdiplus advapi32 "
+    "shell32 shlwapi shcore ole32 oleaut32 oleacc combase comctl32 comdlg32 rpcrt4 ws2_32 wsock32 "
+    "mswsock iphlpapi dnsapi netapi32 mpr wininet winhttp urlmon wldap32 normaliz crypt32 bcrypt* "
+    "ncrypt secur32 authz wintrust userenv version psapi dbghelp imagehlp pdh powrprof setupapi "
+    "cfgmgr32 hid winusb wtsapi32 winmm avrt imm32 uxtheme dwmapi usp10 msimg32 propsys opengl32 "
+    "glu32 d2d1 d3d9 d3d1[0-2] d3dcompiler_47 dxgi dxva2 dwrite dcomp ddraw dinput* dsound "
+    "xinput* mf mfplat mfreadwrite avicap32 msacm32 msvfw32 odbc32 msi mscoree windowscodecs "
+    "uiautomationcore winspool.drv ntoskrnl.exe hal";
+
+static const char *canonical_name(struct arena *arena, const char *name)
+{
+    const size_t size = strlen(name) + 1;
+    char *lower = arena_array(arena, size, 1);
+    for (size_t i = 0; lower && i < size; i++)
+        lower[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
+    return lower ? lower : "";
+}
+
+static bool is_always_present(const struct library_search *search, const char *name)
+{
+    const struct span lower = span_of(canonical_name(search->arena, name));
+    const size_t stem = lower.size - (span_ends(lower, ".dll") ? strlen(".dll") : 0);
+    return matches_any(system_dlls, arena_copy_n(search->arena, lower.data, stem));
+}
+
+/* Windows ignores case, and the file system here may not. */
+static const char *find_in_any_case(struct library_search *search, const char *directory,
+                                    const char *name)
+{
+    const char *found = find_in(search, directory, name);
+    DIR *listing = found || ++search->attempts > MOST_LOADER_ATTEMPTS ? NULL : opendir(directory);
+    if (!listing)
+        return found;
+    for (const struct dirent *entry; !found && (entry = readdir(listing));)
+        if (strcasecmp(entry->d_name, name) == 0)
+            found = find_in(search, directory, entry->d_name);
+    closedir(listing);
+    return found;
+}
+
+static const char *find_in_list(struct library_search *search, const char *list, const char *name)
+{
+    const char *found = NULL;
+    struct span rest = span_of(list ? list : "");
+    for (struct span entry; !found && next_field(&rest, ":;", &entry);)
+        if (entry.size)
+            found =
+                find_in_any_case(search, arena_copy_n(search->arena, entry.data, entry.size), name);
+    return found;
+}
+
+/* Beside the program; then beside the DLL that asks, where hosts have plug-ins look; then PATH. */
+static const char *find(struct library_search *search, const struct loaded_module *requester,
+                        const char *name)
+{
+    if (strchr(name, '/') || is_always_present(search, name))
+        return NULL;
+    const struct module *const modules[] = {search->root, module_of(requester)};
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(modules); i++)
+        if (modules[i])
+            found = find_in_any_case(search, origin_of(search->arena, modules[i]), name);
+    found = found ? found : find_in_list(search, search->library_path, name);
+    return found ? found : find_in_list(search, getenv("WINEPATH"), name);
+}
+
+/* An installation keeps its DLLs in bin, beside the lib that has their import libraries. */
+static const char *find_in_system(struct library_search *search,
+                                  const struct loaded_module *requester, const char *name)
+{
+    static const char *const under_sysroot[] = {"/bin", "/mingw/bin"};
+    const struct module *module = module_of(requester);
+    struct arena *arena = search->arena;
+    if (strchr(name, '/') || is_always_present(search, name))
+        return NULL;
+    const char *found =
+        module_is_linked(module)
+            ? NULL
+            : find_in(search, arena_format(arena, "%s/../bin", origin_of(arena, module)), name);
+    for (size_t i = 0; !found && search->files.sysroot && i < COUNT_OF(under_sysroot); i++)
+        found =
+            find_in_any_case(search, search_rooted(arena, &search->files, under_sysroot[i]), name);
+    return found;
+}
+
+static const struct loaded_module *dll_named(const struct loaded_module *user, const char *name)
+{
+    const struct linkage *linkage = &module_of(user)->linkage;
+    for (size_t i = 0; name && user->dependencies && i < linkage->dependency_count; i++)
+        if (equal(linkage->dependencies[i].name, name))
+            return user->dependencies[i];
+    return NULL;
+}
+
+static const struct occurrence *bind(const struct link_map *map, const struct occurrence *reference)
+{
+    if (is_own(reference->record))
+        return reference;
+    const struct loaded_module *dll = dll_named(reference->loaded, reference->record->library);
+    /* An import library that stands in for the DLL is a file of many modules. */
+    const struct occurrence *copy = dll ? definitions_of(map, reference->record->symbol) : NULL;
+    while (copy && !(copy->loaded->cached == dll->cached && (copy->record->traits & ZTI_EXPORTED)))
+        copy = copy->next;
+    return copy;
+}
+
+static const struct occurrence *identity(const struct link_map *map, const struct occurrence *copy)
+{
+    (void)map, (void)copy;
+    return NULL;
+}
+
+static const struct loader_cures cures = {
+    .missing_library = "put the DLL beside the program, or name its folder in WINEPATH, or give "
+                       "it to zti too",
+    .export_from_library = "mark the class itself __declspec(dllexport) where the DLL is built, "
+                           "and dllimport where it is used; exporting only its members leaves out "
+                           "its vtable and type_info",
+    .export_from_program = "move the class into a DLL, and mark it __declspec(dllexport) there",
+    .share_runtime = "link every module to the runtime's DLL, without -static or -static-libstdc++",
+    .share_type = "mark the class __declspec(dllexport) in one DLL, and dllimport in the others",
+};
+
+const struct loader windows_loader = {
+    .name = "Windows",
+    .systems = MINGW,
+    .find = find,
+    .find_in_system = find_in_system,
+    .canonical_name = canonical_name,
+    .is_always_present = is_always_present,
+    .bind = bind,
+    .identity = identity,
+    .cures = &cures,
+};
