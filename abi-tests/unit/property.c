@@ -123,7 +123,8 @@ static zti_target *random_target(uint64_t *seed)
         count++;
     for (;;) {
         zti_target *target = target_named(zti_target_triple_at(random_below(seed, count)));
-        if (!zti_target_describe(target).no_object)
+        /* The faults are put in with libelf. */
+        if (!zti_target_describe(target).no_object && zti_target_describe(target).elf_class)
             return target;
         zti_target_free(target);
     }
