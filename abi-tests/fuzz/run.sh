@@ -41,6 +41,14 @@ archive)
     ar rc seeds/gnu.a small.o a-member-with-a-long-name.o small.cc
     ar rcT seeds/thin.a small.o
     ;;
+baseline)
+    for side in OLD NEW; do
+        g++ -shared -fPIC -D$side "$FIXTURES/release.cc" -o $side.so
+        zti nm --baseline $side.so | sed '1s/^{"schema": 1//; /Box\|Left\|_ZTC/d' >$side
+    done
+    cat OLD <(printf '\f') NEW >seeds/pair
+    zti nm --json OLD.so | sed '1s/^{"schema": 1//' >seeds/listing
+    ;;
 script)
     cp "$(gcc -print-file-name=libc.so)" "$(gcc -print-file-name=libm.so)" seeds
     echo 'SEARCH_DIR("=/lib") INCLUDE other INPUT(libc++.so.1, -lc++abi)' >seeds/more

@@ -1,9 +1,10 @@
-# zti_target_support() and zti_add_verify_test(). docs/build-systems.md is their manual.
+# zti_target_support() and the test helpers. docs/build-systems.md is their manual.
 include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 include("${CMAKE_CURRENT_LIST_DIR}/ztiProject.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ztiSupport.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/ztiTests.cmake")
 
 # The zti to run during the build, which in a cross build is not the one for the target.
 function(_zti_program out)
@@ -40,28 +41,6 @@ function(zti_target_support target)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _zti_add_support)
   endif()
   set_property(GLOBAL APPEND PROPERTY ZTI_SUPPORTED ${target})
-endfunction()
-
-function(zti_add_verify_test name subject)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "SET" "OPTIONS")
-  if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR
-      "usage: zti_add_verify_test(<name> <target-or-file> [SET <set>] [OPTIONS <option>...])")
-  endif()
-  set(file "${subject}")
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${subject}" AND NOT IS_ABSOLUTE "${subject}")
-    set(file "${CMAKE_CURRENT_SOURCE_DIR}/${subject}")
-  endif()
-  # The target may be defined further down.
-  if(subject MATCHES "^[A-Za-z0-9_.:+-]+$")
-    set(exists "$<TARGET_EXISTS:${subject}>")
-    set(file "$<${exists}:$<TARGET_FILE:${subject}>>$<$<NOT:${exists}>:${file}>")
-  endif()
-  if(arg_SET)
-    list(APPEND arg_OPTIONS --set "${arg_SET}")
-  endif()
-  _zti_program(program)
-  add_test(NAME "${name}" COMMAND "${program}" verify ${arg_OPTIONS} "${file}")
 endfunction()
 
 cmake_policy(POP)

@@ -55,6 +55,54 @@ static bool match_moved(struct matching *matching)
     return ok;
 }
 
+/* Where each symbol of a table is: its slot, or UNMATCHED if it has several. */
+struct places {
+    struct names symbols;
+    VEC(size_t) slots;
+};
+
+static bool find_places(const struct matching *matching, enum side side, struct places *places)
+{
+    for (size_t i = 0; i < count_of(matching, side); i++) {
+        const char *symbol = slot_at(matching, side, i)->symbol;
+        const size_t number = names_add(&places->symbols, symbol ? symbol : "");
+        if (number < places->slots.count)
+            places->slots.items[number] = UNMATCHED;
+        else if (number == NOT_FOUND || !VEC_PUSH(&places->slots, i))
+            return false;
+    }
+    return true;
+}
+
+/* A folded function may bear another's name. Still, a name that each table has once is one slot's.
+ */
+static bool match_folded(struct matching *matching)
+{
+    struct places places[2] = {0};
+    const bool ok =
+        find_places(matching, OLD, &places[OLD]) && find_places(matching, NEW, &places[NEW]);
+    for (size_t i = 0; ok && i < places[OLD].slots.count; i++) {
+        const char *symbol = places[OLD].symbols.list.items[i];
+        const size_t number = symbol[0] ? names_find(&places[NEW].symbols, symbol) : NOT_FOUND;
+        if (number != NOT_FOUND && is_free(matching, OLD, places[OLD].slots.items[i]) &&
+            is_free(matching, NEW, places[NEW].slots.items[number]))
+            join(matching, places[OLD].slots.items[i], places[NEW].slots.items[number]);
+    }
+    for (enum side side = OLD; side <= NEW; side++) {
+        names_free(&places[side].symbols);
+        free(places[side].slots.items);
+    }
+    return ok;
+}
+
+static bool has_folded(const struct matching *matching, enum side side)
+{
+    for (size_t i = 0; i < count_of(matching, side); i++)
+        if (slot_at(matching, side, i)->flags & ZTI_ENTRY_FOLDED)
+            return true;
+    return false;
+}
+
 static bool is_free_unknown(const struct matching *matching, enum side side, size_t i)
 {
     return is_free(matching, side, i) && !names_function(slot_at(matching, side, i));
@@ -94,7 +142,8 @@ bool match_slots(struct matching *matching)
     for (size_t i = 0; i < total; i++)
         partners[i] = UNMATCHED;
     match_in_place(matching);
-    if (!match_moved(matching))
+    if (!match_moved(matching) ||
+        ((has_folded(matching, OLD) || has_folded(matching, NEW)) && !match_folded(matching)))
         return false;
     match_unknown(matching);
     return true;

@@ -158,8 +158,9 @@ bool same_slots(const struct table tables[2])
     if (old.count != new.count && !tables[old.count < new.count ? OLD : NEW].is_open)
         return false;
     for (size_t i = 0; i < old.count && i < new.count; i++)
-        if (!is_nameless(&old.items[i]) && !is_nameless(&new.items[i]) &&
-            !same(old.items[i].symbol, new.items[i].symbol))
+        if (old.items[i].symbol && new.items[i].symbol
+                ? !equal(old.items[i].symbol, new.items[i].symbol)
+                : is_null(&old.items[i]) != is_null(&new.items[i]))
             return false;
     return true;
 }
