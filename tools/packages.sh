@@ -58,7 +58,7 @@ source_package() (
     own=(-qq -o Dir::Etc::sourcelist="$PWD/sources.list" -o Dir::Etc::sourceparts="$PWD/parts"
         -o Dir::State::lists="$PWD/lists" -o Dir::Cache="$PWD" -o APT::Sandbox::User="$(id -un)")
     apt-get "${own[@]}" update && apt-get "${own[@]}" source --download-only "$1" >/dev/null &&
-        dpkg-source --no-check -x "$1"_*.dsc "../$1" >/dev/null
+        dpkg-source --no-check --no-copy -x "$1"_*.dsc "../$1" >/dev/null
 )
 
 # Sets ZTI_LLVM to the newest Clang that the distribution has, unless it is set already.

@@ -7,7 +7,7 @@ expect 0 zti --version; says '^zti [0-9]+\.[0-9]+\.[0-9]+$'
 expect 2 zti; says Commands:
 expect 0 zti --help
 commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' out)
-same "commands" "$(sorted "$commands")" "audit demangle diff emit fix mangle nm targets types verify"
+same "commands" "$(sorted "$commands")" "audit demangle diff emit fix link mangle nm targets types verify"
 man --warnings -l "$SOURCE/docs/zti.1" >manual 2>err
 [ ! -s err ] || fail "the man page: $(cat err)"
 for command in $commands; do

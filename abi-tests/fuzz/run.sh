@@ -65,6 +65,11 @@ log)
     done
     printf '%s\n' '  "typeinfo for ns::A<int, (char)1>", referenced from:' 'undefined symbol: _ZTIDh, version V' >seeds/other
     ;;
+command)
+    printf '%s\n' 'ccache g++ -x c++ - "a b.o" -Wl,--push-state,-Bstatic,-L=/x -l:x.a -Xlinker -m -arch arm64 -o' >seeds/compiler
+    echo 'int main() {}' | g++ -### -x c++ - 2>&1 | tail -n 2 >seeds/linker
+    printf '%s\n' '(libx.a)x.o' 'libx.a(x.o)' 'trace: ./libx.a(x.o)' >seeds/trace
+    ;;
 spelling)
     for text in 'unsigned _BitInt(7) const *volatile*' 'long double _Complex' 'std::bfloat16_t,PKDh,_ZTIu3abc' \
         _ZTIN1a1BIS_IDB8_EPFvRT_EEE ZN1AcvT_IiEEvE1B armv7hl-redhat-linux-gnueabi gfx90a:xnack+ 'decltype(nullptr)'; do

@@ -25,17 +25,22 @@
 static bool is_named(const char *word, const char *patterns)
 {
     return word[0] != '-' && word[0] != '@' && matches_any(patterns, path_base(word)) &&
-           !matches_any(SOURCES " " BINARIES, word);
+           !matches_any(SOURCES " " BINARIES " *=*", word);
+}
+
+static bool is_compilers_argument(const char *word)
+{
+    return matches_any("@* -[oBDILOWfl]* " SOURCES " " BINARIES, word);
 }
 
 /* Wrappers such as ccache, env and xcrun come before the compiler, some with options. */
 static size_t count_program_words(zti_strings words)
 {
     size_t at = 0;
-    while (at < words.count && !is_named(words.items[at], COMPILERS " " LINKERS) &&
-           !equal(words.items[at], "-o"))
-        at++;
-    if (at == words.count || equal(words.items[at], "-o"))
+    for (; at < words.count && !is_named(words.items[at], COMPILERS " " LINKERS); at++)
+        if (at && is_compilers_argument(words.items[at]) && !strchr(words.items[at], '='))
+            return 1;
+    if (at == words.count)
         return 1;
     while (at < words.count && is_named(words.items[at], COMPILERS " " LINKERS))
         at++;

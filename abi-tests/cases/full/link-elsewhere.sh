@@ -1,0 +1,95 @@
+#!/bin/bash
+# The launcher and the CMake helper with other drivers, on bare metal, and in newer CMake.
+# Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
+# shellcheck source=abi-tests/cmake.sh
+. "$(dirname "$0")/../../cmake.sh"
+
+ZTI=$ZTI_BUILD/zti
+export NODE_PATH=/usr/share/nodejs
+
+# No compiler for these targets has a type that the runtime lacks, so this names the symbol itself.
+needs_decimal32() {
+    echo 'extern "C" const char *const _ZTIDf[]; int main() { return _ZTIDf[1][1] != 102; }' >decimal.cc
+}
+
+scenario_zig() {
+    local zig=("$ZTI_CACHE/zig/bin/zig" c++)
+    project; "${zig[@]}" -c l.cc -o l.o; "${zig[@]}" -c m.cc -o m.o
+    fails "${zig[@]}" l.o m.o -o app
+    expect 0 "$ZTI" fix -o rtti.o --cxx "${zig[*]}" l.o m.o; says 'libc\+\+abi\.a'
+    "${zig[@]}" l.o m.o rtti.o -o fixed; ./fixed
+    expect 0 "$ZTI" link "${zig[@]}" l.o m.o -o mended; says "added the type_info"; ./mended
+}
+
+scenario_emscripten_is_handed_c() {
+    needs_decimal32
+    em++ -c decimal.cc; fails em++ decimal.o -o app.js
+    expect 0 "$ZTI" link em++ decimal.o -o app.js; says "added the type_info of decimal32"
+    node --no-experimental-fetch app.js
+}
+
+scenario_emscripten_with_cmake() {
+    needs_decimal32
+    project 'add_library(l STATIC decimal.cc)' 'zti_target_support(l TYPES decimal32)' \
+        'add_executable(app decimal.cc)' 'zti_target_support(app)'
+    expect 0 emcmake cmake -B build -Dzti_DIR="$CMAKE_PREFIX_PATH/lib/cmake/zti"
+    expect 0 cmake --build build
+    node --no-experimental-fetch build/app.js
+    same "in the library" "$(type_codes --defined-only build/libl.a)" Df
+}
+
+scenario_cortex_m() {
+    needs_decimal32; echo 'int main() {}' >empty.cc
+    project 'add_executable(plain empty.cc)' 'add_executable(empty empty.cc)' 'zti_target_support(empty)' \
+        'add_executable(mended decimal.cc)' 'zti_target_support(mended)' \
+        'add_library(l STATIC decimal.cc)' 'zti_target_support(l TYPES decimal32)' \
+        'add_executable(user nothing.cc)' 'target_link_libraries(user l)'
+    : >nothing.cc
+    local flags name
+    for flags in '-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16' '-mcpu=cortex-m0 -mthumb'; do
+        rm -rf build
+        build . -DCMAKE_SYSTEM_NAME=Generic -DCMAKE_CXX_COMPILER=arm-none-eabi-g++ -DCMAKE_CXX_FLAGS="$flags" \
+            -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_EXE_LINKER_FLAGS=--specs=nosys.specs
+        never_says "executable stack"
+        cmp build/plain build/empty
+        for name in mended user; do
+            same "$name" "$(readelf -A build/$name | grep -E 'CPU_arch|ISA|VFP_args')" \
+                "$(readelf -A build/plain | grep -E 'CPU_arch|ISA|VFP_args')"
+        done
+    done
+}
+
+# This CMake has the linker list its inputs, and can run each folder's install script by itself.
+scenario_newest_cmake_and_a_parallel_install() {
+    PATH=$ZTI_CACHE/cmake/bin:$PATH
+    project 'set_property(GLOBAL PROPERTY INSTALL_PARALLEL ON)' 'add_subdirectory(plugins)' \
+        "add_executable(host $FIXTURES/host.cc)" 'install(TARGETS host)'
+    mkdir plugins
+    local name
+    for name in a b; do
+        printf '%s\n' "add_library($name MODULE $FIXTURES/thrower.cc)" "zti_target_support($name)" \
+            "target_compile_definitions($name PRIVATE TYPE=_Float16 THROW=throw_$name CATCH=catch_$name)" \
+            "install(TARGETS $name DESTINATION libexec/deep/down)"
+    done >plugins/CMakeLists.txt
+    CXX=$LIBCXX build . -G Ninja
+    expect 0 cmake --build build; says "no work to do"
+    expect 0 cmake --install build --prefix installed --parallel 2
+    rm -r build; installed/bin/host installed/libexec/deep/down/lib{a,b}.so
+
+    project 'add_executable(app l.cc m.cc)' 'zti_target_support(app)'
+    build . -G Ninja; build/app
+    expect 0 cmake --build build; says "no work to do"
+}
+
+scenario_subproject() {
+    unset CMAKE_PREFIX_PATH
+    CXX=$LIBCXX consumer env -DZTI_SOURCE="$SOURCE"
+    [ ! -e installed/bin/zti ]
+}
+
+scenario_subproject_when_cross_compiling() {
+    unset CMAKE_PREFIX_PATH
+    consumer "run_on $CROSS_TARGET" "${CROSS_OPTIONS[@]}" -DZTI_SOURCE="$SOURCE" -DZTI_EXECUTABLE=/nowhere
+}
+
+run_scenarios "$@"
