@@ -175,17 +175,23 @@ static void note_subject(struct reading *reading, struct span subject)
         (void)is_new(reading, &reading->members, "", subject);
 }
 
+/* "in function `f':", in any language. */
+static bool is_heading(struct span line)
+{
+    return span_ends(line, ":") &&
+           (span_contains(line, "`") || span_contains(line, "'") || span_contains(line, "\""));
+}
+
 /* Whatever a linker says is a failure, unless it shows itself to be less. */
 static bool shows_failure(struct span line, const struct voice *voice)
 {
-    if (voice->failure)
+    if (voice->failure || span_ends(line, ", referenced from:"))
         return true;
     if (voice->tone == TONE_REMARK || voice->topic == TOPIC_PROGRESS)
         return false;
     if (voice->topic == TOPIC_UNDEFINED || voice->topic == TOPIC_OTHER)
         return span_contains(line, ":");
-    return (voice->linker || voice->place) && voice->topic != TOPIC_REFERRER &&
-           !span_ends(line, ":");
+    return (voice->linker || voice->place) && voice->topic != TOPIC_REFERRER && !is_heading(line);
 }
 
 /* A compiler quotes source above a caret, or beside a gutter: "  12 | error: return -1;". */

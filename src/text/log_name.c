@@ -22,12 +22,12 @@ static size_t offset_in(struct span text, struct span part)
     return part.size ? (size_t)(part.data - text.data) : text.size;
 }
 
-/* Where the line ends, if all that is left of it could be the start of "const" or of "::". */
+/* Where the line ends, if all that is left of it could be the start of "const", "::" or "[abi:". */
 static bool reaches_break(struct span text, size_t at, size_t *end)
 {
     while (at < text.size && (text.data[at] == ' ' || text.data[at] == '\t'))
         at++;
-    while (at < text.size && (is_identifier_char(text.data[at]) || text.data[at] == ':'))
+    while (at < text.size && (is_identifier_char(text.data[at]) || strchr(":[", text.data[at])))
         at++;
     while (at < text.size && (text.data[at] == ' ' || text.data[at] == '\t'))
         at++;
@@ -53,12 +53,18 @@ static bool is_linkers(struct span line)
     return voice_opens(&voice) || voice.topic == TOPIC_UNDEFINED;
 }
 
+/* The line may end within `words`. */
+static bool may_start(struct span line, const char *words)
+{
+    return strncmp(line.data, words, span_upto(line, strlen(words)).size) == 0;
+}
+
 /* Whether a linker would put this right after a name. */
 static bool ends_name(struct span tail)
 {
-    return (tail.size && is_quote(tail.data[0])) || span_starts(tail, ", referenced") ||
-           span_starts(tail, "[--") || span_starts(tail, "(referenced") || span_starts(tail, "@") ||
-           opens_message(tail);
+    return tail.size &&
+           (is_quote(tail.data[0]) || strchr(",@", tail.data[0]) || may_start(tail, "[--") ||
+            may_start(tail, "(referenced") || opens_message(tail));
 }
 
 /* A name without quotes shows no end, so the next line must show that it is the rest. */
@@ -68,7 +74,8 @@ static enum joint judge_joint(const struct joining *joining, struct span joined,
     const struct span before = span_upto(joined, joining->length);
     const struct span tail = trim(span_from(next, added));
     if (joining->quoted || !spelling_is_whole(before) || joined.data[before.size] == ' ' ||
-        ends_name(tail))
+        ends_name(tail) || span_contains(span_upto(next, added), "::") ||
+        span_contains(span_upto(next, added), "<"))
         return JOINED;
     if (tail.size)
         return APART;
@@ -160,13 +167,16 @@ static bool join_lines(struct joining *joining)
            spelling_is_whole(span_upto(buffer_span(joining->scratch), joining->length));
 }
 
-/* Whether a quote comes next, be it on the next line. French puts a space before it. */
-static bool is_closed(struct span text, size_t at)
+/* Moves on to the quote that comes next, be it on the next line. French puts a space before it. */
+static bool reach_quote(struct span text, struct mention *mention)
 {
+    size_t at = offset_in(text, mention->after);
     while (at < text.size && text.data[at] == ' ')
         at++;
     at = at < text.size && text.data[at] == '\n' ? past_break(text, at) : at;
-    return at < text.size && is_quote(text.data[at]);
+    const bool found = at < text.size && is_quote(text.data[at]);
+    mention->after = found ? span_from(text, at) : mention->after;
+    return found;
 }
 
 bool take_wrapped_name(struct span text, struct mention *mention, bool quoted,
@@ -181,7 +191,7 @@ bool take_wrapped_name(struct span text, struct mention *mention, bool quoted,
     mention->name = span_upto(buffer_span(scratch), joining.length);
     mention->after = span_from(text, joining.end);
     mention_take_version(mention);
+    const bool is_open = quoted && !reach_quote(text, mention);
     return whole && !span_starts(mention->after, "...") &&
-           (!quoted || !mention->spelled || mention->version.size ||
-            is_closed(text, offset_in(text, mention->after)));
+           !(is_open && mention->spelled && !mention->version.size);
 }

@@ -35,9 +35,11 @@ static bool may_say_undefined(const struct voice *voice)
 
 struct span undefined_subject(struct span line, const struct voice *voice)
 {
-    if (!may_say_undefined(voice) || (voice->topic != TOPIC_UNDEFINED && !voice->place))
+    const struct span apples_tail =
+        voice->topic == TOPIC_REFERRER ? span_find(line, ", referenced from") : span_of("");
+    if (!apples_tail.size &&
+        (!may_say_undefined(voice) || (voice->topic != TOPIC_UNDEFINED && !voice->place)))
         return span_of("");
-    const struct span apples_tail = span_find(line, ", referenced from");
     const struct span rest = apples_tail.size ? span_upto(line, line.size - apples_tail.size)
                                               : span_from(line, voice->end);
     if (quoted_in(rest).size || apples_tail.size)
@@ -46,7 +48,10 @@ struct span undefined_subject(struct span line, const struct voice *voice)
                              : span_starts(rest, ": ") ? span_from(rest, strlen(": "))
                                                        : span_of("");
     const struct span name = trim(span_upto(bare, bare.size - span_find(bare, " [--").size));
-    return name.size && !is_quote(name.data[0]) ? name : span_of("");
+    return name.size && !is_quote(name.data[0]) && !span_contains(name, ": ") &&
+                   !span_ends(name, ":")
+               ? name
+               : span_of("");
 }
 
 /* Whether a message could go on after this line. */
@@ -55,15 +60,7 @@ static bool is_unfinished(struct span line)
     const struct voice voice = voice_of(line);
     line = trim(line);
     return line.size && !undefined_subject(line, &voice).size &&
-           !(line.size > 1 && is_quote(line.data[line.size - 1]) &&
-             !is_space(line.data[line.size - 2]));
-}
-
-/* The loaders' and Xcode's messages have no more of a shape than this. */
-static bool stands_alone(struct span piece, const struct voice *voice)
-{
-    return voice_opens(voice) || (voice->topic == TOPIC_UNDEFINED && span_contains(piece, ": ") &&
-                                  !span_starts(trim(piece), "undefined"));
+           !(is_quote(line.data[line.size - 1]) && quoted_in(line).size);
 }
 
 static void find_quote(struct span text, size_t limit, size_t at, struct preamble *preamble)
@@ -85,10 +82,11 @@ static void find_quote(struct span text, size_t limit, size_t at, struct preambl
 
 struct preamble preamble_of(struct span text, size_t limit, const struct mention *mention)
 {
+    /* The quote that closes the name before. */
+    limit += limit && limit < mention->start && is_quote(text.data[limit]);
     size_t start = line_start(text, mention->start, limit);
     struct preamble preamble = {voice_of(between(text, start, mention->start))};
-    for (size_t i = 0; i < MOST_LINES_ABOVE && start > limit &&
-                       !stands_alone(between(text, start, mention->start), &preamble.voice);
+    for (size_t i = 0; i < MOST_LINES_ABOVE && start > limit && !voice_opens(&preamble.voice);
          i++) {
         const size_t above = line_start(text, start - 1, limit);
         if (!is_unfinished(between(text, above, start - 1)))
@@ -107,16 +105,15 @@ static bool is_embedded(struct span text, const struct mention *mention)
     const struct span before = span_upto(text, mention->start);
     const struct span after = mention->after;
     return span_ends(before, ":(") || span_ends(before, ",") || span_ends(before, "=") ||
-           (span_ends(before, ":") && span_starts(trim(after), ":")) ||
-           (after.size && strchr("[]+", after.data[0])) || span_starts(after, "):");
+           (span_ends(before, ":") && span_starts(trim(after), ":")) || span_starts(after, "[_") ||
+           span_starts(after, "]") || span_starts(after, "+") || span_starts(after, "):");
 }
 
 /* What follows the name and its quote, up to the next message. */
 static struct span sequel_of(const struct mention *mention, bool quoted)
 {
     struct span rest = span_upto(mention->after, LONGEST_SEQUEL);
-    const struct span closed = span_from(rest, rest.size && rest.data[0] == ' ');
-    rest = quoted && closed.size && is_quote(closed.data[0]) ? span_from(closed, 1) : rest;
+    rest = span_from(rest, quoted && rest.size && is_quote(rest.data[0]));
     const size_t apples_end = match_wrapped(rest, 0, ", referenced from");
     return apples_end ? span_upto(rest, apples_end) : rest_of_line(rest, 0);
 }
@@ -125,13 +122,10 @@ bool is_undefined(struct span text, const struct preamble *preamble, const struc
 {
     const struct voice *voice = &preamble->voice;
     const struct span sequel = sequel_of(mention, preamble->quote);
-    if (is_embedded(text, mention))
-        return false;
     /* Apple's linkers put the name first, and its referrers on the lines below. */
     if (match_wrapped(sequel, 0, ", referenced from"))
         return true;
-    if (!may_say_undefined(voice) || (preamble->borrowed && voice->format && !preamble->quote &&
-                                      match_wrapped(mention->after, 0, " in ")))
+    if (is_embedded(text, mention) || !may_say_undefined(voice))
         return false;
     if (voice->topic == TOPIC_UNDEFINED)
         return true;

@@ -4,7 +4,8 @@
 
 #include "text/text.h"
 
-/* Undoes a fixed-width fold and the escapes of JSON and HTML, and adds the plain text. */
+/* Fills an empty buffer: plain text, with no fixed-width fold, margin, or JSON's or HTML's escapes.
+ */
 void add_log_text(struct buffer *out, struct span text);
 
 #endif

@@ -90,7 +90,6 @@ static const struct phrase phrases[] = {
     {"undefined protected symbol", UNDEFINED_AFTER_ALL},
     {"unresolved external", UNDEFINED},
     {"unresolved symbol", UNDEFINED},
-    {", referenced from", UNDEFINED, "Mach-O"},
     {"symbol not found in flat namespace", UNDEFINED_AT_LOAD, "Mach-O"},
     {"symbol not found :", UNDEFINED_AT_LOAD, "Mach-O"},
     {"symbol not found", UNDEFINED_AT_LOAD},
@@ -100,6 +99,7 @@ static const struct phrase phrases[] = {
     {"not defined in file", UNDEFINED_AT_LOAD},
 
     {">>> ", REFERRER},
+    {", referenced from", REFERRER, "Mach-O"},
     {"referenced by top-level", REFERRER, "WebAssembly"},
     {"referenced by root reference", REFERRER, "WebAssembly"},
     {"referenced by DSO", OTHER},
@@ -135,13 +135,14 @@ static const struct phrase phrases[] = {
     {"多重定", OTHER},
     {"重複して", OTHER},
     {"discarded section", OTHER},
+    {"relocation R_", OTHER},
     {"copy relocation", OTHER},
     {"text-relocation", OTHER},
     {"cannot preempt", OTHER},
     {"version script assignment", OTHER},
 
-    {"reference to", PROGRESS}, /* --trace-symbol */
-    {"definition of", PROGRESS},
+    {": reference to", PROGRESS}, /* --trace-symbol */
+    {": definition of", PROGRESS},
     {"has different size", PROGRESS},
     {"skipping incompatible", PROGRESS},
     {"removing unused section", PROGRESS},
@@ -170,20 +171,33 @@ static void open_message(struct voice *voice, enum tone tone)
 {
     voice->tone = tone;
     voice->topic = TOPIC_UNKNOWN;
+    voice->is_stale = false;
 }
 
-static void hear_phrase(struct voice *voice, const struct phrase *phrase)
+/* A loader's message, or Xcode's, has little shape to part it from a warning on the line above. */
+static void hear_undefined(struct voice *voice, enum sense sense, bool starts_message)
+{
+    if (voice->is_stale && (voice->compiler || starts_message || sense == UNDEFINED_AT_LOAD)) {
+        open_message(voice, TONE_NONE);
+        voice->compiler = false;
+    }
+    if (voice->topic != TOPIC_OTHER || sense == UNDEFINED_AFTER_ALL)
+        voice->topic = TOPIC_UNDEFINED;
+}
+
+static void hear_phrase(struct voice *voice, const struct phrase *phrase, bool starts_message)
 {
     const enum sense sense = phrase->sense;
     voice->format = phrase->format ? phrase->format : voice->format;
     voice->warning |= sense == WARNING;
     voice->loader |= sense == UNDEFINED_AT_LOAD;
-    voice->failure |= sense == ERROR || (sense == FAILURE && voice->tone != TONE_REMARK);
+    voice->failure |=
+        sense == ERROR || (voice->tone != TONE_REMARK &&
+                           (sense == FAILURE || (sense == OTHER && voice_opens(voice))));
     if (sense <= ERROR)
         open_message(voice, sense == ERROR ? TONE_ERROR : TONE_REMARK);
-    else if (sense == UNDEFINED_AFTER_ALL ||
-             ((sense == UNDEFINED || sense == UNDEFINED_AT_LOAD) && voice->topic != TOPIC_OTHER))
-        voice->topic = TOPIC_UNDEFINED;
+    else if (sense >= UNDEFINED && sense <= UNDEFINED_AFTER_ALL)
+        hear_undefined(voice, sense, starts_message);
     else if (sense == REFERRER || sense == OTHER)
         voice->topic = sense == OTHER ? TOPIC_OTHER : TOPIC_REFERRER;
     else if (sense == PROGRESS && voice->topic == TOPIC_UNKNOWN)
@@ -200,7 +214,7 @@ static size_t hear_phrase_at(struct voice *voice, struct span piece, size_t at)
         const size_t end = words[0] == first ? match_wrapped(piece, at + 1, words + 1) : 0;
         /* Not error::what(). */
         if (end && !(piece.data[end - 1] == ':' && span_starts(span_from(piece, end), ":"))) {
-            hear_phrase(voice, &phrases[i]);
+            hear_phrase(voice, &phrases[i], c != first || span_ends(span_upto(piece, at), ": "));
             return end;
         }
     }
@@ -247,13 +261,16 @@ static bool hear_label(struct voice *voice, struct span label)
         voice->program = voice->program.size ? voice->program : label;
     } else if (span_ends(label, ")") && span_contains(label, "+0x")) {
         /* A warning that no linker gave is that of a tool which relays the message. */
-        const bool is_warned = voice->linker && !voice->place && voice->tone == TONE_REMARK;
+        const bool is_warned =
+            voice->linker && !voice->place && !voice->is_stale && voice->tone == TONE_REMARK;
         open_message(voice, is_warned ? TONE_REMARK : TONE_NONE);
         voice->place = true;
     } else if (drop_number(&label)) {
+        open_message(voice, voice->is_stale ? TONE_NONE : voice->tone);
         voice->line = true;
         voice->compiler = drop_number(&label);
-    } else if (!voice->linker && (span_ends(label, ".so") || span_contains(label, ".so."))) {
+    } else if ((!voice->linker || voice->is_stale) &&
+               (span_ends(label, ".so") || span_contains(label, ".so."))) {
         open_message(voice, TONE_NONE);
         voice->loader = true;
     } else {
@@ -292,6 +309,7 @@ struct voice voice_of(struct span piece)
     for (size_t at = 0; at < piece.size; at++) {
         const char c = piece.data[at];
         const char next = at + 1 < piece.size ? piece.data[at + 1] : ' ';
+        voice.is_stale |= c == '\n';
         /* French has a space before its colons. */
         if ((is_space(c) && next != ':') || c == '"')
             word = at + 1;

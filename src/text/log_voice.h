@@ -26,7 +26,8 @@ struct voice {
     bool compiler; /* and a column too */
     enum tone tone;
     enum topic topic;
-    size_t end; /* of the last of these signs */
+    bool is_stale; /* a line has ended since it opened */
+    size_t end;    /* of the last of these signs */
 
     /* Of the whole piece. */
     bool failure; /* some program says that it failed */

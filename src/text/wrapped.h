@@ -10,7 +10,7 @@ size_t line_start(struct span text, size_t at, size_t limit);
 /* From `at` to the end of its line. */
 struct span rest_of_line(struct span text, size_t at);
 
-/* Where text goes on after the break at `at`: past an indent, and a margin that both lines have. */
+/* Where text goes on after the break at `at`, and any indent. */
 size_t past_break(struct span text, size_t at);
 
 /*
