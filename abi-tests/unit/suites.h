@@ -12,6 +12,7 @@ void add_name_tests(TCase *cases);
 void add_target_tests(TCase *cases);
 void add_text_tests(TCase *cases);
 void add_log_property_tests(TCase *cases);
+void add_line_tests(TCase *cases);
 void add_property_tests(TCase *cases);
 void add_allocation_tests(TCase *cases);
 

@@ -210,7 +210,8 @@ bool process_run(const string_vec *words, struct process_setup setup, struct out
     if (cause) {
         outcome->exit_code = cause == ENOENT ? NOT_A_COMMAND : CANNOT_RUN;
         errno = cause;
-        return fail_errno(error, ZTI_BAD_INPUT, words->items[0]);
+        return cause == ENOMEM ? no_memory(error)
+                               : fail_errno(error, ZTI_BAD_INPUT, words->items[0]);
     }
     if (child.status == -1)
         return bad_input(error, "%s: its exit status was lost", words->items[0]);

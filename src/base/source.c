@@ -89,17 +89,21 @@ bool source_open(struct source *source, const char *path, unsigned flags, zti_er
     return loaded;
 }
 
+bool is_unchanged(const struct stat *before, const struct stat *now)
+{
+    return same_file(before, now) && now->st_size == before->st_size &&
+           now->STAT_MODIFIED.tv_sec == before->STAT_MODIFIED.tv_sec &&
+           now->STAT_MODIFIED.tv_nsec == before->STAT_MODIFIED.tv_nsec;
+}
+
 bool source_check_unchanged(const struct source *source, const char *path, zti_error *error)
 {
     const struct stat *before = &source->status;
     struct stat now;
     if (!S_ISREG(before->st_mode) || stat(path, &now) != 0 || !same_file(before, &now))
         return true;
-    if (now.st_size == before->st_size &&
-        now.STAT_MODIFIED.tv_sec == before->STAT_MODIFIED.tv_sec &&
-        now.STAT_MODIFIED.tv_nsec == before->STAT_MODIFIED.tv_nsec)
-        return true;
-    return bad_input(error, "%s: changed while it was being read", path);
+    return is_unchanged(before, &now) ||
+           bad_input(error, "%s: changed while it was being read", path);
 }
 
 void source_close(struct source *source)

@@ -29,6 +29,8 @@ bool source_check_unchanged(const struct source *source, const char *path, zti_e
 
 void source_close(struct source *source);
 
+bool is_unchanged(const struct stat *before, const struct stat *now);
+
 static inline bool same_file(const struct stat *a, const struct stat *b)
 {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;

@@ -32,6 +32,7 @@ static const struct linker linkers[] = {
         .endings = ".dll.a .a .dll",
         .static_endings = ".a",
         .directories = "",
+        .program_ending = ".exe",
         .trace = "--no-demangle", /* lld has no --trace here */
         .no_limit = "--error-limit=0",
     },

@@ -8,7 +8,7 @@
 /* As a library, it is an input that only the link command names, whatever -x says. */
 #define MARKER "zti-question"
 
-enum { LONG_LINE = 4000 }; /* arguments; beyond this they may not fit in a command */
+enum { LONG_LINE = 100 << 10 }; /* beyond this many bytes, the words may not fit in a command */
 
 /* Runs the line, less what `leave_out` picks, with the words of `extra` after it. */
 static bool run(const struct question *question, bool (*leave_out)(struct argument),
@@ -74,28 +74,47 @@ static bool read_answer(struct arena *arena, const struct outcome *outcome, stru
     return ok;
 }
 
-static bool is_object(struct argument argument)
+static bool is_binary(struct argument argument)
 {
-    return is_operand(argument) && ends_with(argument.word, ".o");
+    return is_operand(argument) && matches_any("*.o *.obj *.a *.so *.so.*", argument.word);
+}
+
+static bool is_long(const struct compiler_line *line)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < line->arguments.count; i++)
+        size += strlen(line->arguments.items[i].word) + 1;
+    return size > LONG_LINE;
+}
+
+/* The files of a long line are kept out of the question, and put first in the answer. */
+static bool add_binaries(const struct compiler_line *line, string_vec *words, zti_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < line->arguments.count; i++)
+        if (is_binary(line->arguments.items[i]))
+            ok = COMMAND_ADD(words, error, line->arguments.items[i].word);
+    return ok;
 }
 
 /* -w, since a flag that this question has no use for would fail it under -Werror. */
 static bool ask_for_commands(const struct question *question, struct answer *answer,
                              zti_error *error)
 {
-    struct outcome outcome;
-    const bool ok = run(question, question->line->arguments.count > LONG_LINE ? is_object : NULL,
-                        "-### -w -l" MARKER, &outcome, error) &&
-                    (!outcome.exit_code || complain(span_of_buffer(&outcome.messages), error)) &&
-                    read_answer(question->arena, &outcome, answer, error);
+    const bool leaves_out = is_long(question->line);
+    struct outcome outcome = {0};
+    const bool ok =
+        (!leaves_out || add_binaries(question->line, &answer->linker_words, error)) &&
+        run(question, leaves_out ? is_binary : NULL, "-### -w -l" MARKER, &outcome, error) &&
+        (!outcome.exit_code || complain(span_of_buffer(&outcome.messages), error)) &&
+        read_answer(question->arena, &outcome, answer, error);
     outcome_free(&outcome);
     return ok;
 }
 
 static bool is_source_or_output(struct argument argument)
 {
-    return is_operand(argument) ? !matches_any("*.o *.a *.so *.so.*", argument.word)
-                                : matches_any("-o* -x* -M*", argument.word);
+    return is_operand(argument) ? !is_binary(argument) : matches_any("-o* -x* -M*", argument.word);
 }
 
 /* zig leaves -### to Clang, which describes a link that zig never makes. So it really links. */
