@@ -8,7 +8,9 @@ enum { RECORD_KINDS = 3 };
 static const record_vec *records_of(const struct loaded_module *loaded, size_t kind)
 {
     const record_vec *const kinds[RECORD_KINDS] = {
-        &module_of(loaded)->records, &module_of(loaded)->vtable_symbols, &loaded->names};
+        &module_of(loaded)->records,
+        loaded->vtables.count ? &loaded->vtables : &module_of(loaded)->vtable_symbols,
+        &loaded->names};
     return kinds[kind];
 }
 

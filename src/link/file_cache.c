@@ -33,7 +33,7 @@ bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
     const struct driver *driver = &cache->driver;
     const struct search search = {cache->link->sysroot ? cache->link->sysroot : driver->sysroot,
                                   {driver->directories.items, driver->directories.count}};
-    flags |= (cache->link->read_flags & READ_MAPPED) | READ_KEEP_OPEN;
+    flags |= (cache->link->read_flags & READ_MAPPED) | READ_KEEP_OPEN | READ_VTABLE_SYMBOLS;
     zti_error cause;
     zti_file *file = file_read(path, (struct read_options){DEPTH_LINKAGE, flags}, &search, &cause);
     if (!file)
@@ -189,6 +189,14 @@ bool cached_file_load_contents(struct cached_file *cached, zti_error *error)
     }
     cached->deep = true;
     return true;
+}
+
+bool cached_file_load_vtables(struct cached_file *cached, const struct module *module,
+                              zti_error *error)
+{
+    zti_file *file = cached->file;
+    return module_load_vtables(&file->modules.items[module - file->modules.items], error) ||
+           fail_in(error, module_name(&file->arena, module));
 }
 
 void file_cache_close(struct file_cache *cache)

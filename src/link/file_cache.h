@@ -46,6 +46,10 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error);
 /* Reads again, in full, what was read for its symbols. */
 bool cached_file_load_contents(struct cached_file *cached, zti_error *error);
 
+/* Of one of its modules. */
+bool cached_file_load_vtables(struct cached_file *cached, const struct module *module,
+                              zti_error *error);
+
 static inline void show_progress(const struct file_cache *cache, size_t done, zti_strings files)
 {
     if (cache->link->progress)

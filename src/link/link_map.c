@@ -233,10 +233,27 @@ bool link_map_load_names(struct link_map *map, zti_error *error)
     return index_definitions(map, error);
 }
 
+bool link_map_load_vtables(struct link_map *map, const bool *is_wanted, zti_error *error)
+{
+    for (size_t i = 0; i < map->modules.count; i++) {
+        struct loaded_module *loaded = map->modules.items[i];
+        if (!is_wanted[i])
+            continue;
+        if (!cached_file_load_vtables(loaded->cached, module_of(loaded), error))
+            return false;
+        for (size_t j = loaded->vtables.count; j < module_of(loaded)->vtables.count; j++)
+            if (!VEC_PUSH(&loaded->vtables, module_of(loaded)->vtables.items[j].info.head))
+                return no_memory(error);
+    }
+    return index_definitions(map, error);
+}
+
 void link_map_free(struct link_map *map)
 {
-    for (size_t i = 0; i < map->modules.count; i++)
+    for (size_t i = 0; i < map->modules.count; i++) {
         free(map->modules.items[i]->names.items);
+        free(map->modules.items[i]->vtables.items);
+    }
     for (size_t i = 0; i < map->local_scopes.count; i++)
         free(map->local_scopes.items[i].items);
     free(map->local_scopes.items);

@@ -73,6 +73,9 @@ bool link_map_load_contents(struct link_map *map, zti_error *error);
 /* The same, and gives each linked module its `names`. Only code that compares them needs that. */
 bool link_map_load_names(struct link_map *map, zti_error *error);
 
+/* The same, and gives `vtables` to each module that is wanted, by its number. */
+bool link_map_load_vtables(struct link_map *map, const bool *is_wanted, zti_error *error);
+
 /* Whether the inputs are all linked already. */
 bool file_cache_holds_only_linked(const struct file_cache *cache);
 

@@ -22,8 +22,9 @@ struct loaded_module {
     size_t global_since; /* the first scope that finds it in the global one, or NO_SCOPE */
     size_t last_scope;   /* the last one that it is a member of */
     struct loaded_module **dependencies; /* one for each of the module's; NULL if not found */
-    record_vec names; /* its _ZTS strings, once link_map_load_names has found them */
-    bool left_out;    /* an archive member that the link does not take */
+    record_vec names;   /* its _ZTS strings, once link_map_load_names has found them */
+    record_vec vtables; /* with the unnamed ones, once link_map_load_vtables has found them */
+    bool left_out;      /* an archive member that the link does not take */
 };
 
 typedef VEC(struct loaded_module *) loaded_vec;

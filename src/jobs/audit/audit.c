@@ -1,6 +1,6 @@
 /* zti_audit: each program is a process of its own; anything else is one link. */
 #include "jobs/audit/diagnose.h"
-#include "jobs/audit/identity.h"
+#include "jobs/audit/identity/identity.h"
 
 struct audit {
     struct file_cache *cache;

@@ -8,8 +8,8 @@
 #include "link/scope.h"
 
 #define EXPORT_THE_TYPE                                                                            \
-    "export the type: mark it __attribute__((visibility(\"default\"))), and let _ZTI* and _ZTS* "  \
-    "through any version script"
+    "export the type: mark it __attribute__((visibility(\"default\"))), and let _ZTI*, _ZTS*, "    \
+    "_ZTV* and _ZTT* through any version script"
 #define EXPORT_FROM_PROGRAM                                                                        \
     "link the program with -rdynamic, and keep the type's visibility default"
 #define KEY_FUNCTION_IN_ONE_LIBRARY                                                                \

@@ -1,0 +1,17 @@
+/* The findings about identity, a file each. */
+#ifndef ZTI_JOBS_AUDIT_IDENTITY_CHECKS_H
+#define ZTI_JOBS_AUDIT_IDENTITY_CHECKS_H
+
+#include "jobs/audit/identity/process.h"
+
+void check_runtimes(struct process *process);
+void check_mismatches(struct process *process);
+
+/* These take the copies of one type_info. */
+bool check_split(struct process *process, const struct copies *copies); /* true if it is split */
+void check_name_clash(struct process *process, const struct copies *copies);
+
+/* `unsplit` are the type_info of which several modules have a copy, to no ill effect so far. */
+void check_vtables(struct process *process, const string_vec *unsplit);
+
+#endif
