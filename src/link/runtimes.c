@@ -78,7 +78,8 @@ static const struct loaded_module *merged_runtime(const struct link_map *map,
 const struct loaded_module *runtime_of(const struct link_map *map, const struct loaded_module *user)
 {
     const struct module *module = module_of(user);
-    if (module->holds_runtime)
+    /* A static link may take only those parts of a runtime that no library offered. */
+    if (module->holds_runtime && (!module->imported_vtable || defines(map, user, CLASS_TYPE_INFO)))
         return merged_runtime(map, user);
     for (size_t i = 0; module->imported_vtable && i < module->vtable_symbols.count; i++) {
         const struct occurrence need = {&module->vtable_symbols.items[i], user};
@@ -89,7 +90,7 @@ const struct loaded_module *runtime_of(const struct link_map *map, const struct 
         if (bound)
             return merged_runtime(map, bound->loaded);
     }
-    const struct loaded_module *first = link_map_runtime(map, user);
+    const struct loaded_module *first = module->holds_runtime ? user : link_map_runtime(map, user);
     return first && module_is_linked(module_of(first)) ? merged_runtime(map, first) : first;
 }
 

@@ -134,9 +134,16 @@ void print_counts(const zti_report *report)
            plural(report->warnings));
 }
 
+static bool has_code(const zti_finding *finding, const char *code)
+{
+    return strcmp(finding->code, code) == 0;
+}
+
+/* A second runtime comes first, since mending it may change all the rest. */
 static int compare_causes(const zti_finding *a, const zti_finding *b)
 {
     int order = (int)b->severity - (int)a->severity;
+    order = order ? order : has_code(b, "two-runtimes") - has_code(a, "two-runtimes");
     order = order ? order : (int)a->allowed - (int)b->allowed;
     order = order ? order : strcmp(a->file, b->file);
     order = order ? order : strcmp(a->code, b->code);
@@ -149,6 +156,27 @@ static int compare_findings(const void *left, const void *right)
     const int order = compare_causes(left, right);
     return order ? order
                  : strcmp(((const zti_finding *)left)->type, ((const zti_finding *)right)->type);
+}
+
+/* One flag can split thousands of types, and a few are enough to know it by. */
+static size_t count_to_show(const zti_finding *first, size_t count)
+{
+    enum { MOST_TYPES = 8 };
+    const bool may_flood = has_code(first, "split-identity") || has_code(first, "name-clash") ||
+                           has_code(first, "abi-mismatch");
+    return may_flood && count > MOST_TYPES + 1 ? MOST_TYPES : count;
+}
+
+static void print_types(FILE *stream, const zti_finding *findings, size_t count)
+{
+    const size_t listed = count_to_show(findings, count);
+    for (size_t i = 0; i < listed; i++)
+        if (findings[i].type[0])
+            fprintf(stream, "  %s%s\n",
+                    strncmp(findings[i].symbol, "_ZTV", 4) ? "typeinfo for " : "",
+                    shown(findings[i].type));
+    if (listed < count)
+        fprintf(stream, "  and %zu more, which --json lists\n", count - listed);
 }
 
 void print_diagnoses(FILE *stream, const zti_report *report)
@@ -164,11 +192,9 @@ void print_diagnoses(FILE *stream, const zti_report *report)
         fputs(": ", stream);
         print_severity(stream, first);
         fprintf(stream, ": %s\n", first->code);
-        for (; i < count && compare_causes(first, &findings[i]) == 0; i++)
-            if (findings[i].type[0])
-                fprintf(stream, "  %s%s\n",
-                        strncmp(findings[i].symbol, "_ZTV", 4) ? "typeinfo for " : "",
-                        shown(findings[i].type));
+        while (i < count && compare_causes(first, &findings[i]) == 0)
+            i++;
+        print_types(stream, first, (size_t)(&findings[i] - first));
         fprintf(stream, "  why:  %s\n", shown(first->message));
         if (first->cure)
             fprintf(stream, "  cure: %s\n", shown(first->cure));

@@ -4,6 +4,8 @@
 # the programs on which the two disagree.
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../../lib.sh"
+# shellcheck source=abi-tests/picks.sh
+. "$TESTS/picks.sh"
 
 PARTS=$FIXTURES/identity
 POOL=${ZTI_POOL:-$WORK/pool}
@@ -15,13 +17,6 @@ declare -A SCRIPTS=(
     [rtti]='{ global: probe*; *Keyed*; _ZTI*; _ZTS*; local: *; };'
     [common]='COMMON { global: *; };'
 )
-
-# pick NAME CHOICE...: sets the variable. A choice that is written twice is twice as likely.
-pick() {
-    state=$(((state * 1103515245 + 12345) % 2147483648))
-    local at=$((2 + (state >> 12) % ($# - 1)))
-    printf -v "$1" %s "${!at}"
-}
 
 # Most modules of a program are built alike, and some programs are built with no tricks at all.
 trick() {
@@ -68,7 +63,7 @@ link() {
     fi
     runtime=shared
     [ "$is_static" = no ] || pick runtime shared static private
-    [ "$toolchain" != libcxx ] || libraries="-L/usr/lib/llvm-$LLVM/lib -lc++ -lc++abi -lunwind"
+    [ "$toolchain" != libcxx ] || libraries="-L/usr/lib/llvm-$LLVM/lib -lc++ -lc++abi"
     [ "$runtime" = shared ] || libraries="-Wl,-Bstatic $libraries -Wl,-Bdynamic -lm"
     [ "$runtime" != private ] || libraries+=" -Wl,--exclude-libs,ALL"
     pick strip -g0 -s
@@ -161,7 +156,8 @@ verdict() {
 }
 
 try_seed() {
-    local state=$(($1 * 2654435761 % 2147483648)) audit_words=() program_words=() preloads='' status=0
+    seed_picks "$1"
+    local audit_words=() program_words=() preloads='' status=0
     local -A families=()
     build || { echo unlinked; return; }
     echo "LD_PRELOAD='$preloads' ./app ${program_words[*]}; zti audit app ${audit_words[*]}" >>commands
@@ -178,7 +174,7 @@ try_seed() {
 }
 
 scenario_agrees_with_running_programs() {
-    local seeds=${ZTI_SEEDS:-1-30} seed result
+    local seeds=${ZTI_SEEDS:-1-80} seed result
     mkdir -p "$POOL"
     for ((seed = ${seeds%-*}; seed <= ${seeds#*-}; seed++)); do
         mkdir "$seed"
@@ -196,6 +192,11 @@ scenario_agrees_with_running_programs() {
     [ $(($(count false) * 100)) -le "$(count 'sound|false')" ] || fail "too many false errors"
     [ $(($(count unlinked) * 10)) -le "$(count '')" ] || fail "too many programs did not link"
     if [ "$(count sound)" = 0 ] || [ "$(count broken)" = 0 ]; then fail "the seeds are all alike"; fi
+}
+
+scenario_python_and_its_extensions() {
+    expect 0 zti audit --json /usr/bin/python3 --plugin /usr/lib/python3*/lib-dynload /usr/lib/python3/dist-packages/apt_*.so
+    same findings "$(jq -c .findings out)" '[]'
 }
 
 run_scenarios "$@"

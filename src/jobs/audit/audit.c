@@ -7,11 +7,34 @@ struct audit {
     struct report *report;
     bool *is_judged; /* for each file that the user named, by its number */
     size_t named;
+    struct names said; /* the findings so far */
 };
+
+/* Processes that share a library would each find its faults. */
+static bool drop_repeats(struct audit *audit, size_t first)
+{
+    struct report *report = audit->report;
+    size_t *const counts[] = {&report->view.notes, &report->view.warnings, &report->view.errors};
+    size_t kept = first;
+    for (size_t i = first; i < report->findings.count; i++) {
+        const zti_finding *finding = &report->findings.items[i];
+        const char *key = arena_format(&audit->cache->arena, "%s %s %s %s", finding->file,
+                                       finding->symbol, finding->type, finding->message);
+        if (names_has(&audit->said, key))
+            --*counts[finding->severity];
+        else if (names_add(&audit->said, key) != NOT_FOUND)
+            report->findings.items[kept++] = *finding;
+        else
+            return false;
+    }
+    report->findings.count = kept;
+    return true;
+}
 
 static bool audit_link_map(struct audit *audit, struct link_map_options options, zti_error *error)
 {
     struct report *report = audit->report;
+    const size_t first_finding = report->findings.count;
     struct link_map map;
     struct type_set gap = {0};
     zti_error cause;
@@ -25,6 +48,8 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
             audit->is_judged[map.modules.items[i]->cached->number] = true;
     set_free(&gap);
     link_map_free(&map);
+    if (options.alone && !drop_repeats(audit, first_finding))
+        return no_memory(error);
     /* One program that cannot be judged does not stop the others. */
     if (!ok && cause.status == ZTI_BAD_INPUT)
         report_add_failure(report, cause.message);
@@ -110,6 +135,7 @@ static bool audit_files(struct file_cache *cache, struct report *report, zti_err
              : audit_link_map(&audit, (struct link_map_options){.root = program}, error)) &&
         audit_other_targets(&audit, error);
     free(audit.is_judged);
+    names_free(&audit.said);
     return ok;
 }
 

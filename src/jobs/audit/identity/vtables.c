@@ -39,16 +39,15 @@ static const struct occurrence *rtti_elsewhere(const struct copies *type_infos,
     return each;
 }
 
+/* A vtable that has a type_info makes its module define or import one. */
 static bool lacks_rtti(struct process *process, const struct occurrence *vtable)
 {
-    const struct module *module = module_of(vtable->loaded);
-    const record_vec *records =
-        vtable->loaded->vtables.count ? &vtable->loaded->vtables : &module->vtable_symbols;
-    const size_t index = (size_t)(vtable->record - records->items);
-    bool lacks = false;
-    if (module->decoder && index < module->vtable_symbols.count && !process->has_failed)
-        process->has_failed = !module_vtable_lacks_rtti(module, index, &lacks, process->error);
-    return lacks;
+    const char *name = name_in(vtable->record->symbol);
+    const record_vec *records = &module_of(vtable->loaded)->records;
+    bool has_any = copy_in(copies_named(process->map, 'I', name), vtable->loaded) != NULL;
+    for (size_t i = 0; !has_any && i < records->count; i++)
+        has_any = !is_own(&records->items[i]) && equal(name_in(records->items[i].symbol), name);
+    return !has_any && module_has_contents(module_of(vtable->loaded));
 }
 
 static void suspect(struct process *process, struct suspects *suspects, string_vec *list,
@@ -107,36 +106,63 @@ static void suspect_final_classes(struct process *process, struct suspects *susp
     names_free(&bases);
 }
 
+static bool look_for_cast(void *context, const struct symbol *symbol)
+{
+    bool *casts = context;
+    *casts = equal(symbol->name, "__dynamic_cast");
+    return !*casts;
+}
+
+/* A module that has the class's vtable may hold the type_info for that alone. */
+static bool may_use_rtti(struct process *process, const struct copies *vtables,
+                         const struct loaded_module *loaded)
+{
+    struct member *member = member_of(process, loaded);
+    if (!member->knows_casts)
+        scan_symbols(process, loaded, look_for_cast, &member->casts);
+    member->knows_casts = true;
+    return member->casts || !copy_in(vtables, loaded);
+}
+
+static void report_null_slot(struct process *process, const struct occurrence *vtable,
+                             const struct occurrence *rtti)
+{
+    struct report *report = process->report;
+    const char *owner = module_name(&report->arena, module_of(vtable->loaded));
+    const char *doubt =
+        module_of(vtable->loaded)->info.member ? ", if the link takes the member"
+        : may_use_rtti(process, copies_of(process->map, vtable->record->symbol), rtti->loaded)
+            ? ""
+            : ", if one is ever given to them";
+    report_add(
+        report,
+        (zti_finding){
+            "no-rtti", doubt[0] ? ZTI_WARNING : ZTI_ERROR, .file = owner,
+            .symbol = vtable->record->symbol,
+            .message = SAY(
+                report,
+                "%s has the class's vtable from code built with -fno-rtti, and %s has RTTI for the "
+                "class; dynamic_cast and typeid crash on an object that uses that vtable%s",
+                owner, module_name(&report->arena, module_of(rtti->loaded)), doubt),
+            .cure =
+                SAY(report,
+                    "build %s with -frtti, or give the class a key function in code that has RTTI",
+                    owner)});
+}
+
 /* Another module's vtable may take the place of the faulty one. */
 static void check_null_slot(struct process *process, const char *name)
 {
-    struct report *report = process->report;
     const struct link_map *map = process->map;
     for (const struct occurrence *each = copies_named(map, 'V', name)->items; each;
          each = each->next) {
         const struct occurrence *rtti = rtti_elsewhere(copies_named(map, 'I', name), each->loaded);
         const struct occurrence *used = resolve(map, each);
-        if (!rtti || each->loaded->left_out || (used && used != each) || !lacks_rtti(process, each))
-            continue;
-        const char *owner = module_name(&report->arena, module_of(each->loaded));
-        const bool may_be_left_out = module_of(each->loaded)->info.member;
-        report_add(
-            report,
-            (zti_finding){
-                "no-rtti", may_be_left_out ? ZTI_WARNING : ZTI_ERROR, .file = owner,
-                .symbol = each->record->symbol,
-                .message = SAY(report,
-                               "%s was built with -fno-rtti, so the class's vtable there has no "
-                               "type_info, and %s has "
-                               "RTTI for the class; dynamic_cast or typeid crashes on an object "
-                               "that uses that vtable%s",
-                               owner, module_name(&report->arena, module_of(rtti->loaded)),
-                               may_be_left_out ? ", if the link takes the member" : ""),
-                .cure = SAY(
-                    report,
-                    "build %s with -frtti, or give the class a key function in code that has RTTI",
-                    owner)});
-        return;
+        if (rtti && !each->loaded->left_out && (!used || used == each) &&
+            lacks_rtti(process, each)) {
+            report_null_slot(process, each, rtti);
+            return;
+        }
     }
 }
 
