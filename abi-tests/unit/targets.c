@@ -17,7 +17,7 @@ static const struct {
     {"powerpc64le-alpine-linux-musl", "powerpc64le-linux-musl"},
     {"x86_64-unknown-linux-android21", "x86_64-linux-android"},
     {"mips64el-unknown-linux-gnuabin32", "mips64el-linux-gnuabin32"},
-    {"aarch64-apple-darwin23.1.0", "arm64-apple-macos"},
+    {"aarch64-apple-darwin23.1.0", "arm64-apple-macos14.0"},
     {"x86_64-pc-windows-gnu", "x86_64-w64-mingw32"},
     {"wasm32-wasip1", "wasm32-unknown-wasi"},
     {"riscv32", "riscv32-unknown-elf"},

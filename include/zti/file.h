@@ -110,6 +110,7 @@ typedef struct zti_module {
     const zti_typeinfo *typeinfos;
     size_t typeinfo_count;
     const char *symbol_prefix; /* what its format puts before every symbol: "" or "_" */
+    const char *arch;          /* its slice of a universal file or a stub, or NULL */
 } zti_module;
 
 /* How a job reads its files. */
@@ -129,6 +130,10 @@ typedef struct zti_file zti_file;
 
 /* Reads an object, linked file, archive, linker script, list or baseline. "-" is standard input. */
 zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error);
+
+/* The same, but of a universal file or a stub only one slice, such as "arm64". NULL means all. */
+zti_file *zti_file_read_arch(const char *path, const char *arch, unsigned read_flags,
+                             zti_error *error);
 void zti_file_free(zti_file *file);
 
 /* NULL past the end. */

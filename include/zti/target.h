@@ -18,6 +18,7 @@ typedef struct zti_target_options {
     const char *aux_triple;          /* the host of an offload device */
     const char *long_double;         /* "64", "ibm" or "ieee" */
     const char *code_object_version; /* on AMDHSA: "4", "5" or "6" */
+    const char *arch;                /* one of Apple's, such as "arm64"; it picks among slices */
     ZTI_RESERVED(6);
 } zti_target_options;
 

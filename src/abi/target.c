@@ -91,7 +91,7 @@ bool targets_compatible(const zti_target *a, const zti_target *b)
     const struct target_row *other = b->row;
     return one->processor == other->processor && one->format == other->format &&
            one->model.pointer_size == other->model.pointer_size &&
-           one->big_endian == other->big_endian &&
+           one->big_endian == other->big_endian && (one->format != FORMAT_MACHO || one == other) &&
            (one->systems & AMDHSA) == (other->systems & AMDHSA);
 }
 

@@ -112,6 +112,8 @@ struct zti_target {
     const struct target_row *row;
     enum system system;
     uint32_t variant;
+    uint8_t platform; /* one of Apple's, as in apple.h */
+    uint32_t release; /* of it, the oldest to run on; 0 if nothing chose one */
     struct long_double long_double;
     const char *long_double_option; /* if it is not the row's */
     const struct target_row *host;  /* of an offload device */

@@ -33,6 +33,7 @@
 #define X86_64_TYPES X86_GCC INT128, "g DF16_" INT128
 #define I386_TYPES X86_GCC, "g DF16_"
 #define AARCH64_TYPES "Dh DF16_ u6__bf16 u6__mfp8" INT128 FLOATN_QUAD SVE, "DF16_" INT128
+#define APPLE_ARM64_TYPES "Dh DF16_ u6__bf16" INT128 FLOATN_QUAD, "DF16_" INT128, "u6__mfp8"
 #define ARM_TYPES "Dh DF16_ u6__bf16" FLOATN, "DF16_"
 #define ARM_HF_TYPES "Dh DF16_ u6__bf16 __builtin_neon_ti o" FLOATN, "DF16_"
 #define RISCV32_TYPES "DF16_ DF16b" FLOATN_QUAD, "DF16_"
@@ -124,7 +125,9 @@ const struct target_row target_rows[] = {
     {"amdgcn-unknown-unknown", "amdgcn", AMDGCN, LP64(16), ELF, BARE, LD_64(8), AMDGCN_TYPES},
     {"amdgcn-amd-amdhsa", "amdgcn", AMDGCN, LP64(16), ELF, AMDHSA, LD_64(8), AMDGCN_TYPES},
     {"r600-unknown-unknown", "r600", R600, ILP32(8), ELF, BARE, LD_64(8), "", "DF16_"},
-    {"arm64-apple-macos", AARCH64_NAMES, AARCH64, LP64(16), MACHO, DARWIN, LD_64(8), "Dh DF16_ u6__bf16" INT128 FLOATN_QUAD, "DF16_" INT128, "u6__mfp8"},
+    {"arm64-apple-macos", AARCH64_NAMES, AARCH64, LP64(16), MACHO, DARWIN, LD_64(8), APPLE_ARM64_TYPES},
+    {"arm64e-apple-macos", "arm64e", AARCH64, LP64(16), MACHO, DARWIN, LD_64(8), APPLE_ARM64_TYPES},
+    {"arm64_32-apple-watchos", "arm64_32 aarch64_32", AARCH64, ILP32(16), MACHO, DARWIN, LD_64(8), APPLE_ARM64_TYPES},
     {"x86_64-apple-macos", X86_64_NAMES, X86_64, LP64(16), MACHO, DARWIN, LD_X87(16, 16), X86_GCC INT128, "DF16_" INT128},
     {"x86_64-w64-mingw32", X86_64_NAMES, X86_64, LLP64, COFF, MINGW, LD_X87(16, 16), X86_64_TYPES},
     {"i686-w64-mingw32", I386_NAMES, I386, ILP32(16), COFF, MINGW, LD_X87(12, 4), I386_TYPES, .flt_eval_method = 2},

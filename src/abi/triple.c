@@ -1,5 +1,5 @@
 /* From a triple, as anyone spells it, to a row of the table. */
-#include "abi/target.h"
+#include "abi/apple.h"
 #include "base/buffer.h"
 #include "base/str.h"
 
@@ -18,7 +18,7 @@ static const struct {
     {"fuchsia", FUCHSIA},
     {"elf none rtems* zephyr", BARE},
     {"amdhsa", AMDHSA},
-    {"darwin* macos* ios* tvos* watchos* xros*", DARWIN},
+    {"darwin* macos* ios* tvos* watchos* xros* visionos* driverkit*", DARWIN},
     {"mingw32 mingw64 windows", MINGW},
     {"wasi wasip[0-9]", WASI},
     {"emscripten", EMSCRIPTEN},
@@ -125,7 +125,9 @@ bool target_from_triple(zti_target *target, const char *triple, zti_error *error
         return unknown_target(triple, error);
     target_from_row(target, row, wanted.system);
     struct parsed_triple canonical = {0};
-    if (parse_triple(row->triple, &canonical) && canonical.system != wanted.system)
+    if (wanted.system == DARWIN)
+        apple_read_triple(target, triple);
+    else if (parse_triple(row->triple, &canonical) && canonical.system != wanted.system)
         copy_text(target->triple, sizeof target->triple, span_of(triple));
     return true;
 }

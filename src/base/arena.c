@@ -42,6 +42,12 @@ void *arena_array(struct arena *arena, size_t count, size_t item_size)
     return memory;
 }
 
+void *arena_duplicate(struct arena *arena, const void *items, size_t count, size_t item_size)
+{
+    void *copy = arena_array(arena, count, item_size);
+    return copy && count ? memcpy(copy, items, count * item_size) : copy;
+}
+
 const char *arena_copy_n(struct arena *arena, const char *text, size_t length)
 {
     return arena_join(arena, "", text, length);

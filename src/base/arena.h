@@ -21,6 +21,9 @@ struct arena {
 /* Uninitialised memory for `count` items, or NULL. */
 void *arena_array(struct arena *arena, size_t count, size_t item_size);
 
+/* A copy of an array, or NULL. */
+void *arena_duplicate(struct arena *arena, const void *items, size_t count, size_t item_size);
+
 const char *arena_copy(struct arena *arena, const char *text);
 const char *arena_copy_n(struct arena *arena, const char *text, size_t length);
 

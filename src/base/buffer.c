@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include "base/span.h"
 #include "base/vec.h"
 
 #include <stdarg.h>
@@ -21,6 +22,19 @@ void buffer_add(struct buffer *buffer, const void *bytes, size_t size)
 void buffer_add_text(struct buffer *buffer, const char *text)
 {
     buffer_add(buffer, text, strlen(text));
+}
+
+void buffer_add_uint(struct buffer *buffer, unsigned size, bool big_endian, uint64_t value)
+{
+    char bytes[sizeof value];
+    store_uint(bytes, size, big_endian, value);
+    buffer_add(buffer, bytes, size);
+}
+
+void buffer_add_zeros(struct buffer *buffer, size_t count)
+{
+    for (; count; count--)
+        buffer_add(buffer, "", 1);
 }
 
 void buffer_add_item(struct buffer *buffer, const char *separator, const char *text)

@@ -33,4 +33,7 @@ struct new_member {
 
 void archive_write(struct buffer *out, const struct new_member *members, size_t count);
 
+/* As Apple's linker wants one: it ignores any other, and maps the members where they lie. */
+void archive_write_bsd(struct buffer *out, const struct new_member *members, size_t count);
+
 #endif

@@ -8,8 +8,11 @@
 #include "base/buffer.h"
 #include "format/image.h"
 #include "format/object.h"
+#include "format/slices.h"
 
 enum { LONGEST_FORMAT_START = 1024 }; /* all that `recognise` and `is_foreign` may need */
+
+struct new_member;
 
 struct format {
     const char *name;
@@ -19,6 +22,9 @@ struct format {
     bool (*recognise)(struct span start);
     /* Whether such a file is for a processor other than that of `target`, which has its format. */
     bool (*is_foreign)(struct span start, const zti_target *target);
+
+    /* Only for a format whose one image serves several targets. */
+    bool (*list_slices)(struct span bytes, struct slices *slices, zti_error *error);
 
     /* Checks the file, and fills in a struct image at the start of the format's own state. */
     struct image *(*open)(const struct image_input *input, zti_error *error);
@@ -43,6 +49,8 @@ struct format {
     /* Optional. What the format puts before every name, on this target. */
     const char *(*symbol_prefix)(const zti_target *target);
     bool (*write)(struct buffer *out, const struct object *object, zti_error *error);
+    /* Optional, where its linkers do not take GNU's archives. */
+    void (*write_archive)(struct buffer *out, const struct new_member *members, size_t count);
 };
 
 /* A format that zti does not read has only its name. */
@@ -50,6 +58,15 @@ const struct format *format_of_target(const zti_target *target);
 
 /* The format of a file that begins so, or NULL. */
 const struct format *format_of_bytes(struct span start);
+
+/* The format of a text that stands for a library, or NULL. */
+const struct format *format_of_text(struct span text);
+
+/* Whether a file that begins so holds an image or an archive for each of several targets. */
+bool has_slices(struct span start);
+
+/* Unless it is whole, only the names of the architectures are filled in. */
+bool slices_of(struct span bytes, bool is_whole, struct slices *slices, zti_error *error);
 
 /* What a file is, if it may well hold RTTI and zti cannot read it; else NULL. */
 const char *unreadable_format(struct span bytes);

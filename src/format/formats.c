@@ -1,9 +1,13 @@
 /* Every format, and the questions that begin by choosing one. */
+#include "abi/apple.h"
 #include "abi/gpu.h"
 #include "format/coff/coff_format.h"
 #include "format/elf/elf_format.h"
+#include "format/macho/macho_format.h"
+#include "format/macho/stub.h"
+#include "format/macho/stub_format.h"
+#include "format/macho/universal.h"
 
-static const struct format macho_format = {"Mach-O"};
 static const struct format wasm_format = {"WebAssembly"};
 
 static const struct format *const formats[FORMAT_COUNT] = {
@@ -26,8 +30,26 @@ const struct format *format_of_bytes(struct span start)
     return NULL;
 }
 
+const struct format *format_of_text(struct span text)
+{
+    return is_stub(text) ? &stub_format : NULL;
+}
+
+bool has_slices(struct span start)
+{
+    return is_universal(start);
+}
+
+bool slices_of(struct span bytes, bool is_whole, struct slices *slices, zti_error *error)
+{
+    return universal_slices(bytes, is_whole, slices, error);
+}
+
 bool is_foreign_image(struct span start, const zti_target *target)
 {
+    struct slices slices;
+    if (has_slices(start) && slices_of(start, false, &slices, NULL))
+        return !apple_arch_of(target) || !slice_for(&slices, apple_arch_of(target)->name);
     const struct format *format = format_of_bytes(start);
     return format && (format != format_of_target(target) || format->is_foreign(start, target));
 }
@@ -44,10 +66,8 @@ const char *unreadable_format(struct span bytes)
     } others[] = {
         {MAGIC("BC\xc0\xde"), BITCODE},
         {MAGIC("\xde\xc0\x17\x0b"), BITCODE},
-        {MAGIC("\xcf\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
-        {MAGIC("\xce\xfa\xed\xfe"), "a Mach-O file" BY_NAME},
-        {MAGIC("\xfe\xed\xfa"), "a Mach-O file" BY_NAME},
-        {MAGIC("\xca\xfe\xba"), "a universal Mach-O file" BY_NAME},
+        {MAGIC("\xfe\xed\xfa"), "a big-endian Mach-O file" BY_NAME},
+        {MAGIC("\xca\xfe\xba"), "a Java class, or a universal file that is damaged"},
         {MAGIC("PK\3\4"),
          "a zip archive, such as a wheel or an APK; unpack it and give the folder"},
         {MAGIC("\0asm"), "a WebAssembly module" BY_NAME},

@@ -14,6 +14,9 @@
 #define NO_PLACE UINT64_MAX
 #define NOT_BOUND UINT32_MAX
 
+/* The library of an import that the program itself is to provide. */
+#define PROGRAM_AS_LIBRARY "the main executable"
+
 /* GCC marks so an object that holds only its intermediate code, in whatever format. */
 #define SLIM_LTO_SYMBOL "__gnu_lto_slim"
 #define slim_lto_object(error)                                                                     \
@@ -41,14 +44,17 @@ struct linkage {
     size_t dependency_count;
     zti_strings versions;        /* that it defines */
     const char *rpath, *runpath; /* directories between colons */
+    zti_strings run_paths;       /* the same, where the format keeps them apart */
     const char *interpreter;
     bool no_default_paths;
     bool always_global; /* it asks to be in the global scope, however it is opened */
+    bool coalesces;     /* its exports take part when the loader merges weak definitions */
 };
 
 struct image_input {
     struct span bytes;
     struct arena *arena; /* for the linkage and the target's attributes, which outlive the image */
+    const char *arch;    /* of the slice that is read, or NULL */
 };
 
 struct image {

@@ -1,5 +1,7 @@
 #include "input/choose_target.h"
 
+#include "base/str.h"
+
 struct owned_target {
     zti_target target; /* first, so that the public pointer converts back */
     struct arena arena;
@@ -30,11 +32,25 @@ static bool keep_attributes(zti_target *target, struct arena *arena, zti_error *
     return arena_ok(arena, error);
 }
 
-static bool target_like(zti_target *target, struct arena *arena, const char *path, zti_error *error)
+static bool has_one_slice(const zti_file *file, zti_error *error)
 {
-    zti_file *file = file_read(path, (struct read_options){DEPTH_FUNDAMENTAL}, NULL, error);
+    const struct module *modules = file->modules.items;
+    for (size_t i = 1; i < file->modules.count; i++)
+        if (!same(modules[i].info.arch, modules[0].info.arch) && modules[i].info.arch &&
+            modules[0].info.arch)
+            return bad_argument(error, "%s is for both %s and %s; pick one with --arch", file->path,
+                                modules[0].info.arch, modules[i].info.arch);
+    return true;
+}
+
+static bool target_like(zti_target *target, struct arena *arena, const zti_target_options *options,
+                        zti_error *error)
+{
+    const char *path = options->like;
+    zti_file *file =
+        file_read(path, (struct read_options){DEPTH_FUNDAMENTAL, 0, options->arch}, NULL, error);
     const bool ok =
-        file &&
+        file && has_one_slice(file, error) &&
         (infer_target(file, target) ||
          bad_input(error, "%s: holds no object or linked file to take a target from", path)) &&
         keep_attributes(target, arena, error);
@@ -51,10 +67,15 @@ bool choose_target(zti_target *target, struct arena *arena, const zti_target_opt
     if (options->triple) {
         ok = target_from_triple(target, options->triple, error);
     } else if (options->like) {
-        ok = target_like(target, arena, options->like, error);
+        ok = target_like(target, arena, options, error);
     } else if (inferred) {
         *target = *inferred;
         ok = keep_attributes(target, arena, error);
+    } else if (options->arch) {
+        ok = target_from_triple(target,
+                                equal(options->arch, "arm64_32") ? "arm64_32-apple-watchos"
+                                                                 : "arm64-apple-macos",
+                                error);
     } else {
         ok = target_from_host(target, error);
     }

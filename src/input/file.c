@@ -1,5 +1,6 @@
 #include "input/file.h"
 
+#include "abi/apple.h"
 #include "base/index.h"
 #include "base/path.h"
 #include "base/str.h"
@@ -27,10 +28,21 @@ struct reader {
 struct origin {
     const char *path, *member;
     const char *real; /* the file on disk, which for a thin archive's member is neither */
+    const char *arch; /* of the slice */
 };
 
 static bool read_path(struct reader *reader, struct origin origin);
 static bool read_bytes(struct reader *reader, struct origin origin, struct span bytes);
+
+/* A file for one of Apple's architectures is no answer to a question about another. */
+static bool check_arch(const struct reader *reader, const struct module *module)
+{
+    const struct apple_arch *own = apple_arch_of(&module->target);
+    const char *wanted = reader->options.arch;
+    const struct slices slices = {{{own ? own->name : ""}}, 1};
+    return !own || !wanted || slice_for(&slices, wanted) ||
+           no_slice_for(&slices, wanted, reader->error);
+}
 
 /* `format` is NULL for text. */
 static bool add_module(struct reader *reader, struct origin origin, const struct format *format,
@@ -39,14 +51,17 @@ static bool add_module(struct reader *reader, struct origin origin, const struct
     zti_file *file = reader->file;
     if (reader->sought)
         return true;
-    const struct module empty = {.info = {.path = origin.path, .member = origin.member}};
+    const struct module empty = {
+        .info = {.path = origin.path, .member = origin.member, .arch = origin.arch}};
     if (!VEC_PUSH(&file->modules, empty))
         return no_memory(reader->error);
     struct module *module = &file->modules.items[file->modules.count - 1];
     struct read_options options = reader->options;
     if (format)
-        return module_read_image(module, format, &(struct image_input){bytes, &file->arena},
-                                 options, reader->error);
+        return module_read_image(module, format,
+                                 &(struct image_input){bytes, &file->arena, origin.arch}, options,
+                                 reader->error) &&
+               check_arch(reader, module);
     /* Only a file that the user named can be a log. */
     if (reader->depth > 1)
         options.flags &= ~(unsigned)READ_LOGS;
@@ -68,7 +83,7 @@ static bool read_archive(struct reader *reader, struct origin origin, struct spa
         if (!found)
             return true;
         struct origin inner = {origin.path, arena_copy_n(arena, member.name.data, member.name.size),
-                               NULL};
+                               NULL, origin.arch};
         if (archive.thin)
             inner.real = path_beside(arena, path_real(arena, origin.real), inner.member);
         if (!(archive.thin ? read_path(reader, inner) : read_bytes(reader, inner, member.bytes)))
@@ -76,6 +91,45 @@ static bool read_archive(struct reader *reader, struct origin origin, struct spa
                        ? false
                        : fail_in(reader->error, arena_format(arena, "member %s", inner.member));
     }
+}
+
+/* `format` is that of a stub, or NULL for a universal file. */
+static bool read_slice(struct reader *reader, struct origin origin, const struct format *format,
+                       const struct slice *slice)
+{
+    origin.arch = slice->arch;
+    if (format)
+        return add_module(reader, origin, format, slice->bytes);
+    const bool is_readable = format_of_bytes(slice->bytes) || unreadable_format(slice->bytes) ||
+                             span_starts(slice->bytes, ARCHIVE_MAGIC);
+    if (has_slices(slice->bytes) || !is_readable)
+        return bad_input(reader->error,
+                         "damaged universal file: its %s slice is no object, "
+                         "linked file or archive",
+                         slice->arch);
+    return read_bytes(reader, origin, slice->bytes) ||
+           fail_in(reader->error,
+                   arena_format(&reader->file->arena, "its %s slice%s", slice->arch,
+                                reader->options.arch ? "" : " (--arch picks another)"));
+}
+
+static bool read_slices(struct reader *reader, struct origin origin, const struct format *format,
+                        struct span bytes)
+{
+    const char *arch = reader->options.arch;
+    struct slices slices;
+    if (format && arch)
+        return read_slice(reader, origin, format, &(struct slice){arch, bytes});
+    if (!(format ? format->list_slices(bytes, &slices, reader->error)
+                 : slices_of(bytes, true, &slices, reader->error)))
+        return false;
+    if (arch)
+        return slice_for(&slices, arch) ? read_slice(reader, origin, NULL, slice_for(&slices, arch))
+                                        : no_slice_for(&slices, arch, reader->error);
+    for (size_t i = 0; i < slices.count; i++)
+        if (!read_slice(reader, origin, format, &slices.items[i]))
+            return false;
+    return true;
 }
 
 static const char *find_script_input(struct arena *arena, struct search *search, const char *name)
@@ -129,6 +183,8 @@ static bool read_bytes(struct reader *reader, struct origin origin, struct span 
     const struct format *format = format_of_bytes(bytes);
     if (format)
         return add_module(reader, origin, format, bytes);
+    if (has_slices(bytes))
+        return read_slices(reader, origin, NULL, bytes);
     const char *unreadable = unreadable_format(bytes);
     if (unreadable && memchr(bytes.data, '\0', bytes.size))
         return bad_input(reader->error, "%s", unreadable);
@@ -141,6 +197,8 @@ static bool read_bytes(struct reader *reader, struct origin origin, struct span 
         return true;
     if (!text_decode(&reader->file->arena, &bytes, reader->error))
         return false;
+    if (format_of_text(bytes))
+        return read_slices(reader, origin, format_of_text(bytes), bytes);
     if (!is_script(bytes))
         return add_module(reader, origin, NULL, bytes);
     struct script script = {0};
@@ -204,6 +262,12 @@ static bool read_path(struct reader *reader, struct origin origin)
 
 static zti_file *read_either(const char *path, const struct span *bytes, struct reader *reader)
 {
+    if (reader->options.arch) {
+        const struct apple_arch *arch = known_arch(reader->options.arch, reader->error);
+        if (!arch)
+            return NULL;
+        reader->options.arch = arch->name;
+    }
     zti_file *file = reader->file = calloc(1, sizeof *file);
     if (!file) {
         (void)no_memory(reader->error);
@@ -249,11 +313,18 @@ bool file_leads_to(const char *path, const struct stat *sought, bool *leads, zti
 
 zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)
 {
+    return zti_file_read_arch(path, NULL, read_flags, error);
+}
+
+zti_file *zti_file_read_arch(const char *path, const char *arch, unsigned read_flags,
+                             zti_error *error)
+{
     struct read_options options = {read_flags & ZTI_READ_SHALLOW ? DEPTH_NAMES : DEPTH_CONTENTS,
                                    read_flags & READ_MAPPED};
     if (read_flags & ZTI_READ_VTABLES)
         options = (struct read_options){DEPTH_CONTENTS,
                                         options.flags | READ_VTABLES | READ_VTABLE_SYMBOLS};
+    options.arch = arch;
     zti_file *file = file_read(path, options, NULL, error);
     for (size_t i = 0; file && options.depth == DEPTH_CONTENTS && i < file->modules.count; i++)
         publish_traits(&file->modules.items[i]);

@@ -28,6 +28,7 @@ enum read_flags {
 struct read_options {
     enum depth depth;
     unsigned flags;
+    const char *arch; /* the one slice to read of a file that has several, or NULL for all */
 };
 
 /* A _ZTS symbol that an object defines, which another object's type_info may point at. */

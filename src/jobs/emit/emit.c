@@ -57,7 +57,8 @@ static bool write_archive(struct emission *emission, zti_error *error)
     for (size_t i = 0; i < count; i++)
         if (!make_member(emission, &emission->records[i * FORM_COUNT], &members[i], error))
             return false;
-    archive_write(&emission->out, members, count);
+    const struct format *format = format_of_target(emission->target);
+    (format->write_archive ? format->write_archive : archive_write)(&emission->out, members, count);
     return true;
 }
 

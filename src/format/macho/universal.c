@@ -1,0 +1,38 @@
+#include "format/macho/universal.h"
+
+#include "abi/apple.h"
+
+#define FAT_MAGIC "\xca\xfe\xba\xbe"
+#define FAT_MAGIC_64 "\xca\xfe\xba\xbf"
+
+enum { HEADER_SIZE = 8, FIRST_JAVA_VERSION = 45 };
+
+bool is_universal(struct span start)
+{
+    return (span_starts(start, FAT_MAGIC) || span_starts(start, FAT_MAGIC_64)) &&
+           start.size >= HEADER_SIZE && load_uint(start.data + 4, 4, true) < FIRST_JAVA_VERSION;
+}
+
+/* Its numbers are big-endian, whatever the slices' are. */
+bool universal_slices(struct span bytes, bool is_whole, struct slices *slices, zti_error *error)
+{
+    const unsigned size = span_starts(bytes, FAT_MAGIC_64) ? 8 : 4;
+    struct cursor table = {span_from(bytes, 4), true};
+    const uint64_t count = cursor_uint(&table, 4);
+    if (!count || count > MOST_SLICES)
+        return bad_input(error, "a universal file of %u slices; zti reads from 1 to %d",
+                         (unsigned)count, MOST_SLICES);
+    for (slices->count = 0; slices->count < count; slices->count++) {
+        const uint32_t cpu = (uint32_t)cursor_uint(&table, 4);
+        const struct apple_arch *arch = apple_arch_by_number(cpu, (uint32_t)cursor_uint(&table, 4));
+        const uint64_t offset = cursor_uint(&table, size);
+        const uint64_t length = cursor_uint(&table, size);
+        cursor_bytes(&table, size); /* the alignment */
+        if (table.overrun || (is_whole && !span_holds(bytes, offset, length)))
+            return bad_input(error, "truncated universal file: copy or build it again");
+        slices->items[slices->count] =
+            (struct slice){arch ? arch->name : "unknown",
+                           span_upto(span_from(bytes, offset), is_whole ? length : 0)};
+    }
+    return true;
+}

@@ -1,0 +1,26 @@
+/* The parts of a file that serves several architectures, such as Apple's universal files. */
+#ifndef ZTI_FORMAT_SLICES_H
+#define ZTI_FORMAT_SLICES_H
+
+#include "base/error.h"
+#include "base/span.h"
+
+enum { MOST_SLICES = 16 };
+
+struct slice {
+    const char *arch; /* a constant, as -arch spells it */
+    struct span bytes;
+};
+
+struct slices {
+    struct slice items[MOST_SLICES];
+    size_t count;
+};
+
+/* The slice that a process of `arch` would use, or NULL. */
+const struct slice *slice_for(const struct slices *slices, const char *arch);
+
+/* Fails, and says what there is instead. */
+bool no_slice_for(const struct slices *slices, const char *arch, zti_error *error);
+
+#endif
