@@ -3,13 +3,12 @@
 
 header_facts() { "${READELF:-readelf}" -h "$1" | grep -E 'Class|Data|OS/ABI|ABI Version|Machine'; }
 
-# The assembler adds MIPS's "noreorder" bit for code, and raises SH's level with the instructions.
+# The assembler adds MIPS's "noreorder" bit for code.
 header_flags() {
     local flags
     flags=$(readelf -h "$1" | awk '$1 == "Flags:" { sub(/,/, "", $2); print $2 }')
     case $2 in
     mips*) echo $((flags | 1)) ;;
-    sh4*) echo 0 ;;
     *) echo $((flags)) ;;
     esac
 }
@@ -19,9 +18,10 @@ check_layout() {
     zti emit --target "$1" --types "$(type_codes --defined-only "$2" | tr ' ' ,)" -o ours.o
     # GCC marks the decimals incomplete where it has none, which is its fault and not a layout.
     local skip='^_ZT.N10__cxxabiv1|^_ZTIPK?D[def] '
-        # A relative vtable is reached through a local alias, or the section that it begins.
+    # A relative vtable is reached through a local alias, or the section that it begins.
     local vtable=_ZTVN10__cxxabiv123__fundamental_type_infoE
-    same "$1: records" "$(records ours.o | grep -vE "$skip")" \
+    records ours.o | grep -vE "$skip" >out; says '^_ZTIPKi .*_ZTSPKi.*_ZTIi'
+    same "$1: records" "$(cat out)" \
         "$(records "$2" | grep -vE "$skip" | sed "s/ \.rodata+/ $vtable+/; s/E\.local+/E+/")"
     same "$1: header" "$(header_facts ours.o)" "$(header_facts "$2")"
 }

@@ -22,6 +22,13 @@ replace() {
     done
 }
 
-replace "$(library libsupc++.a g++)" fundamental_type_info.o gcc g++
-libcxxabi=$(library libc++abi.a "$CLANGXX")
-replace "$libcxxabi" "$(ar t "$libcxxabi" | grep private_typeinfo)" clang "$LIBCXX"
+scenario_libsupcxx() {
+    replace "$(library libsupc++.a g++)" fundamental_type_info.o gcc g++
+}
+
+scenario_libcxxabi() {
+    libcxxabi=$(library libc++abi.a "$CLANGXX")
+    replace "$libcxxabi" "$(ar t "$libcxxabi" | grep private_typeinfo)" clang "$LIBCXX"
+}
+
+run_scenarios "$@"
