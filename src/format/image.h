@@ -47,6 +47,7 @@ struct linkage {
     zti_strings run_paths;       /* the same, where the format keeps them apart */
     const char *interpreter;
     bool no_default_paths;
+    bool symbolic;      /* it looks for symbols in itself first */
     bool always_global; /* it asks to be in the global scope, however it is opened */
     bool coalesces;     /* its exports take part when the loader merges weak definitions */
 };

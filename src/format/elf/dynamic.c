@@ -271,7 +271,8 @@ bool dynamic_read(struct elf_image *image, struct arena *arena, zti_error *error
         has_debug_slot |= tag == DT_DEBUG;
         image->base.linkage.no_default_paths |= tag == DT_FLAGS_1 && (value & DF_1_NODEFLIB);
         image->base.linkage.always_global |= tag == DT_FLAGS_1 && (value & DF_1_GLOBAL);
-        image->symbolic |= tag == DT_SYMBOLIC || (tag == DT_FLAGS && (value & DF_SYMBOLIC));
+        image->base.linkage.symbolic |=
+            tag == DT_SYMBOLIC || (tag == DT_FLAGS && (value & DF_SYMBOLIC));
         image->has_signed_relr |=
             tag == TAG_AARCH64_AUTH_RELR && image->identity.machine == EM_AARCH64;
         image->has_relr |= tag == TAG_RELR || tag == TAG_ANDROID_RELR || image->has_signed_relr;

@@ -45,7 +45,6 @@ struct elf_image {
     /* From the dynamic section. */
     string_vec version_names;
     string_vec version_files; /* the library that is to define each, or NULL */
-    bool symbolic;
     bool has_relr, has_signed_relr;
 
     VEC(struct relocation_table) tables;

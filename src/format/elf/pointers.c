@@ -29,7 +29,8 @@ static struct pointer to_symbol(const struct elf_image *image, uint32_t index, i
         .kind = symbol.type == STT_SECTION ? POINTER_ADDRESS : POINTER_SYMBOL,
         .has_place = symbol.defined,
         .interposable = symbol.binding != STB_LOCAL && symbol.visibility == STV_DEFAULT &&
-                        !is_object(image) && !image->symbolic,
+                        !is_object(image) &&
+                        (!image->base.linkage.symbolic || symbol.binding == STB_GNU_UNIQUE),
         .symbol = index,
         .number = addend,
         .place = is_object(image) ? place : place & image->address_mask,

@@ -74,6 +74,14 @@ static bool lacks_version(const struct link_map *map, const zti_typeinfo *need)
            !defines_version(library, need->version);
 }
 
+static const struct occurrence *look_up(const struct link_map *map,
+                                        const struct occurrence *reference)
+{
+    const bool finds_itself =
+        is_own(reference->record) && module_of(reference->loaded)->linkage.symbolic;
+    return finds_itself ? reference : system_v_bind(map, reference, accepts);
+}
+
 /* The first unique definition that any lookup finds is the only one, whatever the scope. */
 static const struct occurrence *the_unique(const struct link_map *map,
                                            const struct occurrence *found)
@@ -81,7 +89,7 @@ static const struct occurrence *the_unique(const struct link_map *map,
     for (const struct occurrence *each = definitions_of(map, found->record->symbol); each;
          each = each->next)
         if ((each->record->traits & ZTI_UNIQUE) && !binds_locally(each)) {
-            const struct occurrence *first = system_v_bind(map, each, accepts);
+            const struct occurrence *first = look_up(map, each);
             if (first->record->traits & ZTI_UNIQUE)
                 return first;
         }
@@ -93,7 +101,7 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
     if (is_own(reference->record) && binds_locally(reference))
         return reference;
     const struct occurrence *found =
-        lacks_version(map, reference->record) ? NULL : system_v_bind(map, reference, accepts);
+        lacks_version(map, reference->record) ? NULL : look_up(map, reference);
     return found && (found->record->traits & ZTI_UNIQUE) ? the_unique(map, found) : found;
 }
 
