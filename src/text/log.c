@@ -112,7 +112,10 @@ static bool take_need(struct reading *reading, const struct preamble *preamble,
 {
     struct log_facts *facts = reading->facts;
     facts->failed = true;
+    if (!facts->failure)
+        facts->failure = arena_copy_n(reading->arena, mention->name.data, mention->name.size);
     facts->format = facts->format ? facts->format : preamble->voice.format;
+    facts->format = mention->imported ? "COFF" : facts->format;
     const char *lead = mention->spelled ? mention->lead->spelled : mention->lead->mangled;
     return is_slot_symbol(mention->name) || !is_new(reading, &reading->seen, lead, mention->name) ||
            add_mention(reading, mention);
@@ -234,6 +237,13 @@ static void read_line(struct reading *reading, struct span line)
     note_subject(reading, undefined_subject(line, &voice));
 }
 
+/* Most of a build's log is its commands, which are long and have no "who: what". */
+static bool may_be_message(struct span line)
+{
+    enum { LONGEST_BARE_MESSAGE = 80 };
+    return line.size && (line.size <= LONGEST_BARE_MESSAGE || memchr(line.data, ':', line.size));
+}
+
 static void read_lines(struct reading *reading)
 {
     struct span line = rest_of_line(reading->text, 0);
@@ -241,7 +251,7 @@ static void read_lines(struct reading *reading)
         at += line.size + 1;
         const struct span below = rest_of_line(reading->text, at);
         line = trim(line);
-        if (line.size && !is_nm_row(line) && !is_excerpt(line, below))
+        if (may_be_message(line) && !is_nm_row(line) && !is_excerpt(line, below))
             read_line(reading, line);
         line = below;
     }

@@ -54,13 +54,21 @@ struct span undefined_subject(struct span line, const struct voice *voice)
                : span_of("");
 }
 
+static size_t count_quotes(struct span line)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < line.size; i++)
+        count += is_quote(line.data[i]);
+    return count;
+}
+
 /* Whether a message could go on after this line. */
 static bool is_unfinished(struct span line)
 {
     const struct voice voice = voice_of(line);
     line = trim(line);
     return line.size && !undefined_subject(line, &voice).size &&
-           !(is_quote(line.data[line.size - 1]) && quoted_in(line).size);
+           !(is_quote(line.data[line.size - 1]) && count_quotes(line) % 2 == 0);
 }
 
 static void find_quote(struct span text, size_t limit, size_t at, struct preamble *preamble)

@@ -81,44 +81,48 @@ static size_t add_replacement(struct buffer *out, struct span text)
     return 0;
 }
 
-static void add_unescaped(struct buffer *out, struct span text)
+/* `line` itself if it has nothing to undo; else the scratch buffer's contents. */
+static struct span unescaped(struct buffer *scratch, struct span line)
 {
     static const bool is_special[256] = {
-        ['&'] = 1,  ['<'] = 1,  ['^'] = 1, ['#'] = 1,  ['['] = 1,  ['\\'] = 1,
-        ['\n'] = 1, ['\''] = 1, ['"'] = 1, [0xe2] = 1, [0xef] = 1,
+        ['&'] = 1, ['<'] = 1, ['^'] = 1, ['#'] = 1, ['['] = 1, ['\\'] = 1, [0xe2] = 1, [0xef] = 1,
     };
-    bool after_quote = false; /* before one, a backslash is more likely part of a path */
+    size_t quote = 0; /* before the first, a backslash is more likely part of a path */
     size_t done = 0;
-    for (size_t at = 0; at < text.size; at++) {
-        const char c = text.data[at];
-        if (!is_special[(unsigned char)c])
+    scratch->count = 0;
+    for (size_t at = 0; at < line.size; at++) {
+        const char c = line.data[at];
+        if (!is_special[(unsigned char)c] || at < done)
             continue;
-        after_quote = c != '\n' && (after_quote || c == '"' || c == '\'');
-        if (c == '\n' || c == '"' || c == '\'' || at < done)
-            continue;
-        const struct span rest = span_from(text, at);
-        buffer_add(out, text.data + done, at - done);
-        done = at + add_replacement(out, rest);
-        if (done == at && c == '\\' && after_quote && !span_ends(span_upto(text, at), ESCAPE))
-            done += add_string_escape(out, rest);
-        if (c == '[' && is_bare_colour(rest) && !span_ends(buffer_span(out), ESCAPE))
-            buffer_add_text(out, ESCAPE);
+        while (c == '\\' && quote < at && line.data[quote] != '"' && line.data[quote] != '\'')
+            quote++;
+        const struct span rest = span_from(line, at);
+        buffer_add(scratch, line.data + done, at - done);
+        done = at + add_replacement(scratch, rest);
+        if (done == at && c == '\\' && quote < at && !span_ends(span_upto(line, at), ESCAPE))
+            done += add_string_escape(scratch, rest);
+        if (c == '[' && is_bare_colour(rest) && !span_ends(buffer_span(scratch), ESCAPE))
+            buffer_add_text(scratch, ESCAPE);
     }
-    buffer_add(out, text.data + done, text.size - done);
+    if (!scratch->count && !done)
+        return line;
+    buffer_add(scratch, line.data + done, line.size - done);
+    return buffer_span(scratch);
 }
 
 void add_log_text(struct buffer *out, struct span text)
 {
     struct buffer once = {0};
     struct buffer twice = {0};
-    add_unescaped(&once, text);
-    /* A string within a string, as where one tool reports what another has reported. */
-    const bool is_nested = span_contains(text, "\\\\n");
-    if (is_nested)
-        add_unescaped(&twice, buffer_span(&once));
-    add_plain_text(out, buffer_span(is_nested ? &twice : &once));
-    free(once.items);
-    free(twice.items);
+    for (struct span line; next_line(&text, &line);) {
+        const struct span plain = unescaped(&once, line);
+        /* A string within a string, as where one tool reports what another has reported. */
+        const bool is_nested = plain.size < line.size && span_contains(line, "\\\\n");
+        add_plain_text(out, is_nested ? unescaped(&twice, plain) : plain);
+        buffer_add(out, "\n", 1);
+    }
     undo_layout(out);
     out->failed |= once.failed || twice.failed;
+    free(once.items);
+    free(twice.items);
 }

@@ -151,6 +151,7 @@ static const struct phrase phrases[] = {
 
     {".rdata$", NO_SENSE, "COFF"},
     {".refptr.", NO_SENSE, "COFF"},
+    {"__declspec(dllimport)", NO_SENSE, "COFF"},
     {"0711-317", NO_SENSE, "XCOFF"},
 };
 
