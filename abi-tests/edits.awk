@@ -92,15 +92,15 @@ function try_edit(    kind, c, i, j, m) {
     return ""
 }
 
-function declare(c, file, attribute,    i, m, text) {
+function declare(c, file,    i, m, text) {
     for (i = 1; i <= base_count[c]; i++)
         text = text (i == 1 ? " : " : ", ") (is_virtual[base[c, i]] ? "virtual C" : "C") base[c, i]
     print "struct C" c text " { virtual ~C" c "();" >file
     for (i = 1; i <= data[c]; i++) print "  long d" c "_" i ";" >file
     for (i = 1; i <= own_count[c]; i++)
-        print "  " attribute "virtual int m" own[c, i] "()" (is_pure[own[c, i]] ? " = 0;" : ";") >file
+        print "  virtual int m" own[c, i] "()" (is_pure[own[c, i]] ? " = 0;" : ";") >file
     for (m = 1; m <= methods; m++)
-        if (defines(c, m) && owner[m] != c) print "  " attribute "int m" m "() override;" >file
+        if (defines(c, m) && owner[m] != c) print "  int m" m "() override;" >file
     print "};" >file
 }
 
@@ -119,7 +119,7 @@ function all_answer(c,    a, m, text) {
 
 function write_library(file,    c, m) {
     print "namespace h" seed " {" >file
-    for (c = 1; c <= classes; c++) declare(c, file, "")
+    for (c = 1; c <= classes; c++) declare(c, file)
     for (c = 1; c <= classes; c++) {
         print "C" c "::~C" c "() {}" >file
         for (m = 1; m <= methods; m++)
@@ -130,11 +130,10 @@ function write_library(file,    c, m) {
     print "}" >file
 }
 
-# The program calls the library's objects, and has the library call its own. A function that is
-# gone must not keep the other hierarchies from loading, so all are weak.
+# The program calls the library's objects, and has the library call its own.
 function write_program(file,    c, m, text) {
     print "namespace h" seed " {" >file
-    for (c = 1; c <= classes; c++) declare(c, file, "__attribute__((weak)) ")
+    for (c = 1; c <= classes; c++) declare(c, file)
     for (c = 1; c <= classes; c++) {
         print "C" c " *make" c "(); bool calls" c "(C" c " *); struct Mine" c " : C" c " {" >file
         for (m = 1; m <= methods; m++)

@@ -14,7 +14,9 @@ judge_edits() {
         # shellcheck disable=SC2086
         "${@:3}" -w -shared -fPIC -s ${LINK_FLAGS:-} $side.cc -o $side/libedits.so
     done
-    "${@:3}" -w -O0 -fPIC program.cc -Lold -ledits -o program
+    # A function that is gone must not keep the other hierarchies from loading.
+    "${@:3}" -w -O0 -fPIC -c program.cc; objcopy --weaken program.o
+    "${@:3}" program.o -Lold -Wl,--no-as-needed -ledits -o program
     ulimit -c 0
     same "with the old library" "$(LD_LIBRARY_PATH=old ./program)" ""
     astray=$(LD_LIBRARY_PATH=new ./program 2>/dev/null | words)

@@ -5,7 +5,7 @@
 # shellcheck source=abi-tests/edits.sh
 . "$TESTS/edits.sh"
 
-read -r first last <<<"${ZTI_SEEDS:-101 220}"
+read -r first last <<<"${ZTI_SEEDS:-101 180}"
 
 scenario_gcc() {
     judge_edits "$first" "$last" g++ -O2

@@ -1,0 +1,191 @@
+#!/bin/bash
+# zti diff, between binaries.
+# shellcheck source=abi-tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=abi-tests/edits.sh
+. "$TESTS/edits.sh"
+
+# changes [CONDITION]: those of the JSON in out, as sorted SYMBOL:CHANGE[:FIELD] words.
+changes() { jq -r ".changes[] | select(${1:-true})"' | [.symbol, .change, .field // empty] | join(":")' out | words; }
+of_typeinfo='.symbol | startswith("_ZTI")'
+
+# both FILE [FLAG...]: old.so, and new.so with -DNEW.
+both() { g++ -shared -fPIC "$@" -o old.so; g++ -shared -fPIC -DNEW "$@" -o new.so; }
+
+classes() {
+    cat >classes.cc <<'END'
+struct A { virtual ~A(); }; A::~A() {}
+struct B { virtual ~B(); }; B::~B() {}
+struct Moved { virtual ~Moved(); }; Moved::~Moved() {}
+#ifdef NEW
+struct Added : A { ~Added(); }; Added::~Added() {}
+struct Rebased : B { ~Rebased(); };
+struct Widened : A, virtual B { ~Widened(); };
+struct __attribute__((visibility("hidden"))) Withdrawn { virtual ~Withdrawn(); };
+#else
+struct Removed : A { ~Removed(); }; Removed::~Removed() {}
+struct Rebased : A { ~Rebased(); };
+struct Widened : A { ~Widened(); };
+struct Withdrawn { virtual ~Withdrawn(); };
+#endif
+Rebased::~Rebased() {} Widened::~Widened() {} Withdrawn::~Withdrawn() {}
+END
+    echo 'V1 { *; };' >old.map; echo 'V1 { *; }; V2 { _ZTI5Moved; };' >new.map
+    g++ -shared -fPIC classes.cc -Wl,--version-script=old.map -o old.so
+    g++ -shared -fPIC classes.cc -DNEW -Wl,--version-script=new.map -o new.so
+}
+
+scenario_classes() {
+    classes
+    expect 1 zti diff --json old.so new.so
+    same "changes" "$(changes "$of_typeinfo")" "$(sorted _ZTI5Added:added _ZTI7Removed:removed _ZTI5Moved:moved:version \
+        _ZTI7Rebased:changed:bases _ZTI7Widened:changed:bases _ZTI9Withdrawn:changed:export)"
+    same "harmless" "$(changes '.breaking | not')" "$(sorted _ZT{I,V}5Added:added _ZTT7Widened:added)"
+    expect 1 zti diff old.so new.so; says 'Widened.*bases was A, is A, virtual B'
+    says '^removed  Removed \(_ZTI7Removed\), with its vtable \[breaking\]$'
+    expect 2 zti diff old.so absent
+}
+
+scenario_against_a_list() {
+    classes
+    nm -D old.so >old.list; expect 1 zti diff --json old.list new.so
+    same "changes" "$(changes)" "$(sorted _ZT{I,V}{5Added:added,7Removed:removed,9Withdrawn:removed} \
+        _ZTI5Moved:moved:version _ZTT7Widened:added)"
+    sed -i 's/@.*//' old.list; expect 1 zti diff --json old.list new.so; never_says '"moved"'
+    grep _ZTI old.list >types.list; expect 0 zti diff types.list old.so
+}
+
+scenario_same_source() {
+    local flags
+    g++ -shared -fPIC "$FIXTURES/release.cc" -o plain.so
+    for flags in "g++ -s" "g++ -O2 -Wl,-Bsymbolic" "$CLANGXX" "$CLANGXX -O2 -s -fuse-ld=lld-$LLVM -Wl,-Bsymbolic,--icf=all"; do
+        $flags -shared -fPIC "$FIXTURES/release.cc" -o other.so
+        expect 0 zti diff plain.so other.so; expect 0 zti diff other.so plain.so
+    done
+}
+
+scenario_contents() {
+    g++ -fPIC -S "$FIXTURES/runtime.cc"; as runtime.s -o before.o
+    sed -E '/^_ZTIPKi:/,/\s_ZTIi$/{ s/long\s1/long 0/; s/_ZTIi$/_ZTIj/ }; s/"c"/"C"/; s/(size\s_ZTIl,) 16/\1 8/
+        /^_ZTIm:/,+1s/\+16/+8/' runtime.s | as -o after.o
+    expect 1 zti diff --json before.o after.o
+    same "contents" "$(changes)" "$(sorted _ZTIPKi:changed:{flags,pointee} _ZTIc:changed:name _ZTIl:changed:size _ZTIm:changed:vptr)"
+}
+
+scenario_slots() {
+    both "$FIXTURES/release.cc"
+    expect 1 zti diff old.so new.so
+    says '^moved +vtable for Swapped \(_ZTV7Swapped\): Swapped::a\(\) was slot 0, is slot 1.* \[breaking\]$'
+    says '^moved +vtable for Swapped \(_ZTV7Swapped\): Swapped::b\(\) was slot 1, is slot 0'
+    says '^added +vtable for Grown .*: Grown::extra\(\) is slot 1'
+    says '^removed +vtable for Shrunk .*: Shrunk::spare\(\) was slot 1'
+    says '^changed +vtable for Overrides .*: slot 2 was Base::f\(\), is Overrides::f\(\)$'
+    says '^moved +vtable for Hidden .*: Hidden::a\(\) was slot 0, is slot 1$'
+    expect 1 zti diff --json old.so new.so
+    same "functions" "$(jq -r '.changes[] | select(.type == "Swapped").function' out | words)" \
+        "$(nm -Dj new.so | grep _ZN7Swapped | words)"
+}
+
+scenario_breaking() {
+    local flags
+    for flags in -O0 "-O2 -s"; do
+        # shellcheck disable=SC2086
+        both "$FIXTURES/release.cc" $flags
+        expect 1 zti diff --breaking --json old.so new.so
+        same "$flags" "$(jq -r '.changes[].type' out | words)" "$(sorted Swapped Grown Shrunk Inherits detail::Gone Left Diamond)"
+    done
+}
+
+scenario_allow() {
+    local types=Swapped,_ZTI5Grown,_ZTV6Shrunk,Inherits::f
+    both "$FIXTURES/release.cc"
+    expect 1 zti diff --breaking --allow "$types" --allow 'Left, Diamond' old.so new.so
+    says '^allowed +moved vtable for Swapped'; says '^removed +detail::Gone'
+    expect 1 zti diff --breaking --allow "$types,Left,Diamond,detail::*" old.so new.so; says '^1 breaking difference,'
+    expect 0 zti diff --breaking --allow "$types,Left,Diamond,detail::*,Inherits" --json old.so new.so
+    same "not marked" "$(changes '.allowed | not')" ""
+    expect 0 zti diff --allow added,removed,moved,changed old.so new.so
+    zti emit --types int -o old.o; zti emit --types int,half -o new.o
+    expect 0 zti diff --allow __fp16 old.o new.o; expect 1 zti diff --allow 'half*' old.o new.o
+}
+
+scenario_junit() {
+    both "$FIXTURES/release.cc"
+    expect 1 zti diff --breaking --allow Grown --json --junit=cases.xml old.so new.so
+    same "failures" "$(xmllint --xpath 'count(//failure)' cases.xml)" "$(jq '[.changes[] | select(.allowed | not)] | length' out)"
+    same "skipped" "$(xmllint --xpath 'count(//skipped)' cases.xml)" "$(jq '[.changes[] | select(.allowed)] | length' out)"
+    expect 0 zti diff --junit old.so old.so; same "a pass" "$(xmllint --xpath 'count(//testcase[not(*)])' out)" 1
+    expect 2 zti diff --junit old.so absent; same "an error" "$(xmllint --xpath 'count(//error)' out)" 1
+    expect 2 zti diff --junit --json old.so new.so
+}
+
+scenario_one_line_for_one_cause() {
+    local i
+    { printf '%s\n' 'struct Root {' '#ifdef NEW' 'virtual void first() {}' '#endif'
+      for i in {1..9}; do echo "virtual void f$i() {}"; done; echo '} root;'
+      for i in {1..20}; do echo "struct Heir$i : Root { virtual void own$i() {} } heir$i;"; done; } >many.cc
+    both many.cc
+    expect 1 zti diff old.so new.so
+    same "a new slot" "$(grep -c 'vtable for Root' out) $(wc -l <out)" "2 3"; says '^230 differences'
+    echo 'V1 { *; };' >map; g++ -shared -fPIC many.cc -Wl,--version-script=map -o one.so
+    echo 'V2 { *; };' >map; g++ -shared -fPIC many.cc -Wl,--version-script=map -o two.so
+    expect 1 zti diff --breaking one.so two.so; says 'was V1, is V2; 41 more like it$'; same "a version" "$(wc -l <out)" 2
+    expect 0 zti diff --breaking old.so one.so
+}
+
+# What a body uses leaves type_info and vtables behind, of which a program has its own copies.
+scenario_other_bodies() {
+    cat >body.cc <<'END'
+#include <exception>
+#include <typeinfo>
+struct Failure {};
+struct Api { virtual int run(); };
+inline const void *local() { struct L { virtual ~L() {} }; return new L; }
+#ifdef NEW
+int Api::run() { return 0; }
+#else
+int Api::run() {
+    if (!local()) std::throw_with_nested(Failure());
+    throw &typeid(Api *);
+}
+#endif
+END
+    both body.cc
+    expect 1 zti diff old.so new.so; says 'removed +std::_Nested_exception'
+    expect 0 zti diff --breaking old.so new.so
+}
+
+# Programs call a private class through the interface that it implements.
+scenario_behind_an_interface() {
+    local visibility
+    cat >factory.cc <<'END'
+#ifdef NEW
+struct Api { virtual int b() = 0; virtual int a() = 0; };
+#else
+struct Api { virtual int a() = 0; virtual int b() = 0; };
+#endif
+namespace { struct Impl : Api { int a() { return 1; } int b() { return 2; } }; }
+extern "C" __attribute__((visibility("default"))) Api *make() { return new Impl; }
+END
+    for visibility in default hidden; do
+        both factory.cc -O2 -fvisibility=$visibility
+        expect 1 zti diff --breaking old.so new.so; says 'Impl::a\(\) was slot 0, is slot 1'
+        strip old.so new.so
+        expect 0 zti diff --breaking old.so new.so; says 'in 1 vtable, slots without names could have moved unseen'
+    done
+}
+
+scenario_dead_copies() {
+    zti emit --types int -o old.o; zti emit --types int,half --strong -o more.o
+    as -o member.o <<<'.section .data.rel.ro,"aw"; .weak _ZTIi; .type _ZTIi, @object; .size _ZTIi, 16
+        _ZTIi: .quad _ZTVN10__cxxabiv123__fundamental_type_infoE+16, name; name: .asciz "i"'
+    ld -r member.o more.o -o new.o
+    same "copies" "$(zti nm -j new.o | grep -cx _ZTIi)" 2
+    expect 1 zti diff --json old.o new.o; same "changes" "$(changes)" "$(SUFFIX=:added family Dh)"
+}
+
+scenario_seeded_edits() {
+    judge_edits 1 30 g++
+}
+
+run_scenarios "$@"
