@@ -184,6 +184,24 @@ scenario_dead_copies() {
     expect 1 zti diff --json old.o new.o; same "changes" "$(changes)" "$(SUFFIX=:added family Dh)"
 }
 
+scenario_slices() {
+    local arch side
+    for side in OLD NEW; do
+        for arch in arm64 x86_64; do
+            $CLANGXX --target=$arch-apple-macos12 -D$side -c "$FIXTURES/release.cc" -o $side-$arch.o
+        done
+    done
+    "llvm-lipo-$LLVM" -create OLD-arm64.o OLD-x86_64.o -output old.o
+    "llvm-lipo-$LLVM" -create NEW-arm64.o OLD-x86_64.o -output new.o
+    zti nm --baseline old.o >old.json; expect 0 zti diff old.json old.o
+    for side in old.o old.json; do
+        expect 1 zti diff --json $side new.o; same "$side" "$(jq -r '.changes[].arch' out | words)" arm64
+        says '"Swapped::a\(\)"'
+        expect 1 zti diff --breaking $side OLD-arm64.o; says '^removed +the slice for x86_64$'; says '^1 breaking'
+        expect 0 zti diff --breaking OLD-x86_64.o $side
+    done
+}
+
 scenario_seeded_edits() {
     judge_edits 1 30 g++
 }

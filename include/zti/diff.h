@@ -10,12 +10,13 @@ extern "C" {
 
 typedef struct zti_change {
     const char *change; /* "added", "removed", "moved" or "changed" */
-    const char *symbol; /* as a list spells it, if nothing gives the mangled name */
+    const char *symbol; /* "" for a whole slice; demangled, if only a list that spells it has it */
     const char *field;  /* "version", "bases", "slot", ...; NULL if the symbol came or went */
     const char *before, *after; /* one is NULL for a slot that came or went */
     const char *type;           /* in C++ spelling; of a vtable, its class */
     const char *subject;        /* within a vtable, what changed: "S::f()"; else NULL */
     const char *function;       /* the symbol of the function in that slot, or NULL */
+    const char *arch;           /* its slice of a universal file, or NULL */
     size_t leader; /* the index of the change that best stands for all those of the same cause */
     bool breaking; /* it can break a program that was built against the old file */
     bool allowed;  /* accepted by the options */

@@ -5,12 +5,18 @@
 
 #include <stdlib.h>
 
-static const struct slice *slice_named(const struct slices *slices, const char *arch)
+const struct slice *slice_named(const struct slices *slices, const char *arch)
 {
     for (size_t i = 0; i < slices->count; i++)
         if (equal(slices->items[i].arch, arch))
             return &slices->items[i];
     return NULL;
+}
+
+void add_slice(struct slices *slices, const char *arch)
+{
+    if (arch && !slice_named(slices, arch) && slices->count < MOST_SLICES)
+        slices->items[slices->count++] = (struct slice){arch};
 }
 
 const struct slice *slice_for(const struct slices *slices, const char *arch)

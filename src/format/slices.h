@@ -17,6 +17,12 @@ struct slices {
     size_t count;
 };
 
+/* NULL if there is none. */
+const struct slice *slice_named(const struct slices *slices, const char *arch);
+
+/* Adds one without bytes, unless `arch` is NULL or there already. */
+void add_slice(struct slices *slices, const char *arch);
+
 /* The slice that a process of `arch` would use, or NULL. */
 const struct slice *slice_for(const struct slices *slices, const char *arch);
 

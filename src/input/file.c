@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/archive.h"
+#include "input/read_baseline.h"
 #include "input/read_text.h"
 #include "input/traits.h"
 #include "text/script.h"
@@ -132,6 +133,23 @@ static bool read_slices(struct reader *reader, struct origin origin, const struc
     return true;
 }
 
+/* A list or a log is one module. The baseline of a universal file has one for each slice. */
+static bool read_plain_text(struct reader *reader, struct origin origin, struct span text)
+{
+    const char *arch = reader->options.arch;
+    struct slices slices = {0};
+    if (is_baseline(text, reader->options))
+        baseline_slices(text, &slices);
+    if (arch && slices.count && !slice_for(&slices, arch))
+        return no_slice_for(&slices, arch, reader->error);
+    for (const struct slice *slice = slices.items; slice < slices.items + slices.count; slice++) {
+        origin.arch = slice->arch;
+        if ((!arch || slice == slice_for(&slices, arch)) && !add_module(reader, origin, NULL, text))
+            return false;
+    }
+    return slices.count || add_module(reader, origin, NULL, text);
+}
+
 static const char *find_script_input(struct arena *arena, struct search *search, const char *name)
 {
     if (starts_with(name, "-l"))
@@ -200,7 +218,7 @@ static bool read_bytes(struct reader *reader, struct origin origin, struct span 
     if (format_of_text(bytes))
         return read_slices(reader, origin, format_of_text(bytes), bytes);
     if (!is_script(bytes))
-        return add_module(reader, origin, NULL, bytes);
+        return read_plain_text(reader, origin, bytes);
     struct script script = {0};
     const bool ok = script_read(&reader->file->arena, bytes, &script, reader->error) &&
                     follow_script(reader, origin.path, &script);

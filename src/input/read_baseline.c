@@ -1,5 +1,6 @@
 #include "input/read_baseline.h"
 
+#include "abi/apple.h"
 #include "abi/layout.h"
 #include "base/str.h"
 #include "input/recorded.h"
@@ -26,6 +27,19 @@ bool is_baseline(struct span text, struct read_options options)
     return options.flags & READ_LOGS ? is_json && is_listing : is_json || is_listing;
 }
 
+void baseline_slices(struct span text, struct slices *slices)
+{
+    slices->count = 0;
+    while ((text = span_find(text, "\"arch\"")).size) {
+        struct span name = {0};
+        text = span_from(text, strlen("\"arch\""));
+        next_field(&text, "\"", &name);
+        const bool is_key = span_is(trim(name), ":") && next_field(&text, "\"", &name);
+        const struct apple_arch *arch = is_key ? apple_arch_by_name(name) : NULL;
+        add_slice(slices, arch ? arch->name : NULL);
+    }
+}
+
 static const char *kind_name(int kind)
 {
     return zti_kind_name((zti_kind)kind);
@@ -42,6 +56,8 @@ static uint32_t traits_in(struct fields *fields, json_object *object, char lette
     const bool is_defined = flag_field(fields, object, "defined");
     uint32_t traits = is_defined ? ZTI_DEFINED : 0;
     require_field(fields, "defined", has_field(object, "defined"));
+    require_field(fields, "visibility",
+                  !visibility || has_word("exported hidden no-symbol", visibility));
     if (letter < 'a' || strchr("iuvw", letter))
         traits |= ZTI_GLOBAL;
     if (strchr("VWvw", letter))
@@ -54,7 +70,8 @@ static uint32_t traits_in(struct fields *fields, json_object *object, char lette
         traits |= ZTI_DEFINED | ZTI_COPIED;
     if (has_field(object, "default_version") && !flag_field(fields, object, "default_version"))
         traits |= ZTI_OLD_VERSION;
-    return traits | (flag_field(fields, object, "optional") ? ZTI_OPTIONAL : 0U);
+    return traits | (flag_field(fields, object, "optional") ? ZTI_OPTIONAL : 0U) |
+           (flag_field(fields, object, "forwarded") ? ZTI_FORWARDED : 0U);
 }
 
 /* What a type_info and a vtable have in common. */
@@ -191,6 +208,9 @@ static bool visit(void *context, const char *key, json_object *value, zti_error 
     if (equal(key, "recorded"))
         read_declaration(reading, value);
     reading->arrays |= array;
+    const char *arch = array && value ? text_field(&reading->fields, value, "arch") : NULL;
+    if (arch && reading->module->info.arch && !equal(arch, reading->module->info.arch))
+        return true;
     if (array && value && !(array == RECORDS_VTABLES ? read_vtable : read_typeinfo)(reading, value))
         return no_memory(error);
     return arena_ok(reading->fields.arena, error) &&

@@ -46,17 +46,18 @@ static int compare_texts(const char *a, const char *b)
     return strcmp(a ? a : "", b ? b : "");
 }
 
-static int compare_names(const zti_typeinfo *a, const zti_typeinfo *b)
+static int compare_names(const struct item *a, const struct item *b)
 {
-    const int order = strcmp(a->symbol, b->symbol);
-    return order ? order : compare_texts(a->version, b->version);
+    int order = strcmp(a->head->symbol, b->head->symbol);
+    order = order ? order : compare_texts(a->module->arch, b->module->arch);
+    return order ? order : compare_texts(a->head->version, b->head->version);
 }
 
 static int compare_items(const void *left, const void *right)
 {
     const struct item *a = left;
     const struct item *b = right;
-    const int order = compare_names(a->head, b->head);
+    const int order = compare_names(a, b);
     return order ? order : a->order < b->order ? -1 : 1;
 }
 
@@ -68,12 +69,12 @@ static void print_items(const zti_file *file, uint32_t required, bool vtables)
     collect(&items, file, vtables);
     qsort(items.items, items.count, sizeof *items.items, compare_items);
     list_open(vtables ? "vtables" : "typeinfos");
-    const zti_typeinfo *global = NULL;
+    const struct item *global = NULL;
     for (const struct item *item = items.items; item < items.items + items.count; item++) {
         /* Of the definitions in an archive, a linker takes the first. */
-        if (global && compare_names(global, item->head) == 0)
+        if (global && compare_names(global, item) == 0)
             continue;
-        global = item->head->traits & ZTI_GLOBAL ? item->head : NULL;
+        global = item->head->traits & ZTI_GLOBAL ? item : NULL;
         if (!vtables)
             print_portable_typeinfo(item->module, item->head);
     }

@@ -16,6 +16,12 @@ struct followers {
 void print_change_words(FILE *stream, const zti_change *change)
 {
     const char *symbol = change->symbol;
+    if (!symbol[0]) {
+        fprintf(stream, "the slice for %s", change->arch);
+        return;
+    }
+    if (change->arch)
+        fprintf(stream, "%s: ", change->arch);
     if (symbol[0] == '_') {
         fputs(strncmp(symbol, "_ZTV", 4) == 0   ? "vtable for "
               : strncmp(symbol, "_ZTT", 4) == 0 ? "VTT for "
@@ -46,7 +52,7 @@ static void follow(struct followers *followers, const zti_change *leader, const 
 
 static void print_followers(const struct followers *followers, const zti_change *leader)
 {
-    if (!followers->types[0] && !leader->subject) {
+    if (!followers->types[0] && !leader->subject && !leader->arch) {
         fputs(followers->count == 1 ? ", with its vtable" : ", with its vtable and VTT", stdout);
         return;
     }
@@ -134,6 +140,7 @@ void print_changes_json(const zti_changes *changes)
         put_text(record, "change", change->change);
         put_text(record, "symbol", change->symbol);
         put_text(record, "type", change->type);
+        put_optional(record, "arch", change->arch);
         put_optional(record, "field", change->field);
         put_optional(record, "subject", change->subject);
         put_optional(record, "function", change->function);

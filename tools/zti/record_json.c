@@ -27,6 +27,8 @@ static void put_linkage(json_object *object, const zti_typeinfo *record)
         put_flag(object, "default_version", false);
     if (record->traits & ZTI_OPTIONAL)
         put_flag(object, "optional", true);
+    if (record->traits & ZTI_FORWARDED)
+        put_flag(object, "forwarded", true);
     if (!is_defined_here(record))
         put_text(object, "import", record->traits & ZTI_COPIED ? "copy-relocation" : "undefined");
     else
@@ -89,6 +91,7 @@ static const char *details_of(struct known_details *known, size_t count, const z
     json_object *object = record_new();
     put_text(object, "file", module->path);
     put_optional(object, "member", module->member);
+    put_optional(object, "arch", module->arch);
     put_details(object, record);
     free(known->text);
     *known = (struct known_details){record, serialise_fields(object)};
@@ -120,6 +123,7 @@ void print_portable_typeinfo(const zti_module *module, const zti_typeinfo *recor
 {
     json_object *object = record_new();
     put_symbol_and_type(object, record->symbol);
+    put_optional(object, "arch", module->arch);
     if (module->triple || record->size)
         put_number(object, "size", record->size);
     if (has_own_name(record) || (!record->name && module->triple && is_defined_here(record)))

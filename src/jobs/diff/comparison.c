@@ -44,6 +44,7 @@ void add_change(struct comparison *comparison, struct pair *pair, zti_change cha
     const char *last = count ? comparison->found.items[count - 1].change.symbol : NULL;
     const char *symbol = any_copy(pair)->symbol;
     change.symbol = same(last, symbol) ? last : keep(comparison, symbol);
+    change.arch = comparison->arch;
     change.type = type_of_pair(comparison, pair);
     change.before = keep(comparison, change.before);
     change.after = keep(comparison, change.after);

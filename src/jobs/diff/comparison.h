@@ -35,6 +35,7 @@ struct comparison {
     unsigned recorded;  /* by both sides */
     bool has_baseline;  /* on either side */
     bool breaking_only; /* so that other changes need no words */
+    const char *arch;   /* the slice being compared, or NULL */
     struct names symbols;
     VEC(struct pair) pairs; /* by number in symbols */
     bool old_is_runtime, old_exports_classes;

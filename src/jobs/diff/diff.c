@@ -1,10 +1,11 @@
 /* Two files are compared symbol by symbol. */
 #include "abi/layout.h"
 #include "base/str.h"
-#include "jobs/diff/allow.h"
 #include "jobs/diff/aspects.h"
+#include "jobs/diff/order.h"
 #include "jobs/diff/pairs.h"
 #include "jobs/diff/reach.h"
+#include "jobs/diff/slices.h"
 #include "jobs/diff/vtables.h"
 
 struct changes {
@@ -53,86 +54,58 @@ static void compare_pair(struct comparison *comparison, struct pair *pair)
         compare_vtables(comparison, pair);
 }
 
-/* A symbol's changes were found together, so it is those runs that are sorted. */
-struct run {
-    const struct found_change *start;
-    size_t count;
-};
-
-static int compare_runs(const void *left, const void *right)
+static bool compare_slice(struct comparison *comparison, const char *arch)
 {
-    const struct run *a = left;
-    const struct run *b = right;
-    return strcmp(a->start->change.symbol, b->start->change.symbol);
+    comparison->arch = arch;
+    if (!pair_up(comparison))
+        return false;
+    survey_old_file(comparison);
+    for (size_t i = 0; i < comparison->pairs.count; i++)
+        compare_pair(comparison, &comparison->pairs.items[i]);
+    return true;
 }
 
-/* Gives the changes in order of symbol. NULL if memory ran out. */
-static const struct found_change **sort_changes(struct comparison *comparison)
+static bool report_slice(struct comparison *comparison, enum side side, const char *arch)
 {
-    const size_t count = comparison->found.count;
-    const struct found_change **sorted =
-        arena_array(&comparison->scratch, count + 1, sizeof(struct found_change *));
-    struct run *runs = arena_array(&comparison->scratch, count + 1, sizeof *runs);
-    if (!sorted || !runs)
-        return NULL;
-    size_t run_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct found_change *found = &comparison->found.items[i];
-        if (!i || found->change.symbol != found[-1].change.symbol)
-            runs[run_count++] = (struct run){found};
-        runs[run_count - 1].count++;
-    }
-    qsort(runs, run_count, sizeof *runs, compare_runs);
-    for (size_t i = 0, filled = 0; i < run_count; i++)
-        for (size_t j = 0; j < runs[i].count; j++)
-            sorted[filled++] = &runs[i].start[j];
-    return sorted;
+    const zti_change change = {side == OLD ? "removed" : "added",
+                               "",
+                               "slice",
+                               .type = "",
+                               .arch = arch,
+                               .breaking = side == OLD};
+    return (comparison->breaking_only && !change.breaking) ||
+           VEC_PUSH(&comparison->found, ((struct found_change){change, NOT_FOUND}));
 }
 
-/* Changes are shown together only if they agree in being breaking, and in being allowed. */
-static bool choose_leaders(const struct comparison *comparison, const struct found_change **sorted,
-                           zti_change *changes)
+/* A side that names no architecture is held against each of the other's. */
+static bool compare_slices(struct comparison *comparison)
 {
-    size_t (*leaders)[2][2] = calloc(comparison->causes.list.count + 1, sizeof *leaders);
-    for (int pass = 0; leaders && pass < 2; pass++) {
-        for (size_t i = 0; i < comparison->found.count; i++) {
-            size_t alone = 0;
-            size_t *leader =
-                sorted[i]->cause == NOT_FOUND
-                    ? &alone
-                    : &leaders[sorted[i]->cause][changes[i].breaking][changes[i].allowed];
-            if (!*leader || sorted[i]->rank < sorted[*leader - 1]->rank)
-                *leader = i + 1;
-            changes[i].leader = *leader - 1;
+    struct slices slices[2];
+    list_slices(comparison->files, slices);
+    bool ok = slices[OLD].count || slices[NEW].count || compare_slice(comparison, NULL);
+    for (enum side side = OLD; side <= NEW; side++) {
+        for (size_t i = 0; ok && i < slices[side].count; i++) {
+            const char *arch = slices[side].items[i].arch;
+            if (slices[!side].count && !slice_named(&slices[!side], arch))
+                ok = report_slice(comparison, side, arch);
+            else if (side == OLD || !slices[OLD].count)
+                ok = compare_slice(comparison, arch);
         }
     }
-    const bool ok = leaders != NULL;
-    free(leaders);
     return ok;
 }
 
 static bool compare(struct comparison *comparison, const zti_diff_options *options,
                     zti_changes *view)
 {
-    if (!pair_up(comparison))
+    if (!compare_slices(comparison))
         return false;
-    survey_old_file(comparison);
-    for (size_t i = 0; i < comparison->pairs.count; i++)
-        compare_pair(comparison, &comparison->pairs.items[i]);
-    const size_t count = comparison->found.count;
-    const struct found_change **sorted = sort_changes(comparison);
-    zti_change *changes = arena_array(comparison->arena, count + 1, sizeof *changes);
-    if (!sorted || !changes)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        changes[i] = sorted[i]->change;
+    const zti_change *changes = order_changes(comparison, options->allow);
     const bool has_contents = both_record(comparison, RECORDS_CONTENTS);
-    *view = (zti_changes){changes, count, !has_contents,
+    *view = (zti_changes){changes, comparison->found.count, !has_contents,
                           has_contents && both_record(comparison, RECORDS_VTABLES),
                           comparison->undecided};
-    return allow_changes(options->allow, file_target(comparison->files[NEW]), changes, count) &&
-           choose_leaders(comparison, sorted, changes) && !comparison->scratch.failed &&
-           !comparison->arena->failed;
+    return changes && !comparison->scratch.failed && !comparison->arena->failed;
 }
 
 static bool can_compare(const struct comparison *comparison, zti_error *error)

@@ -2,6 +2,7 @@
 
 #include "abi/layout.h"
 #include "base/str.h"
+#include "jobs/diff/slices.h"
 
 static unsigned recorded_by_module(const struct module *module)
 {
@@ -19,12 +20,27 @@ static unsigned recorded_by_module(const struct module *module)
            (module->list.marks_defaults ? RECORDS_DEFAULTS : 0U);
 }
 
+/* An import library or a .tbd file names what another file holds. */
+static bool is_stub(const zti_file *file)
+{
+    bool has_names = false;
+    for (size_t i = 0; i < file->modules.count; i++) {
+        const record_vec *records = &file->modules.items[i].records;
+        for (size_t j = 0; j < records->count; j++) {
+            if (is_own(&records->items[j]) && !(records->items[j].traits & ZTI_FORWARDED))
+                return false;
+            has_names |= is_own(&records->items[j]);
+        }
+    }
+    return has_names;
+}
+
 unsigned recorded_by(const zti_file *file)
 {
     unsigned recorded = file->options.flags & READ_VTABLES ? ~0U : ~(unsigned)RECORDS_VTABLES;
     for (size_t i = 0; i < file->modules.count; i++)
         recorded &= recorded_by_module(&file->modules.items[i]);
-    return recorded;
+    return is_stub(file) ? recorded & ~(unsigned)(RECORDS_CONTENTS | RECORDS_UNEXPORTED) : recorded;
 }
 
 static bool is_spelled(const char *symbol)
@@ -99,6 +115,9 @@ static bool take_module(struct pairing *pairing, const struct module *module, en
 {
     const bool typeinfos = both_record(pairing->comparison, RECORDS_TYPEINFOS);
     const bool vtables = both_record(pairing->comparison, RECORDS_VTABLES);
+    const char *arch = pairing->comparison->arch;
+    if (arch && arch_of(module) && !equal(arch, arch_of(module)))
+        return true;
     bool ok = true;
     for (size_t i = 0; ok && typeinfos && i < module->records.count; i++) {
         const zti_typeinfo *record = &module->records.items[i];
@@ -164,6 +183,8 @@ static bool place_spelled(struct pairing *pairing)
 bool pair_up(struct comparison *comparison)
 {
     struct pairing pairing = {comparison};
+    names_free(&comparison->symbols);
+    comparison->pairs.count = 0;
     bool ok = true;
     for (enum side side = OLD; side <= NEW; side++)
         for (size_t i = 0; ok && i < comparison->files[side]->modules.count; i++)

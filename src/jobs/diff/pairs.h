@@ -7,7 +7,7 @@
 /* The bits of enum recorded that hold for all of the file. */
 unsigned recorded_by(const zti_file *file);
 
-/* False if memory ran out. */
+/* Fills in the symbols and pairs of the current slice. False if memory ran out. */
 bool pair_up(struct comparison *comparison);
 
 #endif

@@ -1,0 +1,25 @@
+#include "jobs/diff/slices.h"
+
+#include "abi/apple.h"
+
+const char *arch_of(const struct module *module)
+{
+    const struct apple_arch *arch =
+        !module->info.arch && module_has_contents(module) ? apple_arch_of(&module->target) : NULL;
+    return arch ? arch->name : module->info.arch;
+}
+
+void list_slices(const zti_file *const files[2], struct slices slices[2])
+{
+    bool has_slices = false;
+    for (size_t side = 0; side < 2; side++) {
+        slices[side].count = 0;
+        for (size_t i = 0; i < files[side]->modules.count; i++) {
+            const struct module *module = &files[side]->modules.items[i];
+            has_slices |= module->info.arch != NULL;
+            add_slice(&slices[side], arch_of(module));
+        }
+    }
+    if (!has_slices)
+        slices[0].count = slices[1].count = 0;
+}
