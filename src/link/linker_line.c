@@ -23,23 +23,28 @@ static const char *without_dashes(const char *word)
     return word + (word[1] == '-' ? 2 : 1);
 }
 
+static const char *next_word(struct reader *reader)
+{
+    return reader->at + 1 < reader->words.count ? reader->words.items[++reader->at] : "";
+}
+
 /* The value of the option `name`, after "=" or as the next word. NULL for any other word. */
 static const char *long_value(struct reader *reader, const char *name)
 {
     const char *option = without_dashes(reader->words.items[reader->at]);
     if (equal(option, name))
-        return reader->at + 1 < reader->words.count ? reader->words.items[++reader->at] : "";
+        return next_word(reader);
     return starts_with(option, name) && option[strlen(name)] == '=' ? option + strlen(name) + 1
                                                                     : NULL;
 }
 
-static const char *short_value(struct reader *reader, const char *letter, const char *long_name)
+static const char *short_value(struct reader *reader, char letter, const char *long_name)
 {
     const char *word = reader->words.items[reader->at];
     const char *value = long_value(reader, long_name);
-    if (value || word[1] != letter[0])
+    if (value || word[1] != letter)
         return value;
-    return word[2] ? word + 2 : long_value(reader, letter);
+    return word[2] ? word + 2 : next_word(reader);
 }
 
 static void read_state(struct linker_line *line, struct reader *reader, const char *option)
@@ -78,10 +83,10 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
         read_setting(reader, "m", &line->machine) || read_setting(reader, "arch", &line->machine) ||
         read_setting(reader, "dependency-file", &line->dependency_file))
         return true;
-    const char *directory = short_value(reader, "L", "library-path");
+    const char *directory = short_value(reader, 'L', "library-path");
     if (directory)
         return VEC_PUSH(&line->directories, directory);
-    const char *library = short_value(reader, "l", "library");
+    const char *library = short_value(reader, 'l', "library");
     if (library)
         return VEC_PUSH(&line->inputs, ((struct linker_input){arena_format(arena, "-l%s", library),
                                                               reader->is_static & 1}));

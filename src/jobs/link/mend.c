@@ -3,7 +3,7 @@
  * every module of a process must end up with the same copy:
  *
  *   A program exports its copy. The loader looks there first.
- *   A library's copy is STB_GNU_UNIQUE, of which glibc keeps one even among RTLD_LOCAL plug-ins.
+ *   A library's copy is a unique symbol, of which glibc keeps one even among RTLD_LOCAL plug-ins.
  *   Apple's loader coalesces weak copies, and on arm64 libc++ compares their names.
  *
  * Whether the copy did come out exported and replaceable is read from the linker's output.
@@ -113,10 +113,10 @@ static bool inspect_copies(struct link_job *job, const struct type_set *types, b
 }
 
 /* Puts back what the command makes by itself: its own file, or none. */
-static bool undo(struct link_job *job, size_t words_before, zti_error *error)
+static bool undo(struct link_job *job, size_t words_before, bool has_linked, zti_error *error)
 {
     job->added.count = words_before;
-    if (is_regular_file(job->line.output))
+    if (has_linked && is_regular_file(job->line.output))
         (void)unlink(job->line.output);
     if (job->outcome.exit_code)
         return true;
@@ -184,6 +184,7 @@ bool mend(struct link_job *job, const struct type_set *types, struct mending *me
         mending->error = first_error(job->arena, &outcome);
     else if (ok)
         refuse(job, types, "a version script or an export list would hide it", mending);
+    const bool has_linked = !outcome.exit_code;
     outcome_free(&outcome);
-    return undo(job, words_before, ok ? error : NULL) && ok;
+    return undo(job, words_before, has_linked, ok ? error : NULL) && ok;
 }
