@@ -8,12 +8,13 @@
 #define WITH_VALUE                                                                                 \
     "o output T script e entry u undefined z h soname R rpath rpath-link plugin Map "              \
     "dynamic-linker version-script dynamic-list out-implib retain-symbols-file mllvm "             \
-    "lto_library install_name final_output bundle_loader exported_symbols_list framework "         \
+    "arch lto_library install_name final_output bundle_loader exported_symbols_list framework "    \
     "unexported_symbols_list order_file object_path_lto map"
 
 struct reader {
     zti_strings words;
     size_t at;
+    const char *word;   /* the option or operand in hand */
     uint64_t is_static; /* a stack of bits, for --push-state */
 };
 
@@ -31,7 +32,7 @@ static const char *next_word(struct reader *reader)
 /* The value of the option `name`, after "=" or as the next word. NULL for any other word. */
 static const char *long_value(struct reader *reader, const char *name)
 {
-    const char *option = without_dashes(reader->words.items[reader->at]);
+    const char *option = without_dashes(reader->word);
     if (equal(option, name))
         return next_word(reader);
     return starts_with(option, name) && option[strlen(name)] == '=' ? option + strlen(name) + 1
@@ -40,7 +41,7 @@ static const char *long_value(struct reader *reader, const char *name)
 
 static const char *short_value(struct reader *reader, char letter, const char *long_name)
 {
-    const char *word = reader->words.items[reader->at];
+    const char *word = reader->word;
     const char *value = long_value(reader, long_name);
     if (value || word[1] != letter)
         return value;
@@ -71,7 +72,7 @@ static bool read_setting(struct reader *reader, const char *name, const char **s
 /* False if memory ran out. */
 static bool read_word(struct linker_line *line, struct arena *arena, struct reader *reader)
 {
-    const char *word = reader->words.items[reader->at];
+    const char *word = reader->word = reader->words.items[reader->at];
     if (word[0] != '-' || !word[1])
         return VEC_PUSH(&line->inputs, ((struct linker_input){word}));
     if (has_word(WITH_VALUE, without_dashes(word))) {
@@ -80,7 +81,7 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
     }
     if (read_setting(reader, "sysroot", &line->sysroot) ||
         read_setting(reader, "syslibroot", &line->sysroot) ||
-        read_setting(reader, "m", &line->machine) || read_setting(reader, "arch", &line->machine) ||
+        read_setting(reader, "m", &line->machine) ||
         read_setting(reader, "dependency-file", &line->dependency_file))
         return true;
     const char *directory = short_value(reader, 'L', "library-path");

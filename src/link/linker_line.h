@@ -15,7 +15,7 @@ struct linker_line {
     VEC(struct linker_input) inputs;
     string_vec directories;
     const char *sysroot;
-    const char *machine;         /* the value of -m or -arch, or NULL */
+    const char *machine;         /* the value of -m, or NULL */
     const char *dependency_file; /* that it writes for make, or NULL */
     bool is_symbolic;            /* a library looks for every symbol in itself first */
 };

@@ -45,9 +45,7 @@ static const char *shared_name(struct link_job *job)
     const struct driver *driver = &job->driver;
     struct buffer name = {0};
     buffer_format(&name, "libzti_support_%s", compares_addresses(driver) ? "libcxx" : "libstdcxx");
-    for (size_t i = 0; i < job->line.architectures.count; i++)
-        buffer_format(&name, "_%s", job->line.architectures.items[i]);
-    if (driver->link.machine && !job->line.architectures.count)
+    if (driver->link.machine)
         buffer_format(&name, "_%s", driver->link.machine);
     buffer_add_text(&name, driver->linker->shared_ending);
     return arena_adopt(job->arena, buffer_finish(&name, NULL));
@@ -62,17 +60,26 @@ static bool defines(const struct module *module, const char *code)
     return false;
 }
 
-static bool is_up_to_date(const char *path, const struct support *support)
+static bool serves(const struct module *module, const struct support *support)
+{
+    bool has_all =
+        module_is_linked(module) && targets_compatible(&module->target, &support->target.target);
+    for (size_t i = 0; has_all && i < support->types.codes.list.count; i++)
+        has_all = defines(module, support->types.codes.list.items[i]);
+    return has_all;
+}
+
+static bool is_up_to_date(const struct link_job *job, const char *path,
+                          const struct support *support)
 {
     zti_file *file =
         file_read(path, (struct read_options){DEPTH_FUNDAMENTAL, READ_REGULAR}, NULL, NULL);
-    const struct module *module = file && file->modules.count ? &file->modules.items[0] : NULL;
-    bool has_all = module && module_is_linked(module) &&
-                   targets_compatible(&module->target, &support->target.target);
-    for (size_t i = 0; has_all && i < support->types.codes.list.count; i++)
-        has_all = defines(module, support->types.codes.list.items[i]);
+    const bool has_each_slice = file && file->modules.count >= job->line.architectures.count;
+    bool is_enough = false;
+    for (size_t i = 0; has_each_slice && i < file->modules.count; i++)
+        is_enough |= serves(&file->modules.items[i], support);
     zti_file_free(file);
-    return has_all;
+    return is_enough;
 }
 
 static bool copy_file(const char *from, const char *to, zti_error *error)
@@ -109,14 +116,15 @@ static const char *provide_shared(struct link_job *job, struct support *support,
     const char *folder = job->options->share;
     const char *name = shared_name(job);
     const char *path = arena_format(job->arena, "%s/%s", folder, name);
-    if (is_up_to_date(path, support))
+    if (is_up_to_date(job, path, support))
         return path;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
         (void)fail_errno(error, ZTI_BAD_OUTPUT, folder);
         return NULL;
     }
     const char *made = link_shared(job, support, name, error);
-    return made && (is_up_to_date(path, support) || copy_file(made, path, error)) ? path : NULL;
+    return made && (is_up_to_date(job, path, support) || copy_file(made, path, error)) ? path
+                                                                                       : NULL;
 }
 
 /* It comes first, ahead of the archives that need it, so --as-needed must not judge it. */
