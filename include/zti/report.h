@@ -25,6 +25,7 @@ typedef struct zti_finding {
     const char *expected, *found;
     const char *cure;    /* advice */
     const char *command; /* a shell command that the advice refers to */
+    const char *kind;    /* of the type's symbol: "typeinfo", "vtable" or "VTT"; or "" */
     ZTI_RESERVED(4);
 } zti_finding;
 

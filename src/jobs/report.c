@@ -23,6 +23,11 @@ struct report *report_new(const zti_policy *policy, zti_error *error)
     return report;
 }
 
+const char *kind_of_letter(char letter)
+{
+    return letter == 'V' ? "vtable" : letter == 'T' ? "VTT" : "typeinfo";
+}
+
 static bool is_allowed(struct report *report, const zti_finding *finding)
 {
     struct allowances *allowances = &report->allowances;
@@ -56,8 +61,14 @@ zti_severity report_add(struct report *report, zti_finding finding)
     const char *last_file = count ? report->findings.items[count - 1].file : NULL;
     finding.file = same(last_file, finding.file) ? last_file : arena_copy(arena, finding.file);
     finding.symbol = finding.symbol ? arena_copy(arena, finding.symbol) : "";
+    const bool is_rtti = starts_with(finding.symbol, "_ZT") && finding.symbol[PREFIX_LENGTH - 1];
+    const char *name = is_rtti ? name_in(finding.symbol) : finding.symbol;
     if (!finding.type)
-        finding.type = finding.symbol[0] ? spell_type(arena, report->target, finding.symbol) : "";
+        finding.type = name[0] ? spell_type(arena, report->target, name) : "";
+    if (!finding.kind && is_rtti)
+        finding.kind = kind_of_letter(finding.symbol[PREFIX_LENGTH - 1]);
+    if (!finding.kind)
+        finding.kind = finding.type[0] ? kind_of_letter('I') : "";
     enum form form = FORM_PLAIN;
     const char *code = starts_with(finding.symbol, INFO_PREFIX)
                            ? fundamental_code(name_in(finding.symbol), &form)

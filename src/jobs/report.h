@@ -29,6 +29,9 @@ struct report *report_new(const zti_policy *policy, zti_error *error);
  */
 zti_severity report_add(struct report *report, zti_finding finding);
 
+/* A finding's `kind`, by the letter after _ZT. */
+const char *kind_of_letter(char letter);
+
 void report_add_failure(struct report *report, const char *message);
 
 /* Hands over the report if `ok` and memory held out; else frees it. */

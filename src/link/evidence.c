@@ -1,102 +1,294 @@
 #include "link/evidence.h"
 
+#include "abi/dialect.h"
 #include "abi/layout.h"
+#include "abi/member_name.h"
+#include "abi/spell.h"
 #include "base/str.h"
 
-enum { MOST_ENCLOSING = 8 };
+enum { LONGEST_PREFIX = 4096 };
 
-/* The members of N1a1BE, and of 1B, have symbols that go on from _ZN1a1B and _ZN1B. */
-struct class_prefix {
-    struct span text;
-    size_t need;
+struct member {
+    struct evidence *owner;
+    enum member_kind kind;
+    bool is_defined, is_needed;
+};
+
+/* Names that lead to the evidence of a class. */
+struct directory {
+    struct names names;
+    VEC(struct evidence *) entries;
 };
 
 struct gathering {
-    struct names names; /* numbered as the needs are */
-    VEC(struct class_prefix) prefixes;
-    struct evidence *evidence;
+    struct link_map *map;
+    struct survey *survey;
+    struct directory by_spelling, by_prefix;
+    bool is_prefix_length[LONGEST_PREFIX];
+    struct names member_symbols;
+    VEC(struct member) members; /* by number in member_symbols */
     const struct loaded_module *loaded;
+    bool is_sanitized; /* that module */
 };
 
-static int compare_spans(struct span a, struct span b)
+static bool enter(struct directory *directory, const char *name, struct evidence *evidence)
 {
-    const int order = memcmp(a.data, b.data, a.size < b.size ? a.size : b.size);
-    return order ? order : (a.size > b.size) - (a.size < b.size);
+    const size_t number = names_add(&directory->names, name);
+    return number != NOT_FOUND &&
+           (number < directory->entries.count || VEC_PUSH(&directory->entries, evidence));
 }
 
-static int compare_prefixes(const void *a, const void *b)
+static struct evidence *look_up(const struct directory *directory, const char *name)
 {
-    return compare_spans(((const struct class_prefix *)a)->text,
-                         ((const struct class_prefix *)b)->text);
+    const size_t number = names_find(&directory->names, name);
+    return number < directory->entries.count ? directory->entries.items[number] : NULL;
 }
 
-static void note_member(struct gathering *gathering, struct span nested)
+static void directory_free(struct directory *directory)
 {
-    size_t low = 0;
-    for (size_t high = gathering->prefixes.count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (compare_spans(gathering->prefixes.items[middle].text, nested) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    /* A class that encloses another sorts a little before it. */
-    for (size_t back = 1; back <= low && back <= MOST_ENCLOSING; back++) {
-        const struct class_prefix *prefix = &gathering->prefixes.items[low - back];
-        struct evidence *evidence = &gathering->evidence[prefix->need];
-        if (compare_spans(prefix->text, span_upto(nested, prefix->text.size)) == 0) {
-            evidence->defines_member =
-                evidence->defines_member ? evidence->defines_member : gathering->loaded;
+    names_free(&directory->names);
+    free(directory->entries.items);
+}
+
+static struct evidence *with_prefix(const struct gathering *gathering, struct span prefix)
+{
+    char text[LONGEST_PREFIX];
+    return copy_text(text, sizeof text, prefix) ? look_up(&gathering->by_prefix, text) : NULL;
+}
+
+static struct evidence *of_symbol(const struct gathering *gathering, const char *symbol)
+{
+    return starts_with(symbol, "_ZT") && symbol[PREFIX_LENGTH - 1]
+               ? with_prefix(gathering, member_prefix(name_in(symbol)))
+               : NULL;
+}
+
+static bool open_case(struct gathering *gathering, const struct need *need, struct evidence **slot)
+{
+    struct arena *arena = &gathering->map->arena;
+    const char *spelling = plain_spelling(arena, need->type);
+    struct evidence *evidence = look_up(&gathering->by_spelling, spelling);
+    if (!evidence && (evidence = arena_array(arena, 1, sizeof *evidence)))
+        *evidence = (struct evidence){0};
+    if (!evidence || !enter(&gathering->by_spelling, spelling, evidence))
+        return false;
+    *slot = evidence;
+    evidence->lacks_vtable |= need->letter != 'I';
+    if (need->last_user &&
+        (!evidence->last_user || evidence->last_user->number < need->last_user->number))
+        evidence->last_user = need->last_user;
+    if (!need_symbol(need)[0] || needed_code(need))
+        return true;
+    evidence->mangled = name_in(need_symbol(need));
+    const struct span prefix = member_prefix(evidence->mangled);
+    gathering->is_prefix_length[prefix.size % LONGEST_PREFIX] = true;
+    return enter(&gathering->by_prefix, arena_copy_n(arena, prefix.data, prefix.size), evidence);
+}
+
+/* The members of the classes. */
+
+static bool is_from_moc(const char *name)
+{
+    return strstr(name, "etaObject") || strstr(name, "qt_metaca");
+}
+
+static void note_undefined(struct evidence *evidence, enum member_kind kind, const char *spelling)
+{
+    evidence->lacks_constructor |= kind == MEMBER_CONSTRUCTOR;
+    if (is_from_moc(spelling))
+        evidence->moc = MOC_UNDEFINED;
+    if (kind != MEMBER_FUNCTION || evidence->suspect_count == MOST_SUSPECTS)
+        return;
+    for (size_t i = 0; i < evidence->suspect_count; i++)
+        if (equal(evidence->suspects[i], spelling))
             return;
-        }
+    evidence->suspects[evidence->suspect_count++] = spelling;
+}
+
+static bool note_member(struct gathering *gathering, const struct symbol *symbol,
+                        struct evidence *owner, enum member_kind kind)
+{
+    const size_t number = names_add(&gathering->member_symbols, symbol->name);
+    if (number == NOT_FOUND || (number == gathering->members.count &&
+                                !VEC_PUSH(&gathering->members, ((struct member){owner, kind}))))
+        return false;
+    struct member *member = &gathering->members.items[number];
+    const bool is_defined = symbol->traits & ZTI_DEFINED;
+    const bool is_strong = !(symbol->traits & (ZTI_WEAK | ZTI_UNIQUE));
+    member->is_defined |= is_defined;
+    member->is_needed |= !is_defined && is_strong && !gathering->loaded->left_out;
+    if (is_defined && is_strong && (symbol->traits & ZTI_GLOBAL) && !owner->home)
+        owner->home = gathering->loaded;
+    if (is_defined && is_from_moc(symbol->name))
+        owner->moc = MOC_LINKED;
+    return true;
+}
+
+static bool try_as_member(struct gathering *gathering, const struct symbol *symbol,
+                          const char *nested)
+{
+    gathering->survey->has_meta_objects |= is_from_moc(nested);
+    for (size_t i = 1; i < LONGEST_PREFIX && nested[i - 1]; i++) {
+        const enum member_kind kind =
+            gathering->is_prefix_length[i] ? kind_of_member(nested + i) : NOT_A_MEMBER;
+        struct evidence *owner = kind ? with_prefix(gathering, (struct span){nested, i}) : NULL;
+        if (owner)
+            return note_member(gathering, symbol, owner, kind);
     }
+    return true;
 }
 
 static bool visit(void *context, const struct symbol *symbol)
 {
     struct gathering *gathering = context;
-    if (starts_with(symbol->name, VTABLE_PREFIX)) {
-        const size_t need = names_find(&gathering->names, name_in(symbol->name));
-        if (need == NOT_FOUND)
-            return true;
-        struct evidence *evidence = &gathering->evidence[need];
-        const struct loaded_module **slot =
-            (symbol->traits & ZTI_DEFINED) ? &evidence->defines_vtable : &evidence->needs_vtable;
-        *slot = *slot ? *slot : gathering->loaded;
-    } else if ((symbol->traits & ZTI_DEFINED) && !(symbol->traits & ZTI_WEAK) &&
-               (symbol->traits & ZTI_GLOBAL) && starts_with(symbol->name, "_ZN")) {
-        const char *nested = symbol->name + strlen("_ZN");
-        note_member(gathering, span_of(nested + strspn(nested, "rVKRO")));
+    const char *nested = nested_part(symbol->name);
+    if (nested)
+        return try_as_member(gathering, symbol, nested);
+    if (!(symbol->traits & ZTI_DEFINED))
+        gathering->is_sanitized |=
+            starts_with(symbol->name, "__ubsan_handle_dynamic_type_cache_miss");
+    return true;
+}
+
+static bool note_use(void *context, const struct occurrence *at)
+{
+    const struct gathering *gathering = context;
+    struct evidence *evidence = of_symbol(gathering, at->record->symbol);
+    const bool is_vtable = letter_of(at->record->symbol) != 'I';
+    if (evidence) {
+        evidence->has_plain_use |= is_vtable || !gathering->is_sanitized;
+        evidence->is_home_a_user |= is_vtable && evidence->home == at->loaded;
     }
     return true;
 }
 
-bool gather_evidence(struct link_map *map, const occurrence_vec *needs, struct evidence *evidence,
+static void note_bases(const struct gathering *gathering, const record_vec *records)
+{
+    for (size_t i = 0; i < records->count; i++)
+        for (size_t j = 0; records->items[i].bases && j < records->items[i].base_count; j++) {
+            const char *symbol = records->items[i].bases[j].symbol;
+            struct evidence *base = symbol ? of_symbol(gathering, symbol) : NULL;
+            if (base)
+                base->has_plain_use = true;
+        }
+}
+
+static bool read_module(struct gathering *gathering, const struct loaded_module *loaded,
+                        zti_error *error)
+{
+    gathering->loaded = loaded;
+    gathering->is_sanitized = false;
+    if (!module_symbols(module_of(loaded), visit, gathering, error))
+        return false;
+    if (gathering->is_sanitized && !loaded->left_out)
+        note_bases(gathering, &module_of(loaded)->records);
+    return loaded->left_out || each_need_of(loaded, note_use, gathering);
+}
+
+static void read_log(struct gathering *gathering, zti_strings members)
+{
+    struct arena *arena = &gathering->map->arena;
+    for (size_t i = 0; i < members.count; i++) {
+        const char *member = members.items[i];
+        const char *spelling = nested_part(member) ? spell_type(arena, NULL, member) : member;
+        struct span owner = {0};
+        const enum member_kind kind = kind_of_spelled_member(spelling, &owner);
+        struct evidence *evidence =
+            kind ? look_up(&gathering->by_spelling,
+                           plain_spelling(arena, arena_copy_n(arena, owner.data, owner.size)))
+                 : NULL;
+        if (evidence)
+            note_undefined(evidence, kind, spelling);
+    }
+}
+
+static bool find_members(struct gathering *gathering, zti_error *error)
+{
+    struct link_map *map = gathering->map;
+    for (size_t i = 0; i < map->modules.count; i++)
+        if (module_has_contents(module_of(map->modules.items[i])) &&
+            !read_module(gathering, map->modules.items[i], error))
+            return false;
+    for (size_t i = 0; i < map->modules.count; i++)
+        read_log(gathering, module_of(map->modules.items[i])->log.members);
+    for (size_t i = 0; i < gathering->members.count; i++) {
+        const struct member *member = &gathering->members.items[i];
+        if (member->is_needed && !member->is_defined)
+            note_undefined(member->owner, member->kind,
+                           spell_type(&map->arena, NULL, gathering->member_symbols.list.items[i]));
+    }
+    return true;
+}
+
+/* The classes under their other names. */
+
+static bool find_other_names(struct gathering *gathering)
+{
+    struct link_map *map = gathering->map;
+    struct directory by_key = {0};
+    struct arena scratch = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < gathering->by_spelling.entries.count; i++) {
+        struct evidence *evidence = gathering->by_spelling.entries.items[i];
+        if (!evidence->mangled || may_have_other_name(evidence->mangled))
+            ok = enter(&by_key,
+                       neutral_spelling(&scratch, gathering->by_spelling.names.list.items[i]),
+                       evidence);
+    }
+    for (size_t i = 0; ok && by_key.entries.count && i < map->definitions.count; i++) {
+        const struct copies *copies = &map->definitions.items[i];
+        const char *type = name_in(copies->symbol);
+        struct evidence *evidence =
+            may_have_other_name(type) ? look_up(&by_key, neutral_name(&scratch, type)) : NULL;
+        if (evidence && !evidence->other_name && !same(evidence->mangled, type))
+            evidence->other_name = copies->items;
+    }
+    ok = ok && !scratch.failed;
+    directory_free(&by_key);
+    arena_free(&scratch);
+    return ok;
+}
+
+bool gather_evidence(struct link_map *map, const need_vec *needs, struct survey *survey,
                      zti_error *error)
 {
-    struct gathering gathering = {.evidence = evidence};
-    bool ok = true;
-    for (size_t i = 0; ok && i < needs->count; i++) {
-        const zti_typeinfo *record = needs->items[i].record;
-        /* A spelling from a log matches no symbol, and the space keeps it from matching a name. */
-        const char *name =
-            record->symbol[0] ? name_in(record->symbol) : arena_format(&map->arena, " %zu", i);
-        struct span inner = span_of(name);
-        if (name[0] == 'N')
-            inner = span_upto(span_from(inner, 1), inner.size - 2);
-        evidence[i] = (struct evidence){0};
-        ok = names_add(&gathering.names, name) == i &&
-             (record->kind != ZTI_KIND_UNKNOWN ||
-              VEC_PUSH(&gathering.prefixes, ((struct class_prefix){inner, i})));
+    *survey = (struct survey){arena_array(&map->arena, needs->count, sizeof(struct evidence *))};
+    struct gathering gathering = {map, survey};
+    bool ok = !map->arena.failed;
+    for (size_t i = 0; ok && i < needs->count; i++)
+        ok = open_case(&gathering, &needs->items[i], &survey->of_need[i]);
+    ok = ((ok && find_other_names(&gathering)) || no_memory(error)) &&
+         find_members(&gathering, error);
+    directory_free(&gathering.by_spelling);
+    directory_free(&gathering.by_prefix);
+    names_free(&gathering.member_symbols);
+    free(gathering.members.items);
+    return ok && arena_ok(&map->arena, error);
+}
+
+struct own_support {
+    bool has_handler, has_main;
+};
+
+static bool note_support(void *context, const struct symbol *symbol)
+{
+    struct own_support *found = context;
+    if ((symbol->traits & (ZTI_DEFINED | ZTI_WEAK)) == ZTI_DEFINED) {
+        found->has_handler |= equal(symbol->name, "__cxa_pure_virtual");
+        found->has_main |= equal(symbol->name, "main");
     }
-    ok = ok || no_memory(error);
-    VEC_SORT(&gathering.prefixes, compare_prefixes);
-    for (size_t i = 0; ok && gathering.prefixes.count && i < map->modules.count; i++) {
-        gathering.loaded = map->modules.items[i];
-        if (module_has_contents(module_of(gathering.loaded)))
-            ok = module_symbols(module_of(gathering.loaded), visit, &gathering, error);
+    return true;
+}
+
+bool looks_freestanding(const struct link_map *map, bool *answer, zti_error *error)
+{
+    struct own_support found = {0};
+    for (size_t i = 0; !found.has_main && i < map->modules.count; i++) {
+        const struct module *module = module_of(map->modules.items[i]);
+        if (module->info.kind == ZTI_MODULE_OBJECT && !module->info.member &&
+            !module_symbols(module, note_support, &found, error))
+            return false;
     }
-    names_free(&gathering.names);
-    free(gathering.prefixes.items);
-    return ok;
+    *answer = found.has_handler && !found.has_main;
+    return true;
 }

@@ -1,19 +1,38 @@
-/* What the other symbols of a class say about why its type_info is missing. */
+/* What the other symbols of a link say about why a class's type_info or vtable is missing. */
 #ifndef ZTI_LINK_EVIDENCE_H
 #define ZTI_LINK_EVIDENCE_H
 
-#include "link/resolve.h"
+#include "link/needs.h"
 
-/* Each is the first module that shows it, or NULL. */
+enum { MOST_SUSPECTS = 3 };
+
+enum moc_output { MOC_UNSEEN, MOC_LINKED, MOC_UNDEFINED };
+
+/* Of one class, and so shared by the needs for its type_info, vtable and VTT. */
 struct evidence {
-    const struct loaded_module *defines_vtable;
-    const struct loaded_module *needs_vtable;
-    const struct loaded_module
-        *defines_member; /* out of line, so it is where the class is implemented */
+    const char *mangled;              /* NULL if a log's spelling is all that there is */
+    const struct loaded_module *home; /* defines a member out of line, so it implements the class */
+    const struct loaded_module *last_user;
+    const struct occurrence *other_name; /* a definition of it in another dialect */
+    const char *suspects[MOST_SUSPECTS]; /* undefined functions, of which one may be the key */
+    size_t suspect_count;
+    bool lacks_vtable;
+    bool lacks_constructor;
+    bool is_home_a_user; /* of the vtable */
+    bool has_plain_use;  /* one that -fsanitize=vptr does not account for */
+    enum moc_output moc;
 };
 
-/* Fills in one for each need. */
-bool gather_evidence(struct link_map *map, const occurrence_vec *needs, struct evidence *evidence,
+struct survey {
+    struct evidence **of_need;
+    bool has_meta_objects; /* some class in the link is Qt's */
+};
+
+/* Its memory is the link map's. */
+bool gather_evidence(struct link_map *map, const need_vec *needs, struct survey *survey,
                      zti_error *error);
+
+/* Whether the objects have no main, and bring what only a runtime usually defines. */
+bool looks_freestanding(const struct link_map *map, bool *answer, zti_error *error);
 
 #endif

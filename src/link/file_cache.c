@@ -3,11 +3,14 @@
 #include "base/str.h"
 #include "input/folder.h"
 
-static struct cached_file *find_cached(const struct file_cache *cache, const struct stat *status)
+struct cached_file *file_cache_find(const struct file_cache *cache, const char *path)
 {
-    struct probe probe = index_probe(hash_number(status->st_ino));
+    struct stat status;
+    if (equal(path, "-") || stat(path, &status) != 0)
+        return NULL;
+    struct probe probe = index_probe(hash_number(status.st_ino));
     for (uint32_t i = 0; index_next(&cache->by_inode, &probe, &i);)
-        if (same_file(&cache->all.items[i]->file->status, status))
+        if (same_file(&cache->all.items[i]->file->status, &status))
             return cache->all.items[i];
     return NULL;
 }
@@ -26,8 +29,7 @@ static bool note_failure(struct file_cache *cache, const zti_error *cause, zti_e
 bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
                      struct cached_file **cached, zti_error *error)
 {
-    struct stat status;
-    *cached = !equal(path, "-") && stat(path, &status) == 0 ? find_cached(cache, &status) : NULL;
+    *cached = file_cache_find(cache, path);
     if (*cached)
         return true;
     const struct driver *driver = &cache->driver;

@@ -36,6 +36,9 @@ struct file_cache {
 bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *error);
 void file_cache_close(struct file_cache *cache);
 
+/* NULL unless the file has been read, under any name. */
+struct cached_file *file_cache_find(const struct file_cache *cache, const char *path);
+
 /* `*cached` is NULL if the file became a failure. */
 bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
                      struct cached_file **cached, zti_error *error);

@@ -11,9 +11,8 @@ bool is_visible_to(const struct link_map *map, const struct occurrence *definiti
 /* The definition that `need` binds to, or NULL. */
 const struct occurrence *resolve(const struct link_map *map, const struct occurrence *need);
 
-/* The needs that nothing answers, each symbol once: for type_info, and for vtables and VTTs. */
-bool find_unmet_needs(const struct link_map *map, occurrence_vec *unmet, zti_error *error);
-bool find_unmet_vtables(const struct link_map *map, occurrence_vec *unmet, zti_error *error);
+/* Whether it binds, or is for a library that the system has and this disk has not. */
+bool is_met(const struct link_map *map, const struct occurrence *need);
 
 static inline bool is_need(const zti_typeinfo *record)
 {

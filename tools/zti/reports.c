@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static bool junit_on_stdout(const struct arguments *arguments)
 {
@@ -35,6 +36,8 @@ void print_findings_json(const struct reports *reports)
             put_text(record, "file", finding->file);
             put_text(record, "symbol", finding->symbol);
             put_text(record, "type", finding->type);
+            if (finding->kind[0] && strcmp(finding->kind, "typeinfo") != 0)
+                put_text(record, "kind", finding->kind);
             put_text(record, "message", finding->message);
             put_optional(record, "expected", finding->expected);
             put_optional(record, "found", finding->found);
@@ -140,22 +143,63 @@ static bool has_code(const zti_finding *finding, const char *code)
 }
 
 /* A second runtime comes first, since mending it may change all the rest. */
-static int compare_causes(const zti_finding *a, const zti_finding *b)
+static int compare_ranks(const zti_finding *a, const zti_finding *b)
 {
     int order = (int)b->severity - (int)a->severity;
     order = order ? order : has_code(b, "two-runtimes") - has_code(a, "two-runtimes");
-    order = order ? order : (int)a->allowed - (int)b->allowed;
-    order = order ? order : strcmp(a->file, b->file);
-    order = order ? order : strcmp(a->code, b->code);
+    return order ? order : (int)a->allowed - (int)b->allowed;
+}
+
+static int compare_words(const zti_finding *a, const zti_finding *b)
+{
+    int order = strcmp(a->code, b->code);
     order = order ? order : strcmp(a->message, b->message);
     return order ? order : strcmp(a->cure ? a->cure : "", b->cure ? b->cure : "");
 }
 
+static int compare_causes(const zti_finding *a, const zti_finding *b)
+{
+    int order = compare_ranks(a, b);
+    order = order ? order : strcmp(a->file, b->file);
+    return order ? order : compare_words(a, b);
+}
+
+/* typeinfo, vtable, VTT. */
+static int compare_kinds(const zti_finding *a, const zti_finding *b)
+{
+    return strcasecmp(a->kind, b->kind);
+}
+
 static int compare_findings(const void *left, const void *right)
 {
-    const int order = compare_causes(left, right);
-    return order ? order
-                 : strcmp(((const zti_finding *)left)->type, ((const zti_finding *)right)->type);
+    const zti_finding *a = left;
+    const zti_finding *b = right;
+    int order = compare_causes(a, b);
+    order = order ? order : strcmp(a->type, b->type);
+    return order ? order : compare_kinds(a, b);
+}
+
+static int compare_classes(const zti_finding *a, const zti_finding *b)
+{
+    int order = strcmp(a->type, b->type);
+    order = order ? order : compare_ranks(a, b);
+    return order ? order : compare_words(a, b);
+}
+
+static int compare_by_class(const void *left, const void *right)
+{
+    const int order = compare_classes(left, right);
+    return order ? order : compare_kinds(left, right);
+}
+
+/* A class that lacks both its type_info and its vtable is one finding, whoever needs which. */
+static void gather_classes(zti_finding *findings, size_t count)
+{
+    qsort(findings, count, sizeof *findings, compare_by_class);
+    for (size_t i = 1; i < count; i++)
+        if (compare_classes(&findings[i - 1], &findings[i]) == 0 &&
+            compare_kinds(&findings[i - 1], &findings[i]) != 0)
+            findings[i].file = findings[i - 1].file;
 }
 
 /* One flag can split thousands of types, and a few are enough to know it by. */
@@ -170,11 +214,15 @@ static size_t count_to_show(const zti_finding *first, size_t count)
 static void print_types(FILE *stream, const zti_finding *findings, size_t count)
 {
     const size_t listed = count_to_show(findings, count);
-    for (size_t i = 0; i < listed; i++)
-        if (findings[i].type[0])
-            fprintf(stream, "  %s%s\n",
-                    strncmp(findings[i].symbol, "_ZTV", 4) ? "typeinfo for " : "",
-                    shown(findings[i].type));
+    for (size_t i = 0; i < listed; i++) {
+        if (!findings[i].type[0])
+            continue;
+        fprintf(stream, "  %s", findings[i].kind);
+        for (; i + 1 < listed && strcmp(findings[i].type, findings[i + 1].type) == 0; i++)
+            if (compare_kinds(&findings[i], &findings[i + 1]) != 0)
+                fprintf(stream, " and %s", findings[i + 1].kind);
+        fprintf(stream, " for %s\n", shown(findings[i].type));
+    }
     if (listed < count)
         fprintf(stream, "  and %zu more, which --json lists\n", count - listed);
 }
@@ -185,6 +233,7 @@ void print_diagnoses(FILE *stream, const zti_report *report)
     zti_finding *findings = allocate(count, sizeof *findings);
     for (size_t i = 0; i < count; i++)
         findings[i] = report->findings[i];
+    gather_classes(findings, count);
     qsort(findings, count, sizeof *findings, compare_findings);
     for (size_t i = 0; i < count;) {
         const zti_finding *first = &findings[i];

@@ -1,13 +1,18 @@
-/* Advice that more than one finding gives. */
+/* Advice about linking, in each platform's own terms. That about loading is in link/loaders. */
 #ifndef ZTI_JOBS_AUDIT_CURES_H
 #define ZTI_JOBS_AUDIT_CURES_H
 
-#define CURE_EXPORT                                                                                \
-    "export the type: mark it __attribute__((visibility(\"default\"))), and let _ZTI* and _ZTS* "  \
-    "through any version script"
-#define CURE_EXPORT_FROM_PROGRAM                                                                   \
-    "link the program with -rdynamic, and keep the type's visibility default"
-#define CURE_SHARED_RUNTIME                                                                        \
-    "link every module against the shared runtime, without -static-libstdc++"
+#include "link/link_map.h"
+
+struct link_cures {
+    unsigned systems;
+    const char *format; /* as a log names it */
+    const char *link_runtime;
+    const char *see_import; /* for a type that its user declares hidden */
+    const char *group;      /* lets archives need each other; NULL where order does not matter */
+};
+
+/* By the target, or else by the format of a log. */
+const struct link_cures *link_cures_for(const struct link_map *map);
 
 #endif

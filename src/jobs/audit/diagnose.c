@@ -1,52 +1,90 @@
 #include "jobs/audit/diagnose.h"
 
+#include "base/path.h"
 #include "base/str.h"
-#include "input/choose_target.h"
+#include "jobs/audit/doubts.h"
 #include "jobs/audit/explain.h"
+#include "jobs/audit/explain_runtime.h"
 #include "jobs/target_arguments.h"
-#include "link/extraction.h"
+#include "link/runtimes.h"
 
-static void report_need(const struct inquiry *inquiry)
+static void report_explained(const struct inquiry *inquiry)
 {
-    struct report *report = inquiry->report;
-    const struct occurrence *need = inquiry->need;
+    const struct scene *scene = inquiry->scene;
+    struct report *report = scene->report;
+    const struct need *need = inquiry->need;
     zti_finding finding = explain(inquiry);
+    const char *caveat = NULL;
     finding.severity = ZTI_ERROR;
-    finding.file = module_name(&report->arena, module_of(need->loaded));
-    finding.symbol = need->record->symbol;
-    finding.type = finding.symbol[0] ? NULL : SAY(report, "%s", need->record->name);
-    if (need->loaded->left_out) {
+    if (need->at.loaded->left_out && !need->log) {
         finding.severity = ZTI_NOTE;
-        finding.message =
-            SAY(report, "%s; this link does not take the member that needs it", finding.message);
-    } else if (!link_map_is_closed(inquiry->map) && equal(finding.code, "undefined")) {
-        finding.severity = ZTI_WARNING;
-        finding.message =
-            SAY(report, "%s; a program that loads the library may provide it", finding.message);
+        caveat = "this link does not take the member that needs it";
+    } else if (!scene->is_complete && equal(finding.code, "undefined")) {
+        finding.severity = scene->map->is_link ? ZTI_ERROR : ZTI_WARNING;
+        caveat = scene->map->is_link ? "a link that takes the archive may provide it"
+                                     : "a program that loads the library may provide it";
     }
-    report_add(report, finding);
+    if (caveat)
+        finding.message = SAY(report, "%s; %s", finding.message, caveat);
+    report_need(scene, need, finding);
+}
+
+static bool has_finding(const struct report *report, const char *code)
+{
+    for (size_t i = 0; i < report->findings.count; i++)
+        if (equal(report->findings.items[i].code, code))
+            return true;
+    return false;
+}
+
+static const struct loaded_module *log_without_runtime(const struct link_map *map)
+{
+    for (size_t i = 0; i < map->modules.count; i++)
+        if (module_of(map->modules.items[i])->log.lacks_runtime)
+            return map->modules.items[i];
+    return NULL;
 }
 
 /* Every class's type_info points into the runtime, so a link can lack one and need no _ZTI. */
-static void report_unmet_vtable(const struct link_map *map, struct report *report)
+static const struct loaded_module *user_without_runtime(const struct scene *scene, bool is_told)
 {
-    for (size_t i = 0; i < report->findings.count; i++)
-        if (equal(report->findings.items[i].code, "no-runtime"))
-            return;
-    for (size_t i = 0; i < map->modules.count && !map->missing.count; i++) {
+    const struct link_map *map = scene->map;
+    for (size_t i = 0; i < map->modules.count; i++) {
         const struct loaded_module *loaded = map->modules.items[i];
-        const bool is_served =
-            loaded->left_out || map->why_no_runtime || link_map_runtime(map, loaded);
-        const char *vtable = is_served ? NULL : module_of(loaded)->imported_vtable;
-        if (!vtable && !module_of(loaded)->log.lacks_runtime)
-            continue;
-        zti_finding finding = explain_no_runtime();
-        finding.severity = ZTI_ERROR;
-        finding.file = module_name(&report->arena, module_of(loaded));
-        finding.symbol = vtable;
-        report_add(report, finding);
-        return;
+        const struct loaded_module *runtime = link_map_runtime(map, loaded);
+        if (module_of(loaded)->imported_vtable && !loaded->left_out &&
+            (runtime ? is_told && comes_before(&scene->order, runtime, loaded)
+                     : !map->why_no_runtime && (is_told || !(scene->told || map->missing.count))))
+            return loaded;
     }
+    return NULL;
+}
+
+static bool report_absent_runtime(struct scene *scene, zti_error *error)
+{
+    const struct loaded_module *log = log_without_runtime(scene->map);
+    const struct loaded_module *user = user_without_runtime(scene, log != NULL);
+    if ((!log && !user) || has_finding(scene->report, "no-runtime"))
+        return true;
+    const struct loaded_module *runtime = user ? link_map_runtime(scene->map, user) : NULL;
+    if (!scene->is_freestanding && !looks_freestanding(scene->map, &scene->is_freestanding, error))
+        return false;
+    zti_finding finding = runtime && scene->cures->group ? explain_order(scene, runtime, user)
+                                                         : explain_no_runtime(scene);
+    finding.severity = ZTI_ERROR;
+    finding.file = name_of(scene, user ? user : log);
+    finding.symbol = user ? module_of(user)->imported_vtable : NULL;
+    report_add(scene->report, finding);
+    return true;
+}
+
+void report_no_runtime(struct link_map *map, struct report *report, const char *file)
+{
+    zti_finding finding =
+        explain_no_runtime(&(struct scene){map, report, .cures = link_cures_for(map)});
+    finding.severity = ZTI_ERROR;
+    finding.file = file;
+    report_add(report, finding);
 }
 
 static void report_missing_libraries(const struct link_map *map, struct report *report,
@@ -66,7 +104,7 @@ static void report_missing_libraries(const struct link_map *map, struct report *
     }
 }
 
-static bool is_mendable(const struct link_map *map, const struct occurrence *need)
+static bool is_mendable(const struct link_map *map, const struct need *need)
 {
     return needed_code(need) && !lacks_runtime(map, need);
 }
@@ -76,7 +114,7 @@ static const char *gap_command(const struct link_map *map, struct report *report
 {
     const struct loaded_module *runtime = link_map_runtime(map, NULL);
     const char *like =
-        runtime && module_has_contents(module_of(runtime)) ? module_of(runtime)->info.path : NULL;
+        runtime && module_has_contents(module_of(runtime)) ? loaded_path(runtime) : NULL;
     const zti_target *target = map->has_target ? &map->target : NULL;
     return SAY(report, "zti emit%s --types %s -o rtti.o",
                target ? target_arguments(&report->arena, target, &(zti_target_options){0}, like)
@@ -85,52 +123,155 @@ static const char *gap_command(const struct link_map *map, struct report *report
 }
 
 /* With no runtime to read, only a linker's word can show that it lacks something. */
-static void drop_unjudgeable(const struct link_map *map, struct report *report,
-                             occurrence_vec *needs)
+static void drop_unjudgeable(const struct link_map *map, struct report *report, need_vec *needs)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < needs->count; i++)
-        if (!is_runtimes_job(&needs->items[i]) ||
-            module_of(needs->items[i].loaded)->info.kind == ZTI_MODULE_LOG)
+    bool lacks_typeinfo = false;
+    for (size_t i = 0; i < needs->count; i++) {
+        if (needs->items[i].log || !is_runtimes_job(&needs->items[i]))
             needs->items[kept++] = needs->items[i];
-    if (kept < needs->count)
+        else
+            lacks_typeinfo |= needs->items[i].letter == 'I';
+    }
+    if (lacks_typeinfo)
         report_add_failure(report, SAY(report, "%s; give --cxx or --runtime", map->why_no_runtime));
     needs->count = kept;
 }
 
-static bool find_needs(struct link_map *map, occurrence_vec *needs, bool mending, zti_error *error)
+/* Hidden copies and unused members are costly to find, and matter only to an explanation. */
+static bool find_needs_in_depth(struct scene *scene, need_vec *needs, bool mending,
+                                zti_error *error)
 {
-    if (!find_unmet_needs(map, needs, error))
+    struct link_map *map = scene->map;
+    const struct linkers_word *told = scene->told;
+    if (!find_needs(map, told != NULL, needs, error))
         return false;
-    bool must_explain = false;
+    bool must_explain = told != NULL;
     for (size_t i = 0; i < needs->count; i++)
         must_explain |= !mending || !needed_code(&needs->items[i]);
-    /* Hidden copies and unused members are costly to find, and matter only to an explanation. */
-    return !must_explain || (link_map_load_contents(map, error) && mark_left_out(map, error) &&
-                             find_unmet_needs(map, needs, error));
+    return !must_explain ||
+           (link_map_load_contents(map, error) &&
+            (told && told->taken.count ? mark_left_out_as_told(map, told->taken, error)
+                                       : mark_left_out(map, &scene->order, error)) &&
+            find_needs(map, told != NULL, needs, error));
+}
+
+/* Takes out of `needs` what only goes in the gap. */
+static bool fill_gap(struct scene *scene, need_vec *needs, struct type_set *gap, bool mending,
+                     zti_error *error)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < needs->count; i++) {
+        const struct need need = needs->items[i];
+        const bool is_gap = is_mendable(scene->map, &need);
+        if (is_gap && !set_add(gap, needed_code(&need), error))
+            return false;
+        if (!is_gap || !mending)
+            needs->items[kept++] = need;
+    }
+    needs->count = kept;
+    if (!set_sort(gap, error))
+        return false;
+    if (gap->codes.list.count)
+        scene->gap_command = gap_command(scene->map, scene->report, gap);
+    return true;
+}
+
+/* Where the link's -L points; and for a library that does not load, the folder that it is in. */
+static bool look_for_libraries(struct scene *scene, const need_vec *needs, struct offer *offers,
+                               zti_error *error)
+{
+    struct link_map *map = scene->map;
+    if (scene->told)
+        return find_offers(map, needs, scene->told->unread, scene->told->folders, offers, error);
+    const string_vec *own = &map->cache->driver.own_directories;
+    if (map->is_link)
+        return find_offers(map, needs, (zti_strings){0}, strings_of(own), offers, error);
+    struct names folders = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && !map->missing.count && i < needs->count; i++)
+        if (!scene->survey.of_need[i]->home)
+            ok = names_add(&folders,
+                           path_directory(&map->arena, loaded_path(needs->items[i].at.loaded))) !=
+                     NOT_FOUND ||
+                 no_memory(error);
+    ok = ok && find_offers(map, needs, (zti_strings){0}, strings_of(&folders.list), offers, error);
+    for (size_t i = 0; i < needs->count; i++)
+        offers[i].name = NULL;
+    names_free(&folders);
+    return ok;
+}
+
+static bool explain_needs(struct scene *scene, const need_vec *needs, zti_error *error)
+{
+    if (!needs->count)
+        return true;
+    struct offer *offers = calloc(needs->count, sizeof *offers);
+    const bool ok =
+        (offers || no_memory(error)) && gather_evidence(scene->map, needs, &scene->survey, error) &&
+        look_for_libraries(scene, needs, offers, error) &&
+        (scene->is_freestanding || looks_freestanding(scene->map, &scene->is_freestanding, error));
+    find_standard_libraries(scene);
+    scene->compares_addresses = address_comparing_runtime(scene->map) != NULL;
+    for (size_t i = 0; ok && i < needs->count; i++)
+        report_explained(
+            &(struct inquiry){scene, &needs->items[i], scene->survey.of_need[i], &offers[i]});
+    free(offers);
+    return ok;
+}
+
+static bool has_failed_log(const struct link_map *map)
+{
+    for (size_t i = 0; i < map->modules.count; i++)
+        if (module_of(map->modules.items[i])->log.failed)
+            return true;
+    return false;
+}
+
+static bool has_only_archives(const struct link_map *map)
+{
+    bool has_archive = false;
+    for (size_t i = 0; i < map->modules.count; i++)
+        has_archive |= is_archive_member(map->modules.items[i]);
+    return has_archive && !has_own_objects(map);
+}
+
+static bool examine(struct scene *scene, struct type_set *gap, bool mending, zti_error *error)
+{
+    struct link_map *map = scene->map;
+    const bool has_failed = has_failed_log(map);
+    need_vec needs = {0};
+    scene->cures = link_cures_for(map);
+    scene->is_complete = link_map_is_closed(map) && (has_failed || !has_only_archives(map));
+    scene->report->target = map->has_target ? &map->target : NULL;
+    bool ok = link_order_read(&scene->order, map, error) &&
+              find_needs_in_depth(scene, &needs, mending, error);
+    if (ok && map->why_no_runtime)
+        drop_unjudgeable(map, scene->report, &needs);
+    /* Once the linker has spoken, nothing is in doubt. */
+    ok = ok && fill_gap(scene, &needs, gap, mending, error) &&
+         explain_needs(scene, &needs, error) && report_absent_runtime(scene, error) &&
+         (has_failed || scene->told || report_doubts(scene, error));
+    link_order_free(&scene->order);
+    free(needs.items);
+    return ok && arena_ok(&map->arena, error);
 }
 
 bool diagnose(struct link_map *map, struct report *report, struct type_set *gap, bool mending,
               zti_error *error)
 {
-    occurrence_vec needs = {0};
-    report->target = map->has_target ? &map->target : NULL;
     report_missing_libraries(map, report, mending);
-    bool ok = find_needs(map, &needs, mending, error);
-    if (ok && map->why_no_runtime)
-        drop_unjudgeable(map, report, &needs);
-    struct evidence *evidence = arena_array(&map->arena, needs.count, sizeof *evidence);
-    ok = ok && arena_ok(&map->arena, error) && gather_evidence(map, &needs, evidence, error);
-    for (size_t i = 0; ok && i < needs.count; i++)
-        if (is_mendable(map, &needs.items[i]))
-            ok = set_add(gap, needed_code(&needs.items[i]), error);
-    ok = ok && set_sort(gap, error);
-    const char *command = ok && gap->codes.list.count ? gap_command(map, report, gap) : NULL;
-    for (size_t i = 0; ok && i < needs.count; i++)
-        if (!mending || !is_mendable(map, &needs.items[i]))
-            report_need(&(struct inquiry){map, report, &needs.items[i], &evidence[i], command});
-    if (ok)
-        report_unmet_vtable(map, report);
-    free(needs.items);
+    return examine(&(struct scene){map, report}, gap, mending, error);
+}
+
+bool diagnose_as_told(struct link_map *map, const struct linkers_word *told, struct report *report,
+                      bool mending, zti_error *error)
+{
+    struct type_set gap = {0};
+    const bool ok =
+        examine(&(struct scene){map, report, told, .is_freestanding = !told->has_c_library}, &gap,
+                mending, error);
+    report->target = NULL;
+    set_free(&gap);
     return ok;
 }

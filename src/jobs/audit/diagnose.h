@@ -2,8 +2,7 @@
 #ifndef ZTI_JOBS_AUDIT_DIAGNOSE_H
 #define ZTI_JOBS_AUDIT_DIAGNOSE_H
 
-#include "jobs/report.h"
-#include "link/resolve.h"
+#include "jobs/audit/inquiry.h"
 
 /*
  * Reports each unmet need and missing library. The fundamental types that a support object would
@@ -11,5 +10,12 @@
  */
 bool diagnose(struct link_map *map, struct report *report, struct type_set *gap, bool mending,
               zti_error *error);
+
+/* The same for a link that has been run, of which it reports only what the log names. */
+bool diagnose_as_told(struct link_map *map, const struct linkers_word *told, struct report *report,
+                      bool mending, zti_error *error);
+
+/* Adds the error that `file` has no C++ runtime. */
+void report_no_runtime(struct link_map *map, struct report *report, const char *file);
 
 #endif

@@ -1,81 +1,128 @@
+/* The causes that a definition shows. Where there is none, the runtime or the class must tell. */
 #include "jobs/audit/explain.h"
 
+#include "abi/dialect.h"
 #include "abi/layout.h"
+#include "abi/spell.h"
 #include "base/str.h"
-#include "jobs/audit/cures.h"
-#include "link/runtimes.h"
+#include "jobs/audit/explain_class.h"
+#include "jobs/audit/explain_runtime.h"
+#include "link/loaders/system_v.h"
 
-static const char *name_of(const struct inquiry *inquiry, const struct loaded_module *loaded)
+static const char *cure_for_order(const struct scene *scene, const char *provider,
+                                  const struct loaded_module *user)
 {
-    return module_name(&inquiry->report->arena, module_of(loaded));
+    struct report *report = scene->report;
+    if (!user)
+        return SAY(report, "name %s again at the end of the link line", provider);
+    const char *cure =
+        SAY(report, "move %s after %s on the link line", provider, loaded_path(user));
+    return is_archive_member(user)
+               ? SAY(report, "%s; if they need each other, %s", cure, scene->cures->group)
+               : cure;
 }
 
-const char *needed_code(const struct occurrence *need)
-{
-    return need->record->symbol[0] ? fundamental_code(name_in(need->record->symbol), NULL) : NULL;
-}
-
-bool is_runtimes_job(const struct occurrence *need)
-{
-    return needed_code(need) || is_standard_class(need->record->symbol);
-}
-
-bool lacks_runtime(const struct link_map *map, const struct occurrence *need)
-{
-    const bool has_none = !link_map_runtime(map, need->loaded) && !map->why_no_runtime;
-    return is_runtimes_job(need) && (has_none || module_of(need->loaded)->log.lacks_runtime);
-}
-
-zti_finding explain_no_runtime(void)
+static zti_finding too_early(const struct scene *scene, const char *provider, bool is_shared,
+                             const struct loaded_module *user)
 {
     return (zti_finding){
-        .code = "no-runtime",
-        .message = "no C++ runtime is linked",
-        .cure = "link with the C++ driver (c++, g++ or clang++), or add -lstdc++ or -lc++ after "
-                "the objects",
+        .code = "link-order",
+        .message = SAY(scene->report, "%s defines it, but comes before %s, and %s", provider,
+                       user ? loaded_path(user) : "the code that needs it",
+                       is_shared ? "--as-needed drops a library that nothing before it needs"
+                                 : "an archive gives only what the files before it need"),
+        .cure = cure_for_order(scene, provider, user),
     };
 }
 
-static zti_finding with_gap_cure(const struct inquiry *inquiry, zti_finding finding)
+zti_finding explain_order(const struct scene *scene, const struct loaded_module *provider,
+                          const struct loaded_module *user)
 {
-    finding.command = inquiry->gap_command;
-    finding.cure =
-        SAY(inquiry->report, "write what is missing, and link it ahead of the runtime%s",
-            address_comparing_runtime(inquiry->map) ? "; libraries must share one copy" : "");
+    return too_early(scene, provider->cached->file->path, module_is_linked(module_of(provider)),
+                     user);
+}
+
+zti_finding explain_offer(const struct scene *scene, const struct need *need,
+                          const struct offer *offer)
+{
+    struct report *report = scene->report;
+    if (offer->is_on_line)
+        return too_early(scene, offer->path, false, NULL);
+    const bool is_linked = module_is_linked(module_of(need->at.loaded));
+    const char *user = loaded_path(need->at.loaded);
+    const char *word = offer->name ? SAY(report, "-l%s", offer->name) : offer->path;
+    return (zti_finding){
+        .code = "undefined",
+        .message =
+            is_linked
+                ? SAY(report, "%s defines it, but %s does not depend on it", offer->path, user)
+                : SAY(report, "%s defines it, but is not on the link line", offer->path),
+        .cure = is_linked
+                    ? SAY(report, "link %s with %s", user, word)
+                    : SAY(report, "add %s to the link line, after the files that use it", word),
+    };
+}
+
+/* The linker has said that it is undefined, and yet these files would resolve it. */
+static zti_finding despite(const struct inquiry *inquiry, const struct occurrence *definition)
+{
+    const struct scene *scene = inquiry->scene;
+    struct report *report = scene->report;
+    const char *owner = SAY(report, "%s", definition->loaded->cached->file->path);
+    zti_finding finding = {
+        .code = "undefined",
+        .message = SAY(report,
+                       "%s defines it, so that link lacked this file, had it too early on its "
+                       "line, or had another build of it",
+                       owner),
+        .cure = SAY(report, "add %s to the link line, after the files that use it", owner),
+    };
+    if (module_of(inquiry->need->log)->log.from_loader) {
+        finding.message = SAY(report,
+                              "%s defines it, so that process had not loaded this file, or had "
+                              "another build of it",
+                              owner);
+        finding.cure = SAY(report, "link the library that needs it with %s", owner);
+    } else if (scene->told) {
+        finding.message = SAY(report, "%s defines it, but the linker did not take it", owner);
+        finding.cure = "if that is an archive, bring its index up to date with ranlib; else see "
+                       "that no option or linker script discards it";
+    }
     return finding;
 }
 
-static zti_finding runtime_gap(const struct inquiry *inquiry)
+static bool is_too_early(const struct inquiry *inquiry, const struct loaded_module *provider)
 {
-    struct report *report = inquiry->report;
-    const struct occurrence *need = inquiry->need;
-    /* If ours has it after all, the log is of a link with some other runtime. */
-    const struct loaded_module *runtime =
-        resolve(inquiry->map, need) ? NULL : link_map_runtime(inquiry->map, need->loaded);
-    const char *which = runtime ? SAY(report, ", %s,", module_of(runtime)->info.path) : "";
-    const char *version =
-        need->record->version ? SAY(report, " (version %s)", need->record->version) : "";
-    const zti_finding finding = {
-        .code = "runtime-gap",
-        .message = SAY(report, "the runtime%s lacks it%s", which, version),
-        .cure = "it is the standard library's: link the one that this code was compiled for, in "
-                "that version or a later one",
-    };
-    return needed_code(need) ? with_gap_cure(inquiry, finding) : finding;
+    const struct scene *scene = inquiry->scene;
+    const struct loaded_module *user = inquiry->evidence->last_user;
+    if (!scene->cures->group || module_of(inquiry->need->log)->log.from_loader ||
+        !(is_archive_member(provider) || module_is_linked(module_of(provider))))
+        return false;
+    /* Under LTO the user cannot be seen, but the linker had this very file and passed it by. */
+    return (user && comes_before(&scene->order, provider, user)) ||
+           (scene->told && scene->told->unread.count);
 }
 
 static zti_finding wrong_version(const struct inquiry *inquiry, const struct occurrence *definition)
 {
-    struct report *report = inquiry->report;
-    const char *owner = name_of(inquiry, definition->loaded);
-    const char *wanted = inquiry->need->record->version;
+    struct report *report = inquiry->scene->report;
+    const char *owner = name_of(inquiry->scene, definition->loaded);
+    const char *wanted = inquiry->need->at.record->version;
+    const char *library = inquiry->need->at.record->library;
+    const struct loaded_module *named =
+        library ? library_named(inquiry->scene->map, library) : NULL;
     const char *offered = definition->record->version;
     zti_finding finding = {.code = "version",
                            .found = offered ? SAY(report, "%s", offered) : "no version"};
     if (wanted) {
         finding.expected = SAY(report, "%s", wanted);
-        finding.message = SAY(report, "version %s is needed, and %s has it with %s", wanted, owner,
-                              finding.found);
+        finding.message = named && named != definition->loaded && !defines_version(named, wanted)
+                              ? SAY(report,
+                                    "version %s is needed from %s, which has no such version, "
+                                    "whatever %s defines",
+                                    wanted, loaded_path(named), owner)
+                              : SAY(report, "version %s is needed, and %s has it with %s", wanted,
+                                    owner, finding.found);
         finding.cure = "link again against that library, or run with the one it was linked against";
     } else {
         finding.expected = "a default version";
@@ -84,117 +131,149 @@ static zti_finding wrong_version(const struct inquiry *inquiry, const struct occ
         finding.cure =
             "make that version the default (name@@VERSION), or use a library where it is";
     }
-    return needed_code(inquiry->need) ? with_gap_cure(inquiry, finding) : finding;
+    return needed_code(inquiry->need) ? with_gap_cure(inquiry->scene, finding) : finding;
+}
+
+static zti_finding not_exported(const struct scene *scene, const struct loaded_module *owner)
+{
+    const struct loader_cures *cures = scene->map->loader->cures;
+    return (zti_finding){
+        .code = "not-exported",
+        .message =
+            SAY(scene->report, "%s defines it, but does not export it", name_of(scene, owner)),
+        .cure = module_of(owner)->info.kind == ZTI_MODULE_PROGRAM ? cures->export_from_program
+                                                                  : cures->export_from_library,
+    };
 }
 
 static zti_finding out_of_sight(const struct inquiry *inquiry, const struct occurrence *definition)
 {
-    struct report *report = inquiry->report;
-    const char *owner = name_of(inquiry, definition->loaded);
-    zti_finding finding = {.code = "not-exported"};
-    if (!(definition->record->traits & ZTI_EXPORTED)) {
-        const bool in_program = module_of(definition->loaded)->info.kind == ZTI_MODULE_PROGRAM;
-        finding.message = SAY(report, "%s defines it, but does not export it", owner);
-        finding.cure = in_program ? CURE_EXPORT_FROM_PROGRAM : CURE_EXPORT;
-    } else if (inquiry->need->record->traits & ZTI_RESTRICTED) {
-        finding.message = SAY(report,
-                              "%s exports it, but it is declared hidden here, so it must be in "
-                              "this link's own objects",
-                              owner);
-        finding.cure = "declare the type with default visibility where it is used, outside any "
-                       "#pragma GCC visibility push(hidden)";
-    } else {
-        const bool is_global = definition->loaded->scope == GLOBAL_SCOPE;
-        finding.code = "undefined";
-        finding.message = SAY(report, "%s defines it, but is %s", owner,
-                              is_global ? "not on the link line" : "loaded with RTLD_LOCAL");
-        finding.cure = SAY(report, "link against %s", owner);
-    }
-    return finding;
-}
-
-static zti_finding cannot_tell(const struct inquiry *inquiry)
-{
-    zti_finding finding = {
+    const struct scene *scene = inquiry->scene;
+    struct report *report = scene->report;
+    const struct loaded_module *user = inquiry->need->at.loaded;
+    const char *owner = name_of(scene, definition->loaded);
+    if (!(definition->record->traits & ZTI_EXPORTED))
+        return not_exported(scene, definition->loaded);
+    if (inquiry->need->at.record->traits & ZTI_RESTRICTED)
+        return (zti_finding){
+            .code = "not-exported",
+            .message = SAY(report,
+                           "%s exports it, but it is declared hidden here, so it must be in this "
+                           "link's own objects",
+                           owner),
+            .cure = scene->cures->see_import,
+        };
+    if (!module_is_linked(module_of(user)))
+        return (zti_finding){
+            .code = "undefined",
+            .message = SAY(report, "%s defines it, but is not on the link line", owner),
+            .cure = SAY(report, "link against %s", owner),
+        };
+    return (zti_finding){
         .code = "undefined",
-        .message = "zti cannot tell why: nothing here defines any part of the type",
-        .cure = "link the library that implements it; if there is none, define the class's key "
-                "function",
+        .message = SAY(report, "%s defines it, but %s does not depend on it, and it is loaded %s",
+                       owner, loaded_path(user),
+                       definition->loaded->scope > user->scope ? "later" : "with RTLD_LOCAL"),
+        .cure = SAY(report, "link %s against %s", loaded_path(user), owner),
     };
-    if (module_of(inquiry->need->loaded)->info.kind == ZTI_MODULE_LOG) {
-        finding.message = "a log cannot tell why: the class's key function is not defined, or its "
-                          "library is left out, hides it or was built with -fno-rtti";
-        finding.cure = "give zti audit the objects and libraries of the link";
-    } else if (inquiry->map->missing.count) {
-        finding.message = "zti cannot tell why, since a library was not found";
-    }
-    return finding;
 }
 
-/* No module has the type_info at all, so the class's other symbols must tell. */
-static zti_finding from_evidence(const struct inquiry *inquiry)
+static zti_finding under_other_name(const struct inquiry *inquiry)
 {
-    struct report *report = inquiry->report;
+    const struct scene *scene = inquiry->scene;
+    struct arena *arena = &scene->report->arena;
+    const struct need *need = inquiry->need;
+    const struct occurrence *other = inquiry->evidence->other_name;
+    const char *spelling = spell_type(arena, NULL, name_in(other->record->symbol));
+    const char *owner = name_of(scene, other->loaded);
+    const struct loaded_module *user = inquiry->evidence->last_user;
+    const struct mismatch mismatch = explain_mismatch(
+        arena, (struct name_in_file){need->type, user ? name_of(scene, user) : "its user"},
+        (struct name_in_file){spelling, owner});
+    return (zti_finding){
+        .code = "abi-mismatch",
+        .message =
+            arena_format(arena, "%s has it under another name, because %s", owner, mismatch.why),
+        .expected = arena_copy(arena, need->type),
+        .found = spelling,
+        .cure = mismatch.cure,
+    };
+}
+
+/* A runtime's private copy is not the user's to export, nor is a stand-in for an incomplete type.
+ */
+static bool is_useless(const struct need *need, const struct occurrence *definition)
+{
+    return (definition->record->traits & ZTI_INCOMPLETE) ||
+           (is_runtimes_job(need) && is_in_runtime(definition->loaded));
+}
+
+/* Stripping takes a hidden vtable's name, and leaves the type_info beside it to be found. */
+static const struct loaded_module *hides_vtable(const struct inquiry *inquiry)
+{
     const struct evidence *evidence = inquiry->evidence;
-    const struct loaded_module *home = evidence->defines_member;
-    zti_finding finding = {
-        .code = "no-key-function",
-        .message = "the class's vtable is undefined too, so nothing defines its key function",
-        .cure = "define the class's first virtual function that is neither inline nor pure, or "
-                "link the file that does",
-    };
-    if (evidence->defines_vtable) {
-        const char *owner = name_of(inquiry, evidence->defines_vtable);
-        finding.code = "no-rtti";
-        finding.message = SAY(
-            report, "%s has the class's vtable and no type_info, so it was built with -fno-rtti",
-            owner);
-        finding.cure =
-            SAY(report, "build %s with -frtti, or the code that uses it with -fno-rtti", owner);
-    } else if (home && module_is_linked(module_of(home)) && !module_of(home)->has_symtab &&
-               evidence->needs_vtable != home) {
-        finding.code = "undefined";
-        finding.message = SAY(report,
-                              "%s implements the class, and is stripped, so zti cannot tell "
-                              "whether it was built with -fno-rtti or lacks the key function",
-                              name_of(inquiry, home));
-        finding.cure = "audit an unstripped build of it";
-    } else if (home) {
-        finding.message =
-            SAY(report, "%s defines members of the class, but nothing defines its key function",
-                name_of(inquiry, home));
-    } else if (!evidence->needs_vtable || !link_map_is_closed(inquiry->map)) {
-        return cannot_tell(inquiry);
+    const struct copies *typeinfo = inquiry->need->letter == 'I' || !evidence->mangled
+                                        ? NULL
+                                        : copies_named(inquiry->scene->map, 'I', evidence->mangled);
+    for (size_t i = 0; typeinfo && !evidence->is_home_a_user && i < typeinfo->count; i++) {
+        const struct occurrence *copy = &typeinfo->items[i];
+        if (module_is_linked(module_of(copy->loaded)) && copy->loaded != inquiry->need->at.loaded &&
+            !is_useless(inquiry->need, copy) && (!evidence->home || evidence->home == copy->loaded))
+            return copy->loaded;
     }
-    return finding;
+    return NULL;
 }
 
-static bool is_in_runtime(const struct occurrence *definition)
+static zti_finding without_definition(const struct inquiry *inquiry)
 {
-    return definition->loaded->role == ROLE_RUNTIME || module_of(definition->loaded)->holds_runtime;
+    const struct loaded_module *hider = hides_vtable(inquiry);
+    if (hider)
+        return not_exported(inquiry->scene, hider);
+    if (inquiry->evidence->other_name)
+        return under_other_name(inquiry);
+    const struct loaded_module *without_rtti = built_without_rtti(inquiry);
+    if (without_rtti)
+        return explain_no_rtti(inquiry, without_rtti);
+    if (is_runtimes_job(inquiry->need))
+        return explain_runtime_gap(inquiry, NULL);
+    return inquiry->offer->path ? explain_offer(inquiry->scene, inquiry->need, inquiry->offer)
+                                : explain_class(inquiry);
 }
 
 zti_finding explain(const struct inquiry *inquiry)
 {
-    const struct link_map *map = inquiry->map;
-    const struct occurrence *need = inquiry->need;
+    const struct scene *scene = inquiry->scene;
+    const struct link_map *map = scene->map;
+    const struct need *need = inquiry->need;
+    /* Only a log can need what is there to be had. */
+    const struct occurrence *present =
+        need->log && need_symbol(need)[0] ? resolve(map, &need->at) : NULL;
+    if (present && is_too_early(inquiry, present->loaded))
+        return explain_order(scene, present->loaded, inquiry->evidence->last_user);
     if (lacks_runtime(map, need))
-        return map->missing.count ? cannot_tell(inquiry) : explain_no_runtime();
-    /* Only a log can need what is there to be had, and then no definition here explains it. */
+        return map->missing.count ? explain_class(inquiry) : explain_no_runtime(scene);
+    if (is_of_other_library(inquiry))
+        return explain_other_library(inquiry);
+    if (present)
+        return is_runtimes_job(need) ? explain_runtime_gap(inquiry, present->loaded)
+                                     : despite(inquiry, present);
     const struct occurrence *unseen = NULL;
-    const struct occurrence *first =
-        resolve(map, need) ? NULL : definitions_of(map, need->record->symbol);
-    for (const struct occurrence *each = first; each; each = each->next) {
-        if (is_visible_to(map, each, need))
+    const struct occurrence *each =
+        need_symbol(need)[0] ? definitions_of(map, need_symbol(need)) : NULL;
+    for (; each; each = each->next) {
+        if (is_visible_to(map, each, &need->at))
             return wrong_version(inquiry, each);
-        /* A runtime's private copy is not the user's to export. */
-        const bool is_useless = (each->record->traits & ZTI_INCOMPLETE) ||
-                                (is_runtimes_job(need) && is_in_runtime(each));
-        if (!is_useless && (!unseen || (each->record->traits & ZTI_EXPORTED)))
+        if (!is_useless(need, each) && (!unseen || (each->record->traits & ZTI_EXPORTED)))
             unseen = each;
     }
-    if (unseen)
-        return out_of_sight(inquiry, unseen);
-    return is_runtimes_job(need) && !inquiry->evidence->defines_vtable ? runtime_gap(inquiry)
-                                                                       : from_evidence(inquiry);
+    return unseen ? out_of_sight(inquiry, unseen) : without_definition(inquiry);
+}
+
+void report_need(const struct scene *scene, const struct need *need, zti_finding finding)
+{
+    finding.file = name_of(scene, need->at.loaded);
+    finding.symbol = need_symbol(need);
+    finding.kind = kind_of_letter(need->letter);
+    finding.type = needed_code(need) ? NULL : SAY(scene->report, "%s", need->type);
+    report_add(scene->report, finding);
 }

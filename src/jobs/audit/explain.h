@@ -1,29 +1,21 @@
-/* Why one type_info is undefined, and what to do about it. */
+/* Why one type_info or vtable is undefined, and what to do about it. */
 #ifndef ZTI_JOBS_AUDIT_EXPLAIN_H
 #define ZTI_JOBS_AUDIT_EXPLAIN_H
 
-#include "jobs/report.h"
-#include "link/evidence.h"
+#include "jobs/audit/inquiry.h"
 
-struct inquiry {
-    const struct link_map *map;
-    struct report *report;
-    const struct occurrence *need;
-    const struct evidence *evidence;
-    const char *gap_command; /* writes the fundamental types that are missing */
-};
-
-/* Gives the code, the message and the cure. */
+/* These give the code, the message and the cure. */
 zti_finding explain(const struct inquiry *inquiry);
-zti_finding explain_no_runtime(void);
 
-/* The code of X, if the need is for X, X* or X const*; else NULL. */
-const char *needed_code(const struct occurrence *need);
+/* `provider` has it, and a linker that reads its line once has passed it by. */
+zti_finding explain_order(const struct scene *scene, const struct loaded_module *provider,
+                          const struct loaded_module *user);
 
-/* Whether the type is fundamental, or the standard library's. */
-bool is_runtimes_job(const struct occurrence *need);
+/* A library that is not in the link has it. */
+zti_finding explain_offer(const struct scene *scene, const struct need *need,
+                          const struct offer *offer);
 
-/* Whether it is the runtime's job, and no runtime is linked. */
-bool lacks_runtime(const struct link_map *map, const struct occurrence *need);
+/* Says whose and what the need is, and adds the finding. */
+void report_need(const struct scene *scene, const struct need *need, zti_finding finding);
 
 #endif

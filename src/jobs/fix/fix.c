@@ -5,7 +5,6 @@
 #include "base/str.h"
 #include "input/choose_target.h"
 #include "jobs/audit/diagnose.h"
-#include "jobs/audit/explain.h"
 #include "jobs/fix/earlier.h"
 #include "jobs/fix/logs.h"
 #include "link/runtimes.h"
@@ -93,12 +92,10 @@ static bool add_selected(struct gap *gap, struct link_map *map, zti_selection se
                              ? "link again with -Wl,--error-limit=0, so that the log is whole"
                              : "give --cxx or --runtime, the linker's log, or --types");
     if (!has_runtime && !map->why_no_runtime) {
-        zti_finding finding = explain_no_runtime();
-        finding.severity = ZTI_ERROR;
-        finding.file = cache->link->runtimes.count ? cache->link->runtimes.items[0]
-                                                   : driver_command(cache->link->cxx);
         if (!has_inputs)
-            report_add(report, finding);
+            report_no_runtime(map, report,
+                              cache->link->runtimes.count ? cache->link->runtimes.items[0]
+                                                          : driver_command(cache->link->cxx));
         return true;
     }
     return (!needs_runtime || add_expected(gap, map, set, error)) &&

@@ -1,0 +1,10 @@
+/* The symbols that an archive says it defines. They can be read even where its members cannot. */
+#ifndef ZTI_FORMAT_ARCHIVE_INDEX_H
+#define ZTI_FORMAT_ARCHIVE_INDEX_H
+
+#include "base/span.h"
+
+/* The names, each ending in a NUL, as the format spells them. Empty if there is no index. */
+struct span archive_index(struct span archive);
+
+#endif

@@ -1,0 +1,194 @@
+#include "jobs/audit/explain_class.h"
+
+#include "base/str.h"
+
+#define KEY_FUNCTION "first virtual function that is neither inline nor pure"
+#define RUN_MOC "run moc on the class's header, and compile and link what it writes"
+
+static bool is_only_sanitizers(const struct inquiry *inquiry)
+{
+    const struct evidence *evidence = inquiry->evidence;
+    return evidence->last_user && !evidence->has_plain_use && !evidence->lacks_vtable &&
+           evidence->mangled;
+}
+
+static zti_finding with_sanitizer(const struct inquiry *inquiry, zti_finding finding)
+{
+    struct report *report = inquiry->scene->report;
+    if (is_only_sanitizers(inquiry)) {
+        finding.message = SAY(report,
+                              "%s; its users were built with -fsanitize=vptr, which needs the "
+                              "type_info of every class whose members they touch",
+                              finding.message);
+        finding.cure = SAY(report, "%s; or compile them with -fno-sanitize=vptr", finding.cure);
+    }
+    return finding;
+}
+
+const struct loaded_module *built_without_rtti(const struct inquiry *inquiry)
+{
+    const struct need *need = inquiry->need;
+    const char *type = inquiry->evidence->mangled;
+    const struct copies *vtables =
+        need->letter == 'I' && type ? copies_named(inquiry->scene->map, 'V', type) : NULL;
+    /* A log may be of another machine, so it says nothing of how this one's runtime was built. */
+    if (!vtables || (is_hearsay(need) && vtables->items->loaded->role == ROLE_RUNTIME))
+        return NULL;
+    return vtables->items->loaded;
+}
+
+zti_finding explain_no_rtti(const struct inquiry *inquiry, const struct loaded_module *owner)
+{
+    struct report *report = inquiry->scene->report;
+    const char *name = name_of(inquiry->scene, owner);
+    const zti_finding finding = {
+        .code = "no-rtti",
+        .message =
+            SAY(report,
+                "%s has the class's vtable and no type_info, so it was built with -fno-rtti", name),
+        .cure = SAY(report, "build %s with -frtti, or the code that uses it with -fno-rtti", name),
+    };
+    return with_sanitizer(inquiry, finding);
+}
+
+/* Ends a sentence about the key function. */
+static const char *suspects(const struct inquiry *inquiry)
+{
+    const struct evidence *evidence = inquiry->evidence;
+    struct report *report = inquiry->scene->report;
+    if (!evidence->suspect_count)
+        return "";
+    const char *list = evidence->suspects[0];
+    for (size_t i = 1; i < evidence->suspect_count; i++)
+        list = SAY(report, "%s or %s", list, evidence->suspects[i]);
+    return SAY(report, "; that is likely %s, which is undefined too", list);
+}
+
+/* A template has no key function: only a promise to instantiate it elsewhere keeps it away. */
+static const char *way_to_define(const struct inquiry *inquiry)
+{
+    const struct evidence *evidence = inquiry->evidence;
+    struct report *report = inquiry->scene->report;
+    if (evidence->moc == MOC_UNDEFINED)
+        return RUN_MOC " (with CMake: AUTOMOC, and the header among the sources)";
+    if (ends_with(inquiry->need->type, ">"))
+        return "instantiate the template that is declared extern, or define the "
+               "specialisation's " KEY_FUNCTION;
+    const bool may_be_qt = evidence->moc == MOC_UNSEEN &&
+                           (inquiry->scene->survey.has_meta_objects || is_hearsay(inquiry->need));
+    return SAY(report, "define the class's " KEY_FUNCTION "%s",
+               may_be_qt ? " (for a Qt class with Q_OBJECT, " RUN_MOC ")" : "");
+}
+
+static zti_finding no_key_function(const struct inquiry *inquiry, const char *why)
+{
+    struct report *report = inquiry->scene->report;
+    const bool is_mocs = inquiry->evidence->moc == MOC_UNDEFINED;
+    return (zti_finding){
+        .code = "no-key-function",
+        .message = SAY(report, "%s%s", why,
+                       is_mocs ? "; it is a Qt class, and what moc writes for it is undefined too"
+                               : suspects(inquiry)),
+        .cure = SAY(report, "%s, or link the file that does", way_to_define(inquiry)),
+    };
+}
+
+static zti_finding undecided(const struct inquiry *inquiry, const char *why)
+{
+    struct report *report = inquiry->scene->report;
+    const zti_finding finding = {
+        .code = "undefined",
+        .message = SAY(
+            report, "%s%s", why,
+            inquiry->evidence->suspect_count
+                ? SAY(report, "; it may be absent, or lack its key function%s", suspects(inquiry))
+                : ""),
+        .cure = SAY(report, "link the library that implements the class; if there is none, %s",
+                    way_to_define(inquiry)),
+    };
+    return with_sanitizer(inquiry, finding);
+}
+
+/* No constructor is a key function, so more than that is missing. */
+static zti_finding absent(void)
+{
+    return (zti_finding){
+        .code = "undefined",
+        .message = "the class's constructor is undefined too, so its code is not linked",
+        .cure = "link the object or library that implements the class, after the files that use it",
+    };
+}
+
+/* There are no files to look at: only a log, or objects that hold no code yet. */
+static zti_finding from_words_alone(const struct inquiry *inquiry)
+{
+    const struct scene *scene = inquiry->scene;
+    if (inquiry->evidence->lacks_vtable)
+        return no_key_function(inquiry, "the vtable goes with the class's key function, so that "
+                                        "is not defined, or is in a file that was left out");
+    if (scene->told)
+        return undecided(inquiry, SAY(scene->report,
+                                      "no file that zti can read has any part of the class, and "
+                                      "it cannot read %s (without -flto it could tell more)",
+                                      scene->told->unread.items[0]));
+    return (zti_finding){
+        .code = "undefined",
+        .message = SAY(scene->report,
+                       "a log cannot tell why: the class's library is left out, hides it or was "
+                       "built with -fno-rtti; only -fsanitize=vptr needs it; or its key function "
+                       "is not defined%s",
+                       suspects(inquiry)),
+        .cure = is_loaders(inquiry->need)
+                    ? "give zti audit the program, and the library that does not load"
+                    : "put zti link before the link command, or give zti audit its objects and "
+                      "libraries",
+    };
+}
+
+static zti_finding from_home(const struct inquiry *inquiry, const struct loaded_module *home)
+{
+    const struct scene *scene = inquiry->scene;
+    struct report *report = scene->report;
+    const char *name = name_of(scene, home);
+    if (module_is_linked(module_of(home)) && !module_of(home)->has_symtab &&
+        !inquiry->evidence->is_home_a_user)
+        return (zti_finding){
+            .code = "undefined",
+            .message = SAY(report,
+                           "%s implements the class, and is stripped, so zti cannot tell whether "
+                           "it was built with -fno-rtti or lacks the key function",
+                           name),
+            .cure = "audit an unstripped build of it",
+        };
+    if (is_only_sanitizers(inquiry) || (scene->map->is_link && !scene->is_complete))
+        return undecided(inquiry, SAY(report,
+                                      "%s defines members of the class, and its key function is "
+                                      "not here",
+                                      name));
+    return no_key_function(
+        inquiry,
+        SAY(report, "%s defines members of the class, but nothing defines its key function", name));
+}
+
+zti_finding explain_class(const struct inquiry *inquiry)
+{
+    const struct scene *scene = inquiry->scene;
+    const struct evidence *evidence = inquiry->evidence;
+    if (scene->map->missing.count &&
+        (is_loaders(inquiry->need) || !(evidence->home || scene->told)))
+        return (zti_finding){
+            .code = "undefined",
+            .message = "zti cannot tell why, since a library was not found",
+            .cure = scene->map->loader->cures->missing_library,
+        };
+    if (evidence->home)
+        return from_home(inquiry, evidence->home);
+    if (evidence->moc == MOC_UNDEFINED && !evidence->lacks_constructor && scene->is_complete &&
+        evidence->lacks_vtable)
+        return no_key_function(inquiry, "nothing defines the class's key function");
+    if (evidence->lacks_constructor)
+        return absent();
+    if (scene->told ? scene->told->unread.count != 0 : is_hearsay(inquiry->need))
+        return from_words_alone(inquiry);
+    return undecided(inquiry, "zti cannot tell why: nothing here defines any part of the class");
+}

@@ -1,0 +1,27 @@
+/* Why something that is the runtime's or the standard library's to define is undefined. */
+#ifndef ZTI_JOBS_AUDIT_EXPLAIN_RUNTIME_H
+#define ZTI_JOBS_AUDIT_EXPLAIN_RUNTIME_H
+
+#include "jobs/audit/inquiry.h"
+
+/* Whether it is the runtime's job, and no runtime is linked. */
+bool lacks_runtime(const struct link_map *map, const struct need *need);
+zti_finding explain_no_runtime(const struct scene *scene);
+
+/* `present` has the symbol, if a log names what the runtime here does not lack; else NULL. */
+zti_finding explain_runtime_gap(const struct inquiry *inquiry, const struct loaded_module *present);
+zti_finding with_gap_cure(const struct scene *scene, zti_finding finding);
+
+/* Sets `scene->standard_libraries`. */
+void find_standard_libraries(struct scene *scene);
+
+/* Whether the class belongs to another standard library than the link's. */
+bool is_of_other_library(const struct inquiry *inquiry);
+zti_finding explain_other_library(const struct inquiry *inquiry);
+
+static inline bool is_in_runtime(const struct loaded_module *loaded)
+{
+    return loaded->role == ROLE_RUNTIME || module_of(loaded)->holds_runtime;
+}
+
+#endif

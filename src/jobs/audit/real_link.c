@@ -1,0 +1,95 @@
+#include "jobs/audit/real_link.h"
+
+#include "base/path.h"
+#include "base/str.h"
+#include "jobs/audit/diagnose.h"
+#include "jobs/audit/explain.h"
+
+struct replay {
+    zti_link link;
+    struct file_cache cache;
+    struct link_map map;
+    zti_target target;
+};
+
+/* No compiler is asked: the linker has said which runtime there was, if any. */
+static bool replay_open(struct replay *replay, const struct real_link *real, zti_strings inputs,
+                        zti_strings runtimes, zti_error *error)
+{
+    *replay = (struct replay){
+        .link = {inputs, runtimes, .sysroot = real->sysroot, .read_flags = real->read_flags}};
+    if (!file_cache_open(&replay->cache, &replay->link, error))
+        return false;
+    replay->cache.asked_driver = true;
+    replay->cache.driver.directories = real->directories;
+    bool is_known = real->triple && target_from_triple(&replay->target, real->triple, NULL);
+    /* GCC's triple does not follow its flags, so any file knows better. */
+    for (size_t i = 0; is_known && i < replay->cache.all.count; i++)
+        is_known = !file_target(replay->cache.all.items[i]->file);
+    const struct link_map_options options = {.target = is_known ? &replay->target : NULL};
+    return link_map_build(&replay->map, &replay->cache, options, error);
+}
+
+static void replay_close(struct replay *replay)
+{
+    link_map_free(&replay->map);
+    file_cache_close(&replay->cache);
+}
+
+static bool is_c_library(const char *path)
+{
+    return matches_any("libc.* libc[-_]* libg.a libSystem.* libmsvcrt* libucrt*", path_base(path));
+}
+
+bool explain_real_link(const struct real_link *link, struct report *report, zti_error *error)
+{
+    struct replay replay = {0};
+    string_vec inputs = {0};
+    string_vec unread = {0};
+    struct linkers_word told = {link->taken, .folders = link->directories};
+    bool ok = command_add(&inputs, link->files.items, link->files.count, error) &&
+              COMMAND_ADD(&inputs, error, link->log) &&
+              replay_open(&replay, link, strings_of(&inputs), link->runtimes, error);
+    for (size_t i = 0; ok && i < link->files.count; i++) {
+        const char *path = link->files.items[i];
+        told.has_c_library |= is_c_library(path);
+        if (!file_cache_find(&replay.cache, path))
+            ok = VEC_PUSH(&unread, path) || no_memory(error);
+    }
+    told.unread = strings_of(&unread);
+    told.has_c_library |= !link->files.count;
+    if (link->runtimes.count && !replay.map.runtimes.count)
+        replay.map.why_no_runtime = "the runtime cannot be read";
+    ok = ok && diagnose_as_told(&replay.map, &told, report, link->mending, error);
+    replay_close(&replay);
+    free(inputs.items);
+    free(unread.items);
+    return ok;
+}
+
+bool explain_loose_ends(const struct real_link *link, const char *output, struct report *report,
+                        zti_error *error)
+{
+    struct replay replay = {0};
+    need_vec needs = {0};
+    struct offer *offers = NULL;
+    bool ok = replay_open(&replay, link, (zti_strings){&output, 1}, (zti_strings){0}, error) &&
+              find_needs(&replay.map, false, &needs, error) &&
+              ((offers = calloc(needs.count + 1, sizeof *offers)) || no_memory(error)) &&
+              find_offers(&replay.map, &needs, (zti_strings){0}, link->directories, offers, error);
+    const struct scene scene = {&replay.map, report};
+    for (size_t i = 0; ok && !replay.map.missing.count && i < needs.count; i++) {
+        if (!offers[i].path || needs.items[i].at.loaded->role != ROLE_INPUT)
+            continue;
+        zti_finding finding = explain_offer(&scene, &needs.items[i], &offers[i]);
+        finding.severity = ZTI_WARNING;
+        finding.message =
+            SAY(report, "%s; so it loads only in a program that has the class already",
+                finding.message);
+        report_need(&scene, &needs.items[i], finding);
+    }
+    replay_close(&replay);
+    free(needs.items);
+    free(offers);
+    return ok;
+}
