@@ -136,7 +136,8 @@ static bool take_vtable_symbol(struct scan *scan, const struct symbol *symbol)
     size_t index = 0;
     if (!charge_budget(decoder, name.size))
         return false;
-    if (name.size == PREFIX_LENGTH || is_slot_symbol(name))
+    /* Clang gives each relative vtable a second, private name. */
+    if (name.size == PREFIX_LENGTH || is_slot_symbol(name) || span_ends(name, ".local"))
         return true;
     return make_record(scan, symbol, name.size, &record) &&
            find_twin(scan, &scan->dynamic_vtables, records, &record, &index) &&

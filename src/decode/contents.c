@@ -13,19 +13,15 @@ struct reading {
 
 static bool runs_out(const struct reading *reading)
 {
-    return damaged_image(reading->decoder, "%.200s runs past its section", reading->record->symbol);
+    return runs_past_section(reading->decoder, reading->record->symbol);
 }
 
 static bool read_pointer(const struct reading *reading, uint64_t offset, struct pointer *pointer)
 {
     *pointer = pointer_at(reading->decoder->image, reading->place + offset);
     if (pointer->kind == POINTER_UNKNOWN)
-        return bad_input(reading->decoder->error,
-                         "%.200s has an unknown relocation (type %lld at "
-                         "offset %llu), so zti cannot tell what it points to; judge the linked "
-                         "file, or the output of nm",
-                         reading->record->symbol, (long long)pointer->number,
-                         (unsigned long long)offset);
+        return unknown_relocation(reading->decoder, reading->record->symbol, pointer->number,
+                                  offset);
     return pointer->kind != POINTER_OUTSIDE || runs_out(reading);
 }
 

@@ -5,7 +5,7 @@
 #include "decode/contents.h"
 #include "decode/discover.h"
 #include "decode/vptr.h"
-#include "decode/vtables.h"
+#include "decode/vtable/vtables.h"
 
 static bool holds_any(const struct module *module)
 {

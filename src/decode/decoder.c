@@ -2,6 +2,19 @@
 
 enum { BUDGET_PER_BYTE = 32, LEAST_BUDGET = 1 << 20 };
 
+bool runs_past_section(struct decoder *decoder, const char *symbol)
+{
+    return damaged_image(decoder, "%.200s runs past its section", symbol);
+}
+
+bool unknown_relocation(struct decoder *decoder, const char *symbol, int64_t type, uint64_t offset)
+{
+    return bad_input(decoder->error,
+                     "%.200s has an unknown relocation (type %lld at offset %llu), so zti cannot "
+                     "tell what it points to; judge the linked file, or the output of nm",
+                     symbol, (long long)type, (unsigned long long)offset);
+}
+
 uint64_t budget_for(const struct image *image)
 {
     return LEAST_BUDGET + (uint64_t)BUDGET_PER_BYTE * image->bytes.size;
@@ -10,9 +23,9 @@ uint64_t budget_for(const struct image *image)
 bool charge_budget(struct decoder *decoder, uint64_t bytes)
 {
     if (bytes > decoder->budget)
-        return damaged_image(
-            decoder, "its type_info names and bases overlap, to more than %d times its size",
-            BUDGET_PER_BYTE);
+        return damaged_image(decoder,
+                             "its names, bases or vtables overlap, to more than %d times its size",
+                             BUDGET_PER_BYTE);
     decoder->budget -= bytes;
     return true;
 }

@@ -46,6 +46,10 @@ struct decoder {
     bad_input((decoder)->error, "damaged %s file: " cause, (decoder)->image->format->name,         \
               __VA_ARGS__)
 
+/* Both set the error, and give false. */
+bool runs_past_section(struct decoder *decoder, const char *symbol);
+bool unknown_relocation(struct decoder *decoder, const char *symbol, int64_t type, uint64_t offset);
+
 uint64_t budget_for(const struct image *image);
 bool charge_budget(struct decoder *decoder, uint64_t bytes);
 

@@ -14,6 +14,13 @@ enum { LONGEST_FORMAT_START = 1024 }; /* all that `recognise` and `is_foreign` m
 
 struct new_member;
 
+struct section_extent {
+    uint64_t place, size;
+    bool has_functions; /* or the descriptors that stand for them */
+    bool has_stubs;     /* some of those only jump to a function that the loader finds */
+    bool has_objects;   /* such as vtables, and not only a linker's own tables */
+};
+
 struct format {
     const char *name;
     bool has_symbol_sizes;
@@ -43,6 +50,13 @@ struct format {
     struct pointer (*pointer_at)(const struct image *image, uint64_t place);
     /* False if it was stopped. A place may be visited twice. */
     bool (*search_pointers)(const struct image *image, const struct pointer_search *search);
+
+    /* The next three are optional, and only for vtables. Without this, a section is a region. */
+    struct section_extent (*section_at)(const struct image *image, uint64_t place);
+    /* Lets pointer_at answer for the pointers that stubs jump through. */
+    bool (*load_calls)(struct image *image, zti_error *error);
+    /* In an object: the four bytes at `place`, or what they are relocated to be the distance to. */
+    struct pointer (*distance_at)(const struct image *image, uint64_t place);
 
     /* Optional. Adds what only the format knows, and any reason why it can write no object. */
     void (*describe)(const zti_target *target, zti_target_facts *facts);

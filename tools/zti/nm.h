@@ -2,6 +2,7 @@
 #ifndef ZTI_TOOL_NM_H
 #define ZTI_TOOL_NM_H
 
+#include "records.h"
 #include "terminal.h"
 
 enum { KIND_COUNT = ZTI_KIND_VMI_CLASS + 1 };
@@ -29,15 +30,5 @@ void summary_add(struct summary *summary, const zti_typeinfo *record);
 void print_summary(const struct summary *summary, bool as_json);
 
 enum exit_status print_hierarchy(const struct filter *filter, zti_file *const *files, size_t count);
-
-static inline bool is_defined_here(const zti_typeinfo *record)
-{
-    return (record->traits & (ZTI_DEFINED | ZTI_COPIED)) == ZTI_DEFINED;
-}
-
-static inline bool is_class(zti_kind kind)
-{
-    return kind >= ZTI_KIND_CLASS;
-}
 
 #endif

@@ -1,11 +1,12 @@
 #include "record_json.h"
 
-#include "nm.h"
+#include "records.h"
+#include "terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void put_symbol_and_type(json_object *object, const char *symbol)
+void put_symbol_and_type(json_object *object, const char *symbol)
 {
     char *type = demangled(symbol, ZTI_DEMANGLE_TYPE);
     put_text(object, "symbol", symbol);
@@ -18,7 +19,7 @@ static bool has_own_name(const zti_typeinfo *record)
     return record->name && strcmp(record->name, record->symbol + strlen("_ZTI")) != 0;
 }
 
-static void put_linkage(json_object *object, const zti_typeinfo *record)
+void put_linkage(json_object *object, const zti_typeinfo *record)
 {
     put_flag(object, "defined", is_defined_here(record));
     put_text(object, "letter", (char[]){record->letter, '\0'});
@@ -106,7 +107,7 @@ void print_typeinfos_json(const zti_module *module, const zti_typeinfo *const *r
         const zti_typeinfo *record = records[i];
         json_object *object = record_new();
         put_symbol_and_type(object, record->symbol);
-        if ((record->traits & ZTI_DEFINED) && module->triple) {
+        if (has_place(module, record)) {
             put_number(object, "address", record->address);
             put_number(object, "size", record->size);
         }

@@ -3,6 +3,7 @@
 #include "format/elf/open.h"
 #include "format/elf/pointers.h"
 #include "format/elf/relocations.h"
+#include "format/elf/sections.h"
 #include "format/elf/symbols.h"
 #include "format/elf/write_object.h"
 
@@ -62,6 +63,9 @@ const struct format elf_format = {
     .load_pointers = elf_load_relocations,
     .pointer_at = elf_pointer_at,
     .search_pointers = elf_search_pointers,
+    .section_at = elf_section_at,
+    .load_calls = elf_load_calls,
+    .distance_at = elf_distance_at,
     .describe = describe,
     .write = elf_write_object,
 };

@@ -13,6 +13,11 @@ enum {
     MACHINE_LOONGARCH = 258,
     AARCH64_AUTH_ABS64 = 0x244,
     AARCH64_AUTH_RELATIVE = 0x411,
+    AARCH64_PLT32 = 314,
+    AARCH64_GOTPCREL32 = 315,
+    RISCV_GOT32_PCREL = 41,
+    RISCV_PLT32 = 59,
+    AVR_16_PM = 5,
 };
 
 #define REL false
@@ -32,17 +37,21 @@ enum {
 #define MIPS_DYNAMIC .also_absolute = R_MIPS_REL32, .copy = R_MIPS_COPY
 
 // clang-format off
+#define X86_64_CODE .call = R_X86_64_JUMP_SLOT, .distances = {R_X86_64_PC32, R_X86_64_PLT32, R_X86_64_GOTPCREL}
+#define AARCH64_CODE .call = R_AARCH64_JUMP_SLOT, .distances = {R_AARCH64_PREL32, AARCH64_PLT32, AARCH64_GOTPCREL32}
+#define RISCV_CODE .call = R_RISCV_JUMP_SLOT, .distances = {R_RISCV_32_PCREL, RISCV_PLT32, RISCV_GOT32_PCREL}
+
 static const struct machine machines[] = {
-    {X86_64, 8, EM_X86_64, RELA, {NAMED(R_X86_64_64), DYNAMIC(R_X86_64)}, IBT_AND_SHSTK},
-    {X86_64, 4, EM_X86_64, RELA, {NAMED(R_X86_64_32), DYNAMIC(R_X86_64)}, IBT_AND_SHSTK},
-    {I386, 4, EM_386, REL, {NAMED(R_386_32), DYNAMIC(R_386)}, IBT_AND_SHSTK},
-    {AARCH64, 8, EM_AARCH64, RELA, {NAMED(R_AARCH64_ABS64), AARCH64_AUTH_ABS64, DYNAMIC(R_AARCH64), .also_relative = AARCH64_AUTH_RELATIVE}, BTI_PAC_AND_GCS},
-    {ARM, 4, EM_ARM, REL, {NAMED(R_ARM_ABS32), DYNAMIC(R_ARM)}},
-    {RISCV, 8, EM_RISCV, RELA, {NAMED(R_RISCV_64), RISCV_DYNAMIC}, PADS_AND_SHADOW_STACK},
-    {RISCV, 4, EM_RISCV, RELA, {NAMED(R_RISCV_32), RISCV_DYNAMIC}, PADS_AND_SHADOW_STACK},
+    {X86_64, 8, EM_X86_64, RELA, {NAMED(R_X86_64_64), DYNAMIC(R_X86_64), X86_64_CODE}, IBT_AND_SHSTK},
+    {X86_64, 4, EM_X86_64, RELA, {NAMED(R_X86_64_32), DYNAMIC(R_X86_64), X86_64_CODE}, IBT_AND_SHSTK},
+    {I386, 4, EM_386, REL, {NAMED(R_386_32), DYNAMIC(R_386), .call = R_386_JMP_SLOT, .distances = {R_386_PC32, R_386_PLT32}}, IBT_AND_SHSTK},
+    {AARCH64, 8, EM_AARCH64, RELA, {NAMED(R_AARCH64_ABS64), AARCH64_AUTH_ABS64, DYNAMIC(R_AARCH64), .also_relative = AARCH64_AUTH_RELATIVE, AARCH64_CODE}, BTI_PAC_AND_GCS},
+    {ARM, 4, EM_ARM, REL, {NAMED(R_ARM_ABS32), DYNAMIC(R_ARM), .distances = {R_ARM_REL32}}},
+    {RISCV, 8, EM_RISCV, RELA, {NAMED(R_RISCV_64), RISCV_DYNAMIC, RISCV_CODE}, PADS_AND_SHADOW_STACK},
+    {RISCV, 4, EM_RISCV, RELA, {NAMED(R_RISCV_32), RISCV_DYNAMIC, RISCV_CODE}, PADS_AND_SHADOW_STACK},
     {POWERPC, 4, EM_PPC, RELA, {NAMED(R_PPC_ADDR32), R_PPC_UADDR32, DYNAMIC(R_PPC)}},
-    {POWERPC, 8, EM_PPC64, RELA, {NAMED(R_PPC64_ADDR64), R_PPC64_UADDR64, DYNAMIC(R_PPC64)}},
-    {S390X, 8, EM_S390, RELA, {NAMED(R_390_64), DYNAMIC(R_390)}},
+    {POWERPC, 8, EM_PPC64, RELA, {NAMED(R_PPC64_ADDR64), R_PPC64_UADDR64, DYNAMIC(R_PPC64), .distances = {R_PPC64_REL32}}},
+    {S390X, 8, EM_S390, RELA, {NAMED(R_390_64), DYNAMIC(R_390), .distances = {R_390_PC32, R_390_PLT32}}},
     {MIPS32, 4, EM_MIPS, REL, {NAMED(R_MIPS_32), MIPS_DYNAMIC}, .abi_flag = EF_MIPS_ABI2},
     {MIPS64, 4, EM_MIPS, RELA, {NAMED(R_MIPS_32), MIPS_DYNAMIC}, .abi_flag = EF_MIPS_ABI2},
     {MIPS64, 8, EM_MIPS, RELA, {NAMED(R_MIPS_64), MIPS_DYNAMIC}},
@@ -51,14 +60,14 @@ static const struct machine machines[] = {
     {ALPHA, 8, EM_ALPHA, RELA, {NAMED(R_ALPHA_REFQUAD), DYNAMIC(R_ALPHA)}},
     {ARC, 4, MACHINE_ARCV2, RELA, {"R_ARC_32", 4, .copy = 53, .got = 54, .relative = 56}, .relative_in_place = true},
     /* As on MIPS, the absolute type with symbol 0 is the relative one. */
-    {HPPA, 4, EM_PARISC, RELA, {NAMED(R_PARISC_DIR32), .copy = R_PARISC_COPY}, .addend_home = ADDEND_IN_BOTH, .osabi = ELFOSABI_GNU},
+    {HPPA, 4, EM_PARISC, RELA, {NAMED(R_PARISC_DIR32), R_PARISC_PLABEL32, .copy = R_PARISC_COPY, .call = R_PARISC_IPLT}, .addend_home = ADDEND_IN_BOTH, .osabi = ELFOSABI_GNU},
     {M68K, 4, EM_68K, RELA, {NAMED(R_68K_32), DYNAMIC(R_68K)}},
     /* SH objects say RELA, yet keep their addends in the section, as REL would. */
     {SUPERH, 4, EM_SH, RELA, {NAMED(R_SH_DIR32), DYNAMIC(R_SH)}, .addend_home = ADDEND_IN_WORD, .word_adds_to_rela = true},
     {LOONGARCH, 8, MACHINE_LOONGARCH, RELA, {"R_LARCH_64", 2, .relative = 3, .copy = 4}},
     {HEXAGON, 4, MACHINE_HEXAGON, RELA, {"R_HEX_32", 6, .copy = 32, .got = 33, .relative = 35}},
     {XTENSA, 4, EM_XTENSA, RELA, {"R_XTENSA_32", 1, .got = 3, .relative = 5}, .word_adds_to_rela = true},
-    {AVR, 2, EM_AVR, RELA, {"R_AVR_16", 4}},
+    {AVR, 2, EM_AVR, RELA, {"R_AVR_16", 4, AVR_16_PM}},
     /* The attributes say: the base ISA, with the small code and data models. */
     {MSP430, 2, EM_MSP430, RELA, {"R_MSP430_16_BYTE", 5, 3}, .osabi = ELFOSABI_STANDALONE,
      .attributes = {"A\x16\0\0\0mspabi\0\1\x0b\0\0\0\4\1\6\1\x08\1", 23}},

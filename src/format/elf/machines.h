@@ -10,10 +10,12 @@ enum { OSABI_AMDHSA = 64 };
 struct relocation_roles {
     const char *absolute_name;
     uint16_t absolute;      /* symbol + addend; the one that zti writes */
-    uint16_t also_absolute; /* its unaligned, dynamic or signed twin */
+    uint16_t also_absolute; /* its unaligned, dynamic or signed twin, or the one for functions */
     uint16_t got;           /* GLOB_DAT, which some linkers use for any word */
     uint16_t relative, also_relative;
     uint16_t copy;
+    uint16_t call;         /* JUMP_SLOT */
+    uint16_t distances[3]; /* of 32 bits, as relative vtables have them */
 };
 
 /* Where an assembler puts the addend of a RELA entry. */

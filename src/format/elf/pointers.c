@@ -43,13 +43,17 @@ static struct pointer relocated(const struct elf_image *image, const struct relo
     const struct relocation_roles *roles = &machine->relocations;
     const uint32_t type = relocation->type;
     const bool is_relative = type == roles->relative || type == roles->also_relative;
-    const bool is_absolute =
-        type == roles->absolute || type == roles->also_absolute || type == roles->got;
+    const bool is_absolute = type == roles->absolute || type == roles->also_absolute ||
+                             type == roles->got || type == roles->call;
     if (type && type == roles->copy)
         return (struct pointer){POINTER_COPY};
     if (!type || !(is_relative || is_absolute) ||
         (relocation->symbol && relocation->symbol >= bound_symbols(image)->count))
         return (struct pointer){POINTER_UNKNOWN, .number = type};
+
+    /* Until it is bound, such a word leads back to the stub. */
+    if (type == roles->call && relocation->symbol)
+        return to_symbol(image, relocation->symbol, 0);
 
     /* Beside an r_addend, GNU ld often fills in the word too, and it must not be added. */
     const bool word_only = !relocation->has_addend || (is_relative && machine->relative_in_place);
@@ -75,6 +79,24 @@ struct pointer elf_pointer_at(const struct image *base, uint64_t place)
     if (image_uint(&image->base, place, word_size(image), &word))
         return unrelocated(image, word);
     return (struct pointer){POINTER_OUTSIDE};
+}
+
+struct pointer elf_distance_at(const struct image *base, uint64_t place)
+{
+    enum { SIZE = 4 };
+    const struct elf_image *image = as_elf(base);
+    const struct relocation_roles *roles = &image->machine->relocations;
+    struct relocation relocation;
+    uint64_t word = 0;
+    if (!image_uint(base, place, SIZE, &word))
+        return (struct pointer){POINTER_OUTSIDE};
+    if (!relocation_find(image, place, &relocation))
+        return (struct pointer){POINTER_NUMBER, .number = (int64_t)word};
+    for (size_t i = 0; i < COUNT_OF(roles->distances); i++)
+        if (relocation.type == roles->distances[i] && relocation.symbol < image->symtab.count)
+            return to_symbol(image, relocation.symbol,
+                             relocation.has_addend ? relocation.addend : sign_extend(word, SIZE));
+    return (struct pointer){POINTER_UNKNOWN, .number = relocation.type};
 }
 
 static bool search_table(const struct elf_image *image, const struct relocation_table *table,

@@ -5,6 +5,7 @@
 #include "format/image.h"
 
 struct pointer elf_pointer_at(const struct image *base, uint64_t place);
+struct pointer elf_distance_at(const struct image *base, uint64_t place);
 bool elf_search_pointers(const struct image *base, const struct pointer_search *search);
 
 #endif

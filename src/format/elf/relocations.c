@@ -123,6 +123,20 @@ bool elf_load_relocations(struct image *base, zti_error *error)
     return is_object(image) ? load_from_sections(image, error) : load_from_dynamic(image, error);
 }
 
+bool elf_load_calls(struct image *base, zti_error *error)
+{
+    struct elf_image *image = (struct elf_image *)base;
+    uint64_t address = 0;
+    uint64_t size = 0;
+    uint64_t kind = 0;
+    if (!image->machine->relocations.call || !dynamic_find(image, DT_JMPREL, &address) ||
+        !dynamic_find(image, DT_PLTRELSZ, &size) || !dynamic_find(image, DT_PLTREL, &kind))
+        return true;
+    const struct span bytes = image_bytes(base, address & image->address_mask, size);
+    return !bytes.size || (kind != DT_REL && kind != DT_RELA) ||
+           add_table(image, kind == DT_REL ? REL : RELA, bytes, 0, error);
+}
+
 void relocations_free(struct elf_image *image)
 {
     for (size_t i = 0; i < image->tables.count; i++) {

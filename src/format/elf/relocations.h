@@ -32,6 +32,7 @@ struct relocation_table {
 };
 
 bool elf_load_relocations(struct image *base, zti_error *error);
+bool elf_load_calls(struct image *base, zti_error *error);
 void relocations_free(struct elf_image *image);
 
 /* False if nothing relocates `place`. */

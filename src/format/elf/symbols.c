@@ -31,18 +31,22 @@ static const struct section *section_of_region(const struct elf_image *image, ui
     return region ? &parts[region - image->base.regions.items] : NULL;
 }
 
-char elf_letter_at(const struct image *base, uint64_t place)
+const struct section *section_holding(const struct elf_image *image, uint64_t place)
 {
-    const struct elf_image *image = as_elf(base);
     /* Data comes late in a linked file, so the search starts from the end. */
     const size_t count = is_object(image) ? 0 : image->sections.count;
     for (size_t i = count; i-- > 0 && count - i < MOST_SECTIONS_SEARCHED;) {
         const struct section *section = &image->sections.items[i];
         if ((section->flags & SHF_ALLOC) && !(section->flags & SHF_TLS) &&
             place - section->place < section->size)
-            return section_letter(image, section);
+            return section;
     }
-    return section_letter(image, section_of_region(image, place));
+    return section_of_region(image, place);
+}
+
+char elf_letter_at(const struct image *base, uint64_t place)
+{
+    return section_letter(as_elf(base), section_holding(as_elf(base), place));
 }
 
 static char symbol_letter(const struct elf_image *image, const struct elf_symbol *symbol)

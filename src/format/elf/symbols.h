@@ -56,6 +56,9 @@ static inline const struct symbol_table *bound_symbols(const struct elf_image *i
 
 bool elf_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error);
 struct span elf_bound_name(const struct image *base, uint32_t number);
+
+/* Or else the segment; NULL if there is neither. */
+const struct section *section_holding(const struct elf_image *image, uint64_t place);
 char elf_letter_at(const struct image *base, uint64_t place);
 
 #endif

@@ -1,0 +1,21 @@
+/* What to call the function that a slot leads to. */
+#ifndef ZTI_DECODE_VTABLE_FUNCTION_NAMES_H
+#define ZTI_DECODE_VTABLE_FUNCTION_NAMES_H
+
+#include "decode/vtable/survey.h"
+
+bool function_names_open(struct survey *survey);
+void function_names_free(struct function_names *names);
+
+/* Every symbol that may name a function is offered once, before any slot is named. */
+bool offer_function_name(struct survey *survey, const struct symbol *symbol);
+
+/* Sets the symbol, address and flags of `entry`, for a word of the group in hand. */
+bool name_function(struct survey *survey, const struct word *word, zti_entry *entry);
+
+/* False if the word is bound to a name that no virtual function could have. */
+bool may_be_virtual(const struct survey *survey, const struct word *word);
+
+bool is_destructor(const char *symbol);
+
+#endif

@@ -1,0 +1,159 @@
+#include "decode/vtable/landmarks.h"
+
+#include "decode/vtable/code_references.h"
+#include "decode/vtable/function_names.h"
+#include "decode/vtable/words.h"
+
+bool add_landmark(struct survey *survey, uint64_t start, uint64_t size)
+{
+    const struct keyed landmark = {start, size < UINT32_MAX ? (size_t)size : UINT32_MAX};
+    return VEC_PUSH(&survey->landmarks, landmark) || no_memory(survey->decoder->error);
+}
+
+void sort_landmarks(struct survey *survey)
+{
+    struct keyed *items = survey->landmarks.items;
+    sort_keyed(items, survey->landmarks.count);
+    /* Each reaches as far as any that it lies in, so that one look finds the floor. */
+    for (size_t i = 1; i < survey->landmarks.count; i++) {
+        const uint64_t step = items[i].key - items[i - 1].key;
+        if (items[i - 1].index > step && items[i - 1].index - step > items[i].index)
+            items[i].index = items[i - 1].index - (size_t)step;
+    }
+}
+
+static bool take_symbol(void *context, const struct symbol *symbol)
+{
+    struct survey *survey = context;
+    const struct image *image = survey->decoder->image;
+    if (!(symbol->traits & ZTI_DEFINED))
+        return !symbol->address || image->kind != ZTI_MODULE_PROGRAM ||
+               offer_function_name(survey, symbol);
+    if (symbol->place == NO_PLACE)
+        return true;
+    const struct section_extent section = section_around(survey, symbol->place);
+    /* Where objects have sizes, a symbol with none is a linker's mark, and may lie anywhere. */
+    const bool is_object = symbol->size || !image->format->has_symbol_sizes;
+    return (!section.has_functions || offer_function_name(survey, symbol)) &&
+           (!section.has_objects || !is_object ||
+            add_landmark(survey, symbol->place, symbol->size));
+}
+
+bool take_landmarks(struct survey *survey)
+{
+    struct decoder *decoder = survey->decoder;
+    const record_vec *records = &decoder->module->records;
+    bool ok = decoder->image->format->walk_symbols(
+        decoder->image, &(struct symbol_walk){NULL, take_symbol, survey}, decoder->error);
+    for (size_t i = 0; ok && i < records->count; i++)
+        ok = decoder->places.items[i] == NO_PLACE ||
+             add_landmark(survey, decoder->places.items[i], records->items[i].size);
+    for (size_t i = 0; ok && i < decoder->vtable_places.count; i++)
+        ok = decoder->vtable_places.items[i] == NO_PLACE ||
+             add_landmark(survey, decoder->vtable_places.items[i],
+                          decoder->module->vtable_symbols.items[i].size);
+    sort_landmarks(survey);
+    return ok;
+}
+
+size_t first_from(const struct keyed *items, size_t count, uint64_t key)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (items[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint64_t floor_under(struct survey *survey, uint64_t place)
+{
+    const struct keyed *items = survey->landmarks.items;
+    const size_t next = first_from(items, survey->landmarks.count, place);
+    const uint64_t end = next ? items[next - 1].key + items[next - 1].index : 0;
+    const uint64_t section = section_around(survey, place).place;
+    return end > section ? end : section;
+}
+
+uint64_t ceiling_over(struct survey *survey, uint64_t place)
+{
+    const size_t next = first_from(survey->landmarks.items, survey->landmarks.count, place);
+    const uint64_t start =
+        next < survey->landmarks.count ? survey->landmarks.items[next].key : NO_PLACE;
+    const struct section_extent section = section_around(survey, place - 1);
+    const uint64_t end = section.size ? section.place + section.size : place;
+    return start < end ? start : end;
+}
+
+struct site *site_of_point(const struct survey *survey, uint64_t place)
+{
+    size_t low = 0;
+    for (size_t high = survey->sites.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (survey->sites.items[middle].start < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    /* A table with no functions has its address point at its end. */
+    return low && place <= survey->sites.items[low - 1].end ? &survey->sites.items[low - 1] : NULL;
+}
+
+static bool add_reference(struct survey *survey, uint64_t source, uint64_t target)
+{
+    return (VEC_PUSH(&survey->references, ((struct keyed){target, survey->sources.count})) &&
+            VEC_PUSH(&survey->sources, source)) ||
+           no_memory(survey->decoder->error);
+}
+
+static bool take_pointer(void *context, uint64_t place, const struct pointer *pointer)
+{
+    struct survey *survey = context;
+    const struct site *site =
+        pointer->interposable
+            ? site_of_point(survey, pointer->place - (uint64_t)pointer->number + 1)
+            : NULL;
+    if (site && site->vtable != NO_RECORD)
+        survey->decoder->module->vtables.items[site->vtable].info.head.traits |= ZTI_INTERPOSABLE;
+    return add_reference(survey, place, pointer->place);
+}
+
+static bool take_code_reference(void *context, uint64_t target)
+{
+    return add_reference(context, NO_PLACE, target);
+}
+
+bool find_references(struct survey *survey)
+{
+    const struct image *image = survey->decoder->image;
+    struct pointer_search pointers = {NO_PLACE, 0, NULL, 0, take_pointer, survey};
+    struct code_search code = {NO_PLACE, 0, take_code_reference, survey};
+    for (size_t i = 0; i < survey->sites.count; i++) {
+        const struct site *site = &survey->sites.items[i];
+        pointers.low = i ? pointers.low : site->start;
+        pointers.high = site->end >= pointers.high ? site->end + 1 : pointers.high;
+        if (site->is_measured) {
+            code.low = code.high ? code.low : site->start;
+            code.high = site->end;
+        }
+    }
+    survey->has_code_references = code.high && can_search_code(image);
+    if ((survey->sites.count && !search_pointers(image, &pointers)) ||
+        (survey->has_code_references && !search_code(image, &code)))
+        return false;
+    sort_keyed(survey->references.items, survey->references.count);
+    return true;
+}
+
+bool is_pointed_at(const struct survey *survey, uint64_t place)
+{
+    const struct keyed *items = survey->references.items;
+    for (size_t i = first_reference(survey, place);
+         i < survey->references.count && items[i].key == place; i++)
+        if (survey->sources.items[items[i].index] != NO_PLACE)
+            return true;
+    return false;
+}

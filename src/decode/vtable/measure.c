@@ -1,0 +1,248 @@
+#include "decode/vtable/measure.h"
+
+#include "decode/vtable/function_names.h"
+#include "decode/vtable/landmarks.h"
+#include "decode/vtable/subobjects.h"
+#include "decode/vtable/tables.h"
+#include "decode/vtable/words.h"
+
+enum { DESTRUCTOR_SLOTS = 2, LARGEST_LIKELY_OFFSET = 1 << 24, MOST_OFFSETS = 1024 };
+
+static const struct table *last_table(const struct group *group)
+{
+    return &group->tables.items[group->tables.count - 1];
+}
+
+static uint32_t known_function_count(const struct survey *survey, const zti_typeinfo *type)
+{
+    return type ? facts_of(survey, type)->function_count : UNKNOWN_COUNT;
+}
+
+/* GCC's reference to __cxa_pure_virtual is weak, so a static link may leave pure slots null. */
+static bool may_have_any_nulls(struct survey *survey)
+{
+    return survey->decoder->module->holds_runtime ||
+           virtual_bases_of(survey, survey->group.type) != BASES_NOT_VIRTUAL;
+}
+
+/* Past the last function of the last table. What anything else refers to is another object. */
+static size_t end_of_functions(struct survey *survey)
+{
+    const struct group *group = &survey->group;
+    const struct table *table = last_table(group);
+    const size_t next = first_reference(survey, place_of_word(group, table->point) + 1);
+    const uint64_t limit =
+        next < survey->references.count ? survey->references.items[next].key : NO_PLACE;
+    size_t end = table->point;
+    for (size_t i = end; i < table->end && place_of_word(group, i) < limit; i++) {
+        const struct word *word = &group->words.items[i];
+        if (is_zero(word))
+            continue;
+        if (word->kind != WORD_FUNCTION ||
+            (i != end && i != end + DESTRUCTOR_SLOTS && !may_have_any_nulls(survey)))
+            break;
+        end = i + 1;
+    }
+    return end;
+}
+
+/* The end that the same class's table has in another group, if it fits here; else 0. */
+static size_t end_by_precedent(const struct survey *survey)
+{
+    const struct table *table = last_table(&survey->group);
+    const uint32_t count = known_function_count(survey, table->owner ? table->owner->type : NULL);
+    if (count > table->end - table->point)
+        return 0;
+    for (size_t i = table->point; i < table->point + count; i++) {
+        const struct word *word = &survey->group.words.items[i];
+        if (word->kind != WORD_FUNCTION && !is_zero(word))
+            return 0;
+    }
+    return table->point + count;
+}
+
+/* A class has every slot of its primary base. */
+static size_t inherited_count(const struct survey *survey)
+{
+    const struct group *group = &survey->group;
+    size_t most = 0;
+    for (size_t i = 1; i < group->subobjects.count; i++) {
+        const struct subobject *base = &group->subobjects.items[i];
+        const uint32_t count = known_function_count(survey, base->type);
+        if (base->has_offset && base->offset == last_table(group)->offset &&
+            count != UNKNOWN_COUNT && count > most)
+            most = count;
+    }
+    return most;
+}
+
+static void measure_end(struct survey *survey, struct site *site)
+{
+    const struct group *group = &survey->group;
+    const struct image *image = survey->decoder->image;
+    const size_t precedent = end_by_precedent(survey);
+    const size_t end = precedent ? precedent : end_of_functions(survey);
+    const size_t count = end - last_table(group)->point;
+    /* Otherwise the last of them might be an array that only code refers to. */
+    const bool is_bounded = precedent || survey->has_code_references || count <= 1 ||
+                            (image->has_symtab && site->vtable != NO_RECORD) ||
+                            count <= inherited_count(survey);
+    site->flags |= is_bounded ? 0 : ZTI_VTABLE_OPEN_END;
+    site->end = place_of_word(group, end);
+    site->has_zeros_after =
+        !precedent && end < group->words.count && is_zero(&group->words.items[end]);
+}
+
+static struct word offset_before(struct survey *survey, const struct site *site, size_t count)
+{
+    const uint64_t top = site->point - (uint64_t)BEFORE_POINT * survey->group.width;
+    return read_word(survey, top - (uint64_t)count * survey->group.width, site->point);
+}
+
+static bool leads_to_a_table(const struct group *group, int64_t offset)
+{
+    for (size_t i = 1; i < group->tables.count && i < MOST_OFFSETS; i++)
+        if (group->tables.items[i].offset == offset)
+            return true;
+    return false;
+}
+
+/* Where bases are another module's, only the numbers themselves show which are offsets. */
+static size_t guess_offset_count(struct survey *survey, struct site *site, size_t count,
+                                 size_t room)
+{
+    const struct group *group = &survey->group;
+    const bool has_vbases = count || is_pointed_at(survey, site->point);
+    size_t numbers = count;
+    for (; numbers < room && numbers < MOST_OFFSETS; numbers++) {
+        const struct word word = offset_before(survey, site, numbers + 1);
+        const bool is_likely = word.kind == WORD_NUMBER && word.number < LARGEST_LIKELY_OFFSET &&
+                               word.number > (is_own(site->type) ? -1 : -LARGEST_LIKELY_OFFSET);
+        if (leads_to_a_table(group, word.number) || (has_vbases && is_likely && word.number))
+            count = numbers + 1;
+        else if (!is_likely)
+            break;
+    }
+    site->flags |= numbers > count || (numbers && numbers < room) ? ZTI_VTABLE_OPEN_START : 0;
+    return count;
+}
+
+/* False if the offsets that its class must have are not there. */
+static bool measure_start(struct survey *survey, struct site *site)
+{
+    const struct group *group = &survey->group;
+    const uint64_t floor = floor_under(survey, site->start);
+    const size_t room = floor < site->start ? (size_t)((site->start - floor) / group->width) : 0;
+    const struct vbase_offsets vbases = find_vbase_offsets(survey, group->tables.items, NULL);
+    if (vbases.reach > room)
+        return false;
+    bool has_distance = false;
+    for (size_t i = 1; i <= vbases.reach; i++) {
+        const struct word word = offset_before(survey, site, i);
+        if (!may_be_offset(&word) && !word.number)
+            return false;
+        has_distance |= word.number != 0;
+    }
+    const size_t count =
+        vbases.is_whole ? vbases.reach : guess_offset_count(survey, site, vbases.reach, room);
+    site->start -= (uint64_t)count * group->width;
+    const bool shows_vbases =
+        count && (has_distance || count > vbases.reach || is_pointed_at(survey, site->point));
+    /* A vtable is made along with its type_info, unless it is a base's construction vtable. */
+    if (!is_own(site->type))
+        return shows_vbases || is_pointed_at(survey, site->point);
+    return shows_vbases || site->end > site->point ||
+           (survey->decoder->module->holds_runtime && site->has_zeros_after && !room);
+}
+
+bool measure_site(struct survey *survey, struct site *site)
+{
+    const struct group *group = &survey->group;
+    if (!load_group(survey, site))
+        return false;
+    if (!group->tables.count)
+        return true;
+    site->point = place_of_word(group, group->tables.items[0].point);
+    site->type = group->type;
+    site->class_count = group->subobjects.count;
+    measure_end(survey, site);
+    if (site->vtable != NO_RECORD)
+        return true;
+    const bool has_vbases = virtual_bases_of(survey, site->type) != BASES_NOT_VIRTUAL;
+    const bool is_second = !is_own(site->type) || facts_of(survey, site->type)->has_vtable;
+    site->is_construction = is_second;
+    if ((is_second && !has_vbases) || !measure_start(survey, site))
+        site->end = site->start;
+    return true;
+}
+
+static bool lacks_destructors(struct survey *survey, const struct site *site, bool *lacks)
+{
+    const struct group *group = &survey->group;
+    bool is_abstract = site->is_construction;
+    for (size_t i = 0; place_of_word(group, i) < site->end; i++) {
+        zti_entry entries[] = {{0}, {0}};
+        const struct word *word = &group->words.items[i];
+        if (word->kind == WORD_FUNCTION && !name_function(survey, word, &entries[1]))
+            return false;
+        is_abstract |= (entries[1].flags & ZTI_ENTRY_PURE) != 0;
+        const bool is_null_pair =
+            i > last_table(group)->point && is_zero(word) && is_zero(word - 1);
+        if (is_null_pair || (entries[1].symbol && is_destructor(entries[1].symbol)))
+            return true;
+    }
+    *lacks = is_abstract;
+    return true;
+}
+
+bool take_null_functions(struct survey *survey, struct site *site)
+{
+    const struct group *group = &survey->group;
+    struct site wider = *site;
+    wider.end = ceiling_over(survey, site->end);
+    bool may_be_destructors = false;
+    if (!load_group(survey, &wider) || !lacks_destructors(survey, site, &may_be_destructors))
+        return false;
+    const size_t end = (size_t)((site->end - site->start) / group->width);
+    size_t zeros = 0;
+    while (end + zeros < group->words.count && is_zero(&group->words.items[end + zeros]))
+        zeros++;
+    const size_t precedent = group->tables.count ? end_by_precedent(survey) : 0;
+    if (precedent >= end) {
+        site->end = place_of_word(group, precedent);
+        return true;
+    }
+    if (!(may_be_destructors && zeros >= DESTRUCTOR_SLOTS) &&
+        !(zeros && may_have_any_nulls(survey)))
+        return true;
+    /* Vtables and type_info need no padding, except in the formats that give no sizes. */
+    if (place_of_word(group, end + zeros) == wider.end &&
+        survey->decoder->image->format->has_symbol_sizes)
+        site->end = wider.end;
+    else
+        site->flags |= ZTI_VTABLE_OPEN_END;
+    return true;
+}
+
+/* Clang, unlike GCC, begins the construction vtable of a virtual base with its vcall offsets. */
+void take_vcall_offsets(struct survey *survey, struct site *site)
+{
+    begin_group(survey, site->start, site->flags & ZTI_VTABLE_RELATIVE);
+    const unsigned width = survey->group.width;
+    const uint64_t floor = floor_under(survey, site->start);
+    const uint64_t before = site > survey->sites.items ? site[-1].end : 0;
+    const uint64_t top = site->point - (uint64_t)BEFORE_POINT * width;
+    const uint32_t known = facts_of(survey, site->type)->offset_counts[true];
+    uint64_t start = site->start;
+    while (start > floor && start > before && (top - start) / width < MOST_OFFSETS &&
+           (top - start) / width != known) {
+        const struct word word = read_word(survey, start - width, site->point);
+        if (!may_be_offset(&word))
+            break;
+        start -= width;
+    }
+    if ((top - start) / width == known || start == floor || start == before)
+        site->start = start;
+    else if (start != site->start)
+        site->flags |= ZTI_VTABLE_OPEN_START;
+}

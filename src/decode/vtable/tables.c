@@ -1,0 +1,137 @@
+#include "decode/vtable/tables.h"
+
+#include "decode/vtable/function_names.h"
+#include "decode/vtable/landmarks.h"
+#include "decode/vtable/subobjects.h"
+#include "decode/vtable/words.h"
+
+enum { COST_OF_A_WORD = 8 };
+
+static bool add_table(struct survey *survey, size_t point)
+{
+    struct group *group = &survey->group;
+    const size_t top = point - BEFORE_POINT;
+    const struct table table = {group->tables.count ? top : 0, point, group->words.count,
+                                (int64_t)-(uint64_t)group->words.items[top].number};
+    if (group->tables.count)
+        group->tables.items[group->tables.count - 1].end = top;
+    return VEC_PUSH(&group->tables, table) || no_memory(survey->decoder->error);
+}
+
+static size_t last_point(const struct group *group)
+{
+    return group->tables.count ? group->tables.items[group->tables.count - 1].point : 0;
+}
+
+/* Whether the word that was read last is the type_info of a new table. */
+static bool starts_table(const struct group *group)
+{
+    const size_t count = group->words.count;
+    if (count < last_point(group) + BEFORE_POINT)
+        return false;
+    const struct word *word = &group->words.items[count - 1];
+    /* A type_info of a kind that zti does not know is only data. */
+    if (!group->tables.count)
+        return is_zero(word - 1) && (word->type || (word->kind == WORD_DATA && !word->number));
+    const struct word *first = &group->words.items[group->tables.items[0].point - 1];
+    return first->type ? word->type == first->type
+                       : word->symbol == first->symbol && word->place == first->place;
+}
+
+static bool belongs(const struct survey *survey, const struct word *word)
+{
+    const struct group *group = &survey->group;
+    if (word->kind == WORD_TYPE_INFO)
+        return starts_table(group) && (!group->tables.count || word[-1].number);
+    return word->kind == WORD_FUNCTION ? may_be_virtual(survey, word) : may_be_offset(word);
+}
+
+static bool read_words(struct survey *survey, const struct site *site)
+{
+    struct group *group = &survey->group;
+    for (uint64_t place = site->start; site->end - place >= group->width; place += group->width) {
+        const size_t point = group->tables.count ? last_point(group) : BEFORE_POINT;
+        if (!charge_budget(survey->decoder, COST_OF_A_WORD))
+            return false;
+        if (!VEC_PUSH(&group->words, read_word(survey, place, place_of_word(group, point))))
+            return no_memory(survey->decoder->error);
+        const struct word *word = &group->words.items[group->words.count - 1];
+        if (site->is_measured && !belongs(survey, word)) {
+            group->words.count--;
+            break;
+        }
+        if (word->kind != WORD_FUNCTION && starts_table(group) &&
+            !add_table(survey, group->words.count))
+            return false;
+    }
+    return true;
+}
+
+/* Without RTTI, an address point is where a VTT leads, or where the numbers before it say. */
+static bool is_bare_point(const struct survey *survey, size_t point)
+{
+    const struct group *group = &survey->group;
+    const struct word *top = &group->words.items[point - BEFORE_POINT];
+    const bool is_first = !group->tables.count;
+    if (!is_zero(top + 1) || (is_first ? !is_zero(top) : top->kind != WORD_NUMBER || !top->number))
+        return false;
+    if (is_pointed_at(survey, place_of_word(group, point)))
+        return true;
+    const size_t next = first_reference(survey, place_of_word(group, point));
+    size_t end = point;
+    while (end < group->words.count && group->words.items[end].kind == WORD_NUMBER &&
+           (is_first ? group->words.items[end].number >= 0 : !group->words.items[end].number))
+        end++;
+    /* What follows would then be offsets of the table that is pointed at. */
+    if (next < survey->references.count &&
+        survey->references.items[next].key <= place_of_word(group, end) &&
+        survey->references.items[next].key < place_of_word(group, group->words.count))
+        return false;
+    if (is_first)
+        return end == point || is_zero(&group->words.items[point]);
+    return top->number < 0 &&
+           (end == group->words.count || !may_be_offset(&group->words.items[end]));
+}
+
+static bool find_bare_tables(struct survey *survey)
+{
+    struct group *group = &survey->group;
+    for (size_t point = BEFORE_POINT; point <= group->words.count; point++) {
+        if (!charge_budget(survey->decoder, group->words.count / 256))
+            return false;
+        if (point >= last_point(group) + BEFORE_POINT && is_bare_point(survey, point) &&
+            !add_table(survey, point))
+            return false;
+    }
+    /* Relative functions were measured from a guess. */
+    for (size_t i = 0; group->is_relative && i < group->tables.count; i++) {
+        const struct table *table = &group->tables.items[i];
+        for (size_t j = table->point; j < table->end; j++)
+            group->words.items[j] =
+                read_word(survey, place_of_word(group, j), place_of_word(group, table->point));
+    }
+    return true;
+}
+
+bool load_group(struct survey *survey, const struct site *site)
+{
+    struct group *group = &survey->group;
+    begin_group(survey, site->start, site->flags & ZTI_VTABLE_RELATIVE);
+    group->is_construction = site->is_construction;
+    if (!read_words(survey, site) || (!group->tables.count && !find_bare_tables(survey)))
+        return false;
+    if (!group->tables.count)
+        return true;
+    group->tables.items[group->tables.count - 1].end = group->words.count;
+    group->type = group->words.items[group->tables.items[0].point - 1].type;
+    return find_subobjects(survey);
+}
+
+bool has_pointers(const struct group *group)
+{
+    for (size_t i = 0; i < group->words.count; i++)
+        if (group->words.items[i].kind == WORD_TYPE_INFO ||
+            group->words.items[i].kind == WORD_FUNCTION)
+            return true;
+    return false;
+}

@@ -1,0 +1,28 @@
+/* What one slot holds: a number, or a pointer to a type_info, a function or other data. */
+#ifndef ZTI_DECODE_VTABLE_WORDS_H
+#define ZTI_DECODE_VTABLE_WORDS_H
+
+#include "decode/vtable/survey.h"
+
+/* Empty if no section holds `place`. */
+struct section_extent section_around(struct survey *survey, uint64_t place);
+
+/* The record of the type_info that it leads to, or NULL. */
+const zti_typeinfo *type_behind(const struct decoder *decoder, const struct pointer *pointer);
+
+struct word read_pointer_word(struct survey *survey, uint64_t place);
+
+/* A slot of the group in hand. A relative function is measured from the address point `point`. */
+struct word read_word(struct survey *survey, uint64_t place, uint64_t point);
+
+/* Empties the group in hand. */
+void begin_group(struct survey *survey, uint64_t place, bool is_relative);
+
+/* Thumb and microMIPS mark a function's address in its lowest bit. */
+static inline uint64_t code_place(const struct image *image, uint64_t place)
+{
+    const enum processor processor = image->target.row->processor;
+    return processor == ARM || processor == MIPS32 ? place & ~UINT64_C(1) : place;
+}
+
+#endif
