@@ -46,6 +46,13 @@ scenario_static_runtime_in_standard_libraries() {
     [[ $(type_codes --defined-only -D build/libl.so) == *DF16_* ]]
 }
 
+scenario_only_a_subfolder_has_cxx() {
+    mkdir inner; cd inner
+    project 'add_library(l STATIC l.cc)' 'zti_target_support(l)' 'add_executable(app m.cc)' 'target_link_libraries(app l)'
+    cd ..; printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(top NONE)' 'add_subdirectory(inner)' >CMakeLists.txt
+    build . -DCMAKE_CXX_LINKER_LAUNCHER=env; build/inner/app
+}
+
 # installed_libraries KIND...: each is installed, and linked by a project that has no zti.
 installed_libraries() {
     local kind source lines=() users=()

@@ -52,6 +52,7 @@ scenario_passes_through() {
     untouched g++ empty.o -lnowhere
     untouched g++ -Wl,--gc-sections empty.o use.o
     g++ -shared use.o -o libuse.so; untouched g++ -Wl,--as-needed empty.o ./libuse.so
+    g++ -shared use.o; cp a.out stale; expect 0 zti link g++ -v; cmp a.out stale
     expect 7 zti link sh -ec 'exit 7'
     expect 127 zti link no-such-compiler main.o; says no-such-compiler
     expect 2 zti link
@@ -68,11 +69,19 @@ scenario_mends_with_each_linker() {
 scenario_mends_however_the_command_is_put() {
     objects
     mended g++ main.cc use.cc
-    mended env LC_ALL=C.UTF-8 LANGUAGE=de gcc -x c++ main.cc use.cc -lstdc++
+    mended env LC_ALL=C.UTF-8 LANGUAGE=fr gcc -x c++ main.cc use.cc -lstdc++
     cp use.o 'a space.o'; printf '"a space.o"\r\n@inner\r\n' >outer; echo main.o >inner
     mended g++ @outer
     expect 0 zti link g++ main.o -x c++ - <use.cc; says "$MENDED"; ./a.out
     fails zti link g++ main.o -x c++ <(cat use.cc); says "reads a pipe"
+}
+
+scenario_mends_a_line_too_long_for_a_command() {
+    objects; ar rcs libempty.a
+    local slashes
+    printf -v slashes '/%.0s' {1..3000}
+    printf ".$slashes%.0slibempty.a\n" {1..1000} >long
+    mended "$CLANGXX" -fuse-ld=lld main.o @long use.o
 }
 
 scenario_mends_under_lto() {
@@ -125,6 +134,10 @@ scenario_mends_a_program_whose_library_needs_the_type() {
     for linker in bfd gold lld mold; do
         expect 0 zti link g++ -fuse-ld=$linker main.o -L. -luse -Wl,-rpath,"$PWD"; says "$MENDED"; ./a.out
     done
+    echo '{ local: *; };' >none.map
+    local hiding=(g++ -fuse-ld=mold main.o ./libuse.so "-Wl,--version-script=none.map")
+    expect 0 zti link "${hiding[@]}"; says "link that library through zti link"; fails ./a.out
+    expect 0 zti link g++ -shared use.o -o libuse.so; untouched "${hiding[@]}"; ./made
 }
 
 scenario_keeps_one_identity_on_libcxx() {
@@ -157,6 +170,9 @@ scenario_leaves_a_library_that_would_split_a_type() {
         done
         ./host ./a.so ./b.so
     done
+    # No other loader has unique symbols.
+    local musl=("$CLANGXX" --target="$(uname -m)-linux-musl" -nostdlib -shared a.o "$(library libc++abi.so "$CLANGXX")")
+    expect 0 zti link "${musl[@]}"; says "this system's loader"
 }
 
 scenario_only_explains_with_no_mend() {
@@ -202,7 +218,7 @@ scenario_refuses_a_response_file_that_names_itself() {
 }
 
 scenario_cxx_takes_what_the_driver_takes() {
-    objects; echo -O2 >flags; ar rcs libempty.a empty.o
+    objects; echo -O2 >flags; ar rcs libempty.a
     local cxx
     for cxx in 'g++ @flags' 'g++ -m32 -m64' "$CLANGXX -Werror -Wa,--noexecstack" 'g++ -Xlinker -x' \
         'g++ -L. -Wl,--push-state,-Bstatic -lempty -Wl,--pop-state'; do

@@ -110,7 +110,19 @@ static size_t demangle(const struct inputs *inputs, zti_error *error)
     return length;
 }
 
-static job *const jobs[] = {emit, verify, diff, audit, fix, demangle};
+/* The "compiler" prints a complaint and fails, whatever it is asked. */
+static size_t launch(const struct inputs *inputs, zti_error *error)
+{
+    const char *const command[] = {"sh", "-ec", "cat \"$0\" >&2; false", inputs->log};
+    zti_launch *result =
+        zti_launch_link(&(zti_launch_options){{command, COUNT_OF(command)}}, error);
+    const size_t sum =
+        result ? result->messages.size + result->report->errors + (size_t)result->exit_code : 0;
+    zti_launch_free(result);
+    return sum;
+}
+
+static job *const jobs[] = {launch, emit, verify, diff, audit, fix, demangle};
 
 static char *emitted(const zti_target *target, const char *types, zti_format format)
 {

@@ -1,28 +1,81 @@
 #include "jobs/link/account.h"
 
+#include "base/str.h"
+#include "jobs/audit/real_link.h"
 #include "jobs/link/trace.h"
+
+/* An object that the command compiled is named as if it had been kept: "main.o". */
+static void hide_scratch(struct link_job *job, size_t first_finding)
+{
+    struct arena *arena = job->arena;
+    const char *const prefixes[] = {
+        arena_format(arena, "%s/" PROBE_OUTPUT "-", job->scratch.folder),
+        arena_format(arena, "%s/", job->scratch.folder)};
+    for (size_t i = first_finding; i < job->report->findings.count; i++) {
+        zti_finding *finding = &job->report->findings.items[i];
+        const char **const texts[] = {&finding->file, &finding->message, &finding->cure};
+        if (same(finding->file, arena_format(arena, "%slog", prefixes[1])))
+            finding->file = arena_copy(arena, job->line.output);
+        for (size_t j = 0; j < COUNT_OF(texts) * COUNT_OF(prefixes); j++) {
+            const char **text = texts[j / COUNT_OF(prefixes)];
+            *text = *text ? text_without(arena, *text, prefixes[j % COUNT_OF(prefixes)]) : NULL;
+        }
+    }
+}
+
+static bool explain_probe(struct link_job *job, const struct probe_result *probe,
+                          const struct driver *driver, bool mending, zti_error *error)
+{
+    struct trace trace = {0};
+    const size_t first_finding = job->report->findings.count;
+    const char *log = scratch_write(&job->scratch, job->arena, "log", probe->log, error);
+    bool ok = log && trace_read(&trace, job->arena, span_of_buffer(&probe->outcome.output),
+                                &driver->link, error);
+    const struct real_link link = {
+        .files = strings_of(&trace.files),
+        .runtimes = strings_of(&driver->runtimes),
+        .taken = strings_of(&trace.taken),
+        .log = log,
+        .directories = strings_of(&driver->own_directories),
+        .sysroot = driver->sysroot,
+        .triple = driver->is_triple_exact ? driver->triple : NULL,
+        .read_flags = job->options->read_flags,
+        .mending = mending,
+    };
+    ok = ok && explain_real_link(&link, job->report, error);
+    if (ok)
+        hide_scratch(job, first_finding);
+    trace_free(&trace);
+    return ok;
+}
+
+/* The objects of a command that also compiles are gone, so it is run again, and keeps them. */
+static bool explain_keeping_objects(struct link_job *job, bool mending, zti_error *error)
+{
+    struct probe_result probe = {0};
+    struct compiler_line line = {0};
+    struct driver driver = {0};
+    string_vec words = {0};
+    const zti_strings given = job->options->command;
+    const bool ok = probe_link(job, true, &probe, error) &&
+                    command_add(&words, given.items, given.count, error) &&
+                    add_keeping_objects(job, &words, error) &&
+                    compiler_line_read(&line, job->arena, strings_of(&words), error) &&
+                    driver_ask_line(&driver, job->arena, &line, job->options->signal, error) &&
+                    explain_probe(job, &probe, &driver, mending, error);
+    driver_free(&driver);
+    compiler_line_free(&line);
+    free(words.items);
+    probe_free(&probe);
+    return ok;
+}
 
 bool account_for_failure(struct link_job *job, const struct probe_result *probe, bool mending,
                          zti_error *error)
 {
-    struct trace trace;
-    const char *log = scratch_write(&job->scratch, job->arena, "log", probe->log, error);
-    bool ok = trace_read(&trace, job->arena, span_of_buffer(&probe->outcome.output),
-                         &job->driver.link, error) &&
-              log && COMMAND_ADD(&trace.files, error, log);
-    const zti_link link = {strings_of(&trace.files), .cxx = command_as_cxx(job)};
-    zti_report *audit =
-        ok && (probe->lacks_others || !mending) ? zti_audit(&link, NULL, NULL) : NULL;
-    for (size_t i = 0; audit && i < audit->finding_count; i++) {
-        zti_finding finding = audit->findings[i];
-        const char **texts[] = {&finding.message, &finding.cure, &finding.command};
-        for (size_t j = 0; j < COUNT_OF(texts); j++)
-            *texts[j] = *texts[j] ? arena_copy(job->arena, *texts[j]) : NULL;
-        finding.type = finding.expected = finding.found = NULL;
-        if (finding.severity == ZTI_ERROR)
-            report_add(job->report, finding);
-    }
-    zti_report_free(audit);
-    trace_free(&trace);
-    return ok;
+    if (mending && !probe->lacks_others)
+        return true;
+    return job->has_driver && job->line.compiles
+               ? explain_keeping_objects(job, mending, error)
+               : explain_probe(job, probe, &job->driver, mending, error);
 }

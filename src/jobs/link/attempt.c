@@ -47,11 +47,13 @@ static bool save_input(struct link_job *job, zti_error *error)
     return job->saved_input != NULL;
 }
 
-/* Removes `piece` from `text` wherever it occurs, in place. */
-static void cut_out(char *text, const char *piece)
+const char *text_without(struct arena *arena, const char *text, const char *piece)
 {
-    for (char *at = text; piece[0] && (at = strstr(at, piece));)
-        memmove(at, at + strlen(piece), strlen(at + strlen(piece)) + 1);
+    struct buffer kept = {0};
+    for (const char *at = NULL; piece[0] && (at = strstr(text, piece)); text = at + strlen(piece))
+        buffer_add(&kept, text, (size_t)(at - text));
+    buffer_add_text(&kept, text);
+    return arena_adopt(arena, buffer_finish(&kept, NULL));
 }
 
 /* A build would link again for ever, if the linker's list of inputs named a file that is gone. */
@@ -63,19 +65,16 @@ static bool forget_scratch_files(struct link_job *job, zti_error *error)
         return true;
     if (!source_open(&source, path, SOURCE_REGULAR, error))
         return false;
-    struct buffer rules = {0};
-    buffer_add(&rules, source.bytes.data, source.bytes.size);
+    struct arena *arena = job->arena;
+    const char *rules = arena_copy_n(arena, source.bytes.data, source.bytes.size);
     source_close(&source);
-    char *text = buffer_finish(&rules, error);
-    for (size_t i = 0; text && i < job->added.count; i++) {
-        if (!starts_with(job->added.items[i], job->scratch.folder))
-            continue;
-        cut_out(text, arena_format(job->arena, "\n%s:", job->added.items[i]));
-        cut_out(text, job->added.items[i]);
+    for (size_t i = 0; i < job->added.count; i++) {
+        const char *file = job->added.items[i];
+        if (starts_with(file, job->scratch.folder))
+            rules = text_without(
+                arena, text_without(arena, rules, arena_format(arena, "\n%s:", file)), file);
     }
-    const bool ok = text && zti_write_file(path, text, strlen(text), error);
-    free(text);
-    return ok;
+    return arena_ok(arena, error) && zti_write_file(path, rules, strlen(rules), error);
 }
 
 bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *error)
@@ -123,6 +122,14 @@ bool run_compiler(struct link_job *job, const string_vec *words, zti_error *erro
     return ok;
 }
 
+static void complete_output_name(struct link_job *job)
+{
+    const char *ending = job->driver.linker->program_ending;
+    const char *stem = equal(job->line.output, "a.out") ? "a" : job->line.output;
+    if (ending && !job->line.is_linker && !strchr(path_base(stem), '.'))
+        job->line.output = arena_format(job->arena, "%s%s", stem, ending);
+}
+
 bool ask_driver(struct link_job *job, zti_error *error)
 {
     if (job->has_driver)
@@ -130,6 +137,8 @@ bool ask_driver(struct link_job *job, zti_error *error)
     driver_free(&job->driver);
     job->has_driver =
         driver_ask_line(&job->driver, job->arena, &job->line, job->options->signal, error);
+    if (job->has_driver)
+        complete_output_name(job);
     return job->has_driver ||
            fail_in(error,
                    arena_format(job->arena, "cannot ask the compiler '%s'", job->driver.command));

@@ -43,6 +43,8 @@ bool can_repeat(const struct link_job *job);
 /* The line of a failed attempt's messages that says most. */
 const char *first_error(struct arena *arena, const struct outcome *outcome);
 
+const char *text_without(struct arena *arena, const char *text, const char *piece);
+
 static inline bool is_interrupted(const struct link_job *job)
 {
     return job->outcome.signal || (job->options->signal && *job->options->signal);

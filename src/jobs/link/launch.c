@@ -1,5 +1,6 @@
 /* zti_launch_link: try the link as it is; mend it if it lacks only fundamental type_info. */
 #include "abi/spell.h"
+#include "base/source.h"
 #include "jobs/link/account.h"
 #include "jobs/link/ahead.h"
 #include "jobs/link/mend.h"
@@ -30,12 +31,12 @@ static bool note_mended(struct launch *launch, struct link_job *job, const struc
 static bool prepare_to_repeat(struct link_job *job, zti_error *error)
 {
     zti_error cause;
-    if (!can_repeat(job))
-        report_add_failure(job->report, "the link reads a pipe, so it cannot be made again");
-    else if (!ask_driver(job, &cause))
+    job->has_driver = (can_repeat(job) ||
+                       bad_input(&cause, "the link reads a pipe, so it cannot be made again")) &&
+                      ask_driver(job, &cause);
+    if (!job->has_driver)
         report_add_failure(job->report, cause.message);
-    job->has_driver &= !job->report->failures.count;
-    return arena_ok(job->arena, error);
+    return job->has_driver || cause.status != ZTI_NO_MEMORY || no_memory(error);
 }
 
 static bool explain_failure(struct link_job *job, const struct probe_result *probe,
@@ -89,25 +90,48 @@ static void warn_of_load(struct link_job *job, const struct type_set *types, con
                            error ? "; with it added, the link fails: " : "", error ? error : ""),
             .cure = "write it with zti fix, and add that object to the link",
             .command = SAY(job->report, "zti fix -o rtti.o --cxx %s --types %s",
-                           command_quote(job->arena, command_as_cxx(job)),
+                           command_quote_shown(job->arena, command_as_cxx(job)),
                            arena_adopt(job->arena, buffer_finish(&codes, NULL))),
         });
+}
+
+/* A copy that the link hides is of no use to a library that it is linked against. */
+static bool confirm_mended(struct link_job *job, zti_error *error)
+{
+    struct type_set types = {0};
+    const bool ok = survey_output(job, false, &types, error);
+    report_gap(job, &types,
+               (zti_finding){
+                   .severity = ZTI_WARNING,
+                   .message = "a library needs it, and the link hides the copy that zti added, so "
+                              "this will not load",
+                   .cure = "link that library through zti link too",
+               });
+    set_free(&types);
+    return ok;
 }
 
 static bool after_success(struct launch *launch, struct link_job *job, zti_error *error)
 {
     struct type_set types = {0};
     struct mending mending = {0};
-    bool ok = survey_output(job, &types, error);
+    bool ok = survey_output(job, job->line.is_shared, &types, error);
     if (ok && types.codes.list.count && !job->options->no_mend)
         ok = prepare_to_repeat(job, error) &&
              (!job->has_driver || mend(job, &types, &mending, error));
     if (ok && mending.is_done)
-        ok = note_mended(launch, job, &types, &mending, error);
+        ok = note_mended(launch, job, &types, &mending, error) && confirm_mended(job, error);
     else if (ok && types.codes.list.count && !mending.is_explained)
         warn_of_load(job, &types, mending.error);
     set_free(&types);
     return ok;
+}
+
+/* `c++ -v` succeeds without a link, and what an earlier one left is none of its business. */
+static bool has_written(const struct link_job *job, const struct stat *before)
+{
+    struct stat now;
+    return stat(job->line.output, &now) == 0 && !is_unchanged(before, &now);
 }
 
 /* Until the command has run, trouble of zti's own is the status; afterwards, the command's is. */
@@ -115,6 +139,8 @@ static bool run_job(struct launch *launch, struct link_job *job, zti_error *erro
 {
     const zti_launch_options *options = job->options;
     const bool adds_ahead = job->line.links && (options->types || options->share);
+    struct stat before = {0};
+    (void)stat(job->line.output, &before);
     bool ok = true;
     if (options->support_only)
         ok = write_support_only(job, error);
@@ -125,8 +151,9 @@ static bool run_job(struct launch *launch, struct link_job *job, zti_error *erro
         job->outcome.exit_code = EXIT_TROUBLE;
     if (!ok || options->support_only || !job->line.links || is_interrupted(job))
         return ok;
-    ok = (!job->outcome.exit_code || after_failure(launch, job, error)) &&
-         (job->outcome.exit_code || after_success(launch, job, error));
+    ok =
+        (!job->outcome.exit_code || after_failure(launch, job, error)) &&
+        (job->outcome.exit_code || !has_written(job, &before) || after_success(launch, job, error));
     /* The first attempt's status would not tell that the work was cut short. */
     if (options->signal && *options->signal)
         outcome_set_signal(&job->outcome, *options->signal);
@@ -138,9 +165,13 @@ static bool run_line(struct launch *launch, struct link_job *job, zti_error *err
     zti_error cause;
     if (!compiler_line_read(&job->line, job->arena, job->options->command, error))
         return false;
+    const bool ok = run_job(launch, job, &cause);
     launch->view.file = arena_copy(job->arena, job->line.output);
-    if (!run_job(launch, job, &cause) && !is_interrupted(job))
-        report_add_failure(job->report, cause.message);
+    if (ok || is_interrupted(job))
+        return true;
+    if (cause.status == ZTI_NO_MEMORY)
+        return no_memory(error);
+    report_add_failure(job->report, cause.message);
     return true;
 }
 

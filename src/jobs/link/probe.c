@@ -40,21 +40,24 @@ static bool read_complaints(struct probe_result *result, struct span log, zti_er
     return ok && set_sort(&result->types, error);
 }
 
+bool add_keeping_objects(struct link_job *job, string_vec *words, zti_error *error)
+{
+    const char *output = scratch_path(&job->scratch, job->arena, PROBE_OUTPUT, error);
+    return output && COMMAND_ADD(words, error, "-save-temps=obj", "-o", output);
+}
+
 static bool run_probe(struct link_job *job, bool keeps_objects, struct outcome *outcome,
                       zti_error *error)
 {
     const struct linker *linker = job->driver.linker;
     const char *limit =
         is_cut_short(span_of_buffer(&job->outcome.messages)) ? linker->no_limit : "";
-    const char *output =
-        keeps_objects ? scratch_path(&job->scratch, job->arena, PROBE_OUTPUT, error) : "";
     string_vec before = {0};
     string_vec after = {0};
-    const bool ok =
-        output && add_linker_options(&job->line, job->arena, linker->trace, &before, error) &&
-        add_linker_options(&job->line, job->arena, limit, &after, error) &&
-        (!keeps_objects || COMMAND_ADD(&after, error, "-save-temps=obj", "-o", output)) &&
-        attempt_with(job, strings_of(&before), strings_of(&after), outcome, error);
+    const bool ok = add_linker_options(&job->line, job->arena, linker->trace, &before, error) &&
+                    add_linker_options(&job->line, job->arena, limit, &after, error) &&
+                    (!keeps_objects || add_keeping_objects(job, &after, error)) &&
+                    attempt_with(job, strings_of(&before), strings_of(&after), outcome, error);
     free(before.items);
     free(after.items);
     return ok;

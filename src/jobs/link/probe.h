@@ -24,4 +24,7 @@ bool probe_link(struct link_job *job, bool keeps_objects, struct probe_result *r
                 zti_error *error);
 void probe_free(struct probe_result *result);
 
+/* Adds the words that, at the end of the command, have it keep its objects. */
+bool add_keeping_objects(struct link_job *job, string_vec *words, zti_error *error);
+
 #endif

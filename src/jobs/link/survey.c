@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "input/file.h"
+#include "jobs/audit/real_link.h"
 #include "jobs/link/support.h"
 
 struct survey {
@@ -39,7 +40,8 @@ static bool note_suspects(struct survey *survey, const zti_file *file, zti_error
 static zti_file *read_quietly(struct link_job *job, const char *path, enum depth depth)
 {
     zti_error cause = {ZTI_OK};
-    const struct read_options options = {depth, job->options->read_flags | READ_REGULAR};
+    const unsigned flags = READ_REGULAR | (depth == DEPTH_LINKAGE ? READ_VTABLE_SYMBOLS : 0);
+    const struct read_options options = {depth, job->options->read_flags | flags};
     zti_file *file = file_read(path, options, NULL, &cause);
     job->arena->failed |= cause.status == ZTI_NO_MEMORY;
     return file;
@@ -66,7 +68,8 @@ static bool is_shared_library(const struct linker_input *input)
            !is_runtime_name(input->path);
 }
 
-/* mold, and often gold, do not ask whether a program's libraries have what they need. */
+/* mold, and often gold, do not ask whether a program's libraries have what they need. No linker
+ * asks it of a library's. */
 static bool suspect_libraries(struct survey *survey, zti_error *error)
 {
     bool ok = true;
@@ -108,15 +111,51 @@ static bool convict(struct survey *survey, struct type_set *types, zti_error *er
     return ok;
 }
 
-bool survey_output(struct link_job *job, struct type_set *types, zti_error *error)
+static bool has_open_class(struct arena *arena, const record_vec *records)
 {
-    struct survey survey = {job, read_quietly(job, job->line.output, DEPTH_FUNDAMENTAL)};
+    for (size_t i = 0; i < records->count; i++) {
+        const zti_typeinfo *record = &records->items[i];
+        if (is_open_need(record) && !fundamental_code(name_in(record->symbol), NULL) &&
+            !is_standard_class(arena_format(arena, INFO_PREFIX "%s", name_in(record->symbol))))
+            return true;
+    }
+    return false;
+}
+
+/* A plug-in may leave a class to its program. But if a -L folder has it, a -l was forgotten. */
+static bool look_for_forgotten(struct survey *survey, zti_error *error)
+{
+    struct link_job *job = survey->job;
+    const struct module *module = &survey->output->modules.items[0];
+    if (!survey->line.directories.count || !(has_open_class(job->arena, &module->records) ||
+                                             has_open_class(job->arena, &module->vtable_symbols)))
+        return true;
+    string_vec files = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < survey->line.inputs.count; i++)
+        if (is_shared_library(&survey->line.inputs.items[i]))
+            ok = COMMAND_ADD(&files, error, survey->line.inputs.items[i].path);
+    const struct real_link link = {.files = strings_of(&files),
+                                   .directories = strings_of(&survey->line.directories),
+                                   .sysroot = survey->line.sysroot,
+                                   .read_flags = job->options->read_flags};
+    ok = ok && explain_loose_ends(&link, job->line.output, job->report, error);
+    free(files.items);
+    return ok;
+}
+
+bool survey_output(struct link_job *job, bool seeks_classes, struct type_set *types,
+                   zti_error *error)
+{
+    const enum depth depth = seeks_classes ? DEPTH_LINKAGE : DEPTH_FUNDAMENTAL;
+    struct survey survey = {job, read_quietly(job, job->line.output, depth)};
     const bool is_linked = survey.output && survey.output->modules.count &&
                            module_is_linked(&survey.output->modules.items[0]);
     const bool ok =
         !is_linked ||
         (note_suspects(&survey, survey.output, error) && read_own_line(&survey, error) &&
-         (job->line.is_shared || suspect_libraries(&survey, error)) &&
+         (!seeks_classes || look_for_forgotten(&survey, error)) &&
+         suspect_libraries(&survey, error) &&
          (!survey.suspects.codes.list.count || convict(&survey, types, error)));
     zti_file_free(survey.output);
     linker_line_free(&survey.line);
