@@ -217,3 +217,13 @@ bool read_contents(struct decoder *decoder, size_t index)
         return read_pointer_fields(&reading, kind);
     return (kind != ZTI_KIND_SI_CLASS && kind != ZTI_KIND_VMI_CLASS) || read_bases(&reading, kind);
 }
+
+bool read_one_record(struct decoder *decoder, size_t index, zti_error *error)
+{
+    decoder->error = error;
+    if (decoder->stage != STAGE_DISCOVERY || decoder->module->records.items[index].name ||
+        decoder->places.items[index] == NO_PLACE)
+        return true;
+    return index_places(decoder) && read_contents(decoder, index) &&
+           arena_ok(decoder->arena, error);
+}

@@ -6,4 +6,7 @@
 
 bool read_contents(struct decoder *decoder, size_t index);
 
+/* Between STAGE_DISCOVERY and STAGE_CONTENTS, for a job that wants only a few. */
+bool read_one_record(struct decoder *decoder, size_t index, zti_error *error);
+
 #endif

@@ -1,5 +1,6 @@
 #include "input/read_image.h"
 
+#include "decode/contents.h"
 #include "decode/decode.h"
 
 static bool advance(struct module *module, enum depth depth, zti_error *error)
@@ -54,6 +55,16 @@ bool module_read_image(struct module *module, const struct format *format,
 bool module_load_contents(struct module *module, zti_error *error)
 {
     return !module->decoder || advance(module, DEPTH_CONTENTS, error);
+}
+
+bool module_load_unnamed(struct module *module, zti_error *error)
+{
+    return !module->decoder || advance(module, DEPTH_NAMES, error);
+}
+
+bool module_load_record(struct module *module, size_t index, zti_error *error)
+{
+    return !module->decoder || read_one_record(module->decoder, index, error);
 }
 
 bool module_load_vtables(struct module *module, zti_error *error)

@@ -16,7 +16,14 @@ bool module_read_image(struct module *module, const struct format *format,
  */
 bool module_load_contents(struct module *module, zti_error *error);
 
-/* The same, and then its `vtables`. It must have been read with READ_VTABLE_SYMBOLS. */
+/* The first half of that: every type_info is there, but not its fields. */
+bool module_load_unnamed(struct module *module, zti_error *error);
+
+/* After which, the fields of one type_info that the module defines. */
+bool module_load_record(struct module *module, size_t index, zti_error *error);
+
+/* As module_load_contents, and then its `vtables`. It must have been read with READ_VTABLE_SYMBOLS.
+ */
 bool module_load_vtables(struct module *module, zti_error *error);
 
 /* Every symbol of an image that was kept open. `visit` returns false if out of memory. */

@@ -3,7 +3,7 @@
 #include "abi/layout.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "decode/name_symbols.h"
+#include "link/decoding.h"
 #include "link/dependencies.h"
 #include "link/resolve.h"
 #include "link/scope.h"
@@ -200,52 +200,7 @@ bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_
            (options.only_plugins ||
             (map->is_link ? build_link(map, error) : build_process(map, options, error))) &&
            fill_first_scope(map, error) && open_plugins(map, options, error) &&
-           index_definitions(map, error);
-}
-
-bool link_map_load_contents(struct link_map *map, zti_error *error)
-{
-    if (map->has_contents)
-        return true;
-    for (size_t i = 0; i < map->modules.count; i++)
-        if (!cached_file_load_contents(map->modules.items[i]->cached, error))
-            return false;
-    map->has_contents = true;
-    return index_definitions(map, error);
-}
-
-static bool is_defined_type(const void *map, const char *name)
-{
-    return copies_named(map, 'I', name) != NULL;
-}
-
-bool link_map_load_names(struct link_map *map, zti_error *error)
-{
-    if (!link_map_load_contents(map, error))
-        return false;
-    for (size_t i = 0; map->loader->binds_names && i < map->modules.count; i++) {
-        struct loaded_module *loaded = map->modules.items[i];
-        const struct name_search search = {&map->arena, &loaded->names, is_defined_type, map};
-        if (module_is_linked(module_of(loaded)) &&
-            !find_name_symbols(module_of(loaded), &search, error))
-            return fail_in(error, loaded_path(loaded));
-    }
-    return index_definitions(map, error);
-}
-
-bool link_map_load_vtables(struct link_map *map, const bool *is_wanted, zti_error *error)
-{
-    for (size_t i = 0; i < map->modules.count; i++) {
-        struct loaded_module *loaded = map->modules.items[i];
-        if (!is_wanted[i])
-            continue;
-        if (!cached_file_load_vtables(loaded->cached, module_of(loaded), error))
-            return false;
-        for (size_t j = loaded->vtables.count; j < module_of(loaded)->vtables.count; j++)
-            if (!VEC_PUSH(&loaded->vtables, module_of(loaded)->vtables.items[j].info.head))
-                return no_memory(error);
-    }
-    return index_definitions(map, error);
+           (!options.with_unnamed || find_unnamed(map, error)) && index_definitions(map, error);
 }
 
 void link_map_free(struct link_map *map)

@@ -60,6 +60,7 @@ struct link_map_options {
     bool alone;               /* the other inputs join only if it needs them */
     const zti_target *target; /* if the user named one */
     bool mending;
+    bool with_unnamed; /* the hidden type_info of stripped modules count from the start */
     bool only_plugins; /* of `target`, in a process of their own */
 };
 

@@ -35,6 +35,7 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
 {
     struct report *report = audit->report;
     const size_t first_finding = report->findings.count;
+    options.with_unnamed = true;
     struct link_map map;
     struct type_set gap = {0};
     zti_error cause;

@@ -46,8 +46,12 @@ static zti_finding clash_of_shapes(struct process *process, const struct occurre
                                    const struct occurrence *b)
 {
     const struct link_map *map = process->map;
-    if (have_same_shape(a->record, b->record) || !is_shareable(process, a) ||
-        !is_shareable(process, b) ||
+    if (have_same_shape(a->record, b->record))
+        return (zti_finding){0};
+    /* Only the pointers to a class show that its type_info is a stand-in for an incomplete one. */
+    need_contents(process, a->loaded);
+    need_contents(process, b->loaded);
+    if (!is_shareable(process, a) || !is_shareable(process, b) ||
         (!compares_text(process, b) &&
          map->loader->identity(map, a) != map->loader->identity(map, b)))
         return (zti_finding){0};
@@ -71,6 +75,7 @@ void check_name_clash(struct process *process, const struct copies *copies)
         return;
     new_round(process);
     for (const struct occurrence *copy = copies->items; copy; copy = copy->next) {
+        need_record(process, copy);
         if (copy->record->traits & (ZTI_INCOMPLETE | ZTI_OLD_VERSION))
             continue;
         const struct occurrence *first = first_on_side(process, (struct view){copy}).copy;

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "input/read_image.h"
+#include "link/decoding.h"
 
 struct scan {
     bool (*visit)(void *context, const struct symbol *symbol);
@@ -26,6 +27,17 @@ void scan_symbols(struct process *process, const struct loaded_module *loaded,
         error_set(process->error, cause.status, "%s: %s", loaded_path(loaded), cause.message);
         process->has_failed = true;
     }
+}
+
+void need_contents(struct process *process, const struct loaded_module *loaded)
+{
+    if (!process->has_failed && module_is_linked(module_of(loaded)))
+        process->has_failed = !load_contents(loaded, process->error);
+}
+
+void need_record(struct process *process, const struct occurrence *type_info)
+{
+    process->has_failed = process->has_failed || !load_record(type_info, process->error);
 }
 
 bool remember(struct process *process, struct names *names, const char *name)
@@ -122,8 +134,7 @@ bool process_open(struct process *process, struct link_map *map, struct report *
             process->members[i].headers = headers_of(process, map->modules.items[i]);
             process->compares_addresses |= process->members[i].headers == HEADERS_LIBCXX;
         }
-    if (process->has_failed || !(process->compares_addresses ? link_map_load_names(map, error)
-                                                             : link_map_load_contents(map, error)))
+    if (process->has_failed || (process->compares_addresses && !link_map_load_names(map, error)))
         return false;
     assign_sides(process);
     return true;

@@ -50,6 +50,10 @@ struct view first_on_side(struct process *process, struct view view);
 void scan_symbols(struct process *process, const struct loaded_module *loaded,
                   bool (*visit)(void *context, const struct symbol *symbol), void *context);
 
+/* Fields are decoded from the start only if something compares addresses. */
+void need_contents(struct process *process, const struct loaded_module *loaded);
+void need_record(struct process *process, const struct occurrence *type_info);
+
 /* False, and the process has failed, if memory ran out. */
 bool remember(struct process *process, struct names *names, const char *name);
 

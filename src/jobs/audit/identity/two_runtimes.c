@@ -39,6 +39,7 @@ static void note_shared_type(struct traffic *traffic, const struct copies *copie
     for (const struct occurrence *copy = copies->items; copy; copy = copy->next) {
         if (is_runtime_name(module_soname(module_of(copy->loaded))))
             return;
+        need_contents(process, copy->loaded);
         if (!is_shareable(process, copy) || is_incidental(process, copy))
             continue;
         first = first ? first : copy;

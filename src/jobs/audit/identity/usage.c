@@ -128,8 +128,10 @@ static void gather_incidental_types(struct process *process, const struct module
 bool is_incidental(struct process *process, const struct occurrence *copy)
 {
     struct lazy_names *types = &member_of(process, copy->loaded)->incidental_types;
-    if (!types->is_ready)
+    if (!types->is_ready) {
+        need_contents(process, copy->loaded);
         gather_incidental_types(process, module_of(copy->loaded), &types->names);
+    }
     types->is_ready = true;
     return names_has(&types->names, copy->record->symbol);
 }

@@ -77,6 +77,7 @@ static void suspect_null_slots(struct process *process, struct suspects *suspect
 static void note_bases(struct process *process, struct names *bases)
 {
     for (size_t i = 0; i < process->map->modules.count; i++) {
+        need_contents(process, process->map->modules.items[i]);
         const record_vec *records = &module_of(process->map->modules.items[i])->records;
         for (size_t j = 0; j < records->count; j++)
             for (size_t k = 0; k < records->items[j].base_count; k++)
@@ -95,6 +96,8 @@ static void suspect_final_classes(struct process *process, struct suspects *susp
         const struct occurrence *each = copies->items;
         while (each && !compares_vtables(each->loaded))
             each = each->next;
+        if (each)
+            need_record(process, each);
         if (!each || !each->record->base_count || !is_users_class(name_in(copies->symbol)) ||
             !is_shareable(process, each))
             continue;
@@ -154,9 +157,12 @@ static void report_null_slot(struct process *process, const struct occurrence *v
 static void check_null_slot(struct process *process, const char *name)
 {
     const struct link_map *map = process->map;
+    const struct copies *type_infos = copies_named(map, 'I', name);
+    for (size_t i = 0; i < type_infos->count; i++)
+        need_contents(process, type_infos->items[i].loaded);
     for (const struct occurrence *each = copies_named(map, 'V', name)->items; each;
          each = each->next) {
-        const struct occurrence *rtti = rtti_elsewhere(copies_named(map, 'I', name), each->loaded);
+        const struct occurrence *rtti = rtti_elsewhere(type_infos, each->loaded);
         const struct occurrence *used = resolve(map, each);
         if (rtti && !each->loaded->left_out && (!used || used == each) &&
             lacks_rtti(process, each)) {
