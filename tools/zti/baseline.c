@@ -1,6 +1,7 @@
 #include "baseline.h"
 
 #include "record_json.h"
+#include "vtable_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +76,9 @@ static void print_items(const zti_file *file, uint32_t required, bool vtables)
         if (global && compare_names(global, item) == 0)
             continue;
         global = item->head->traits & ZTI_GLOBAL ? item : NULL;
-        if (!vtables)
+        if (vtables)
+            print_vtable_json(item->module, item->vtable, true);
+        else
             print_portable_typeinfo(item->module, item->head);
     }
     list_close();
@@ -140,6 +143,8 @@ enum exit_status print_baseline(const struct arguments *arguments)
     struct items vtables = {.required = required};
     collect(&vtables, file, true);
     print_items(file, required, false);
+    if (!is_text || vtables.count)
+        print_items(file, required, true);
     document_close();
     zti_file_free(file);
     return EXIT_CLEAN;

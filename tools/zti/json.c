@@ -116,6 +116,21 @@ void put_number(json_object *record, const char *key, uint64_t number)
     put(record, key, must(json_object_new_uint64(number)));
 }
 
+void set_text(json_object *record, const char *key, const char *text)
+{
+    json_object *value = json_object_object_get(record, key);
+    if (!value)
+        put_text(record, key, text);
+    else if (!json_object_set_string(value, shown(text)))
+        must(NULL);
+}
+
+void set_number(json_object *record, const char *key, uint64_t number)
+{
+    if (!json_object_set_uint64(json_object_object_get(record, key), number))
+        put_number(record, key, number);
+}
+
 void put_signed(json_object *record, const char *key, int64_t number)
 {
     put(record, key, must(json_object_new_int64(number)));

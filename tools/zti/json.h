@@ -31,6 +31,10 @@ void put_signed(json_object *record, const char *key, int64_t number);
 void put_flag(json_object *record, const char *key, bool flag);
 void put_texts(json_object *record, const char *key, zti_strings texts);
 
+/* For a record that is printed again and again, which saves building it. Neither takes NULL. */
+void set_text(json_object *record, const char *key, const char *text);
+void set_number(json_object *record, const char *key, uint64_t number);
+
 /* An array of records within a record. */
 json_object *put_array(json_object *record, const char *key);
 json_object *append_record(json_object *array);

@@ -9,8 +9,8 @@
 void put_symbol_and_type(json_object *object, const char *symbol)
 {
     char *type = demangled(symbol, ZTI_DEMANGLE_TYPE);
-    put_text(object, "symbol", symbol);
-    put_text(object, "type", type);
+    set_text(object, "symbol", symbol);
+    set_text(object, "type", type);
     free(type);
 }
 
@@ -103,18 +103,23 @@ void print_typeinfos_json(const zti_module *module, const zti_typeinfo *const *r
                           size_t count)
 {
     struct known_details *known = allocate(count, sizeof *known);
+    json_object *objects[4] = {0}; /* one for each set of keys */
     for (size_t i = 0; i < count; i++) {
         const zti_typeinfo *record = records[i];
-        json_object *object = record_new();
-        put_symbol_and_type(object, record->symbol);
+        const bool has_name = has_own_name(record);
+        json_object **object = &objects[2 * has_place(module, record) + has_name];
+        *object = *object ? *object : record_new();
+        put_symbol_and_type(*object, record->symbol);
         if (has_place(module, record)) {
-            put_number(object, "address", record->address);
-            put_number(object, "size", record->size);
+            set_number(*object, "address", record->address);
+            set_number(*object, "size", record->size);
         }
-        if (has_own_name(record))
-            put_text(object, "name", record->name);
-        list_add_with(object, details_of(known, count, module, record));
+        if (has_name)
+            set_text(*object, "name", record->name);
+        list_add_with(json_object_get(*object), details_of(known, count, module, record));
     }
+    for (size_t i = 0; i < COUNT_OF(objects); i++)
+        json_object_put(objects[i]);
     for (size_t i = 0; i < count; i++)
         free(known[i].text);
     free(known);

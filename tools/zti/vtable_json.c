@@ -57,6 +57,7 @@ void print_vtable_json(const zti_module *module, const zti_vtable *vtable, bool 
     free(type);
     put_text(object, "kind", zti_vtable_kind_name(vtable->kind));
     put_linkage(object, &vtable->head);
+    put_optional(object, "arch", module->arch);
     if (!portable) {
         put_text(object, "file", module->path);
         put_optional(object, "member", module->member);
