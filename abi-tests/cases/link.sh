@@ -51,6 +51,7 @@ scenario_passes_through() {
     untouched g++ main.o
     untouched g++ empty.o -lnowhere
     untouched g++ -Wl,--gc-sections empty.o use.o
+    untouched g++ -Wl,--gc-sections empty.o use.o -fuse-ld=gold
     g++ -shared use.o -o libuse.so; untouched g++ -Wl,--as-needed empty.o ./libuse.so
     g++ -shared use.o; cp a.out stale; expect 0 zti link g++ -v; cmp a.out stale
     expect 7 zti link sh -ec 'exit 7'

@@ -157,15 +157,16 @@ scenario_seeded_links() {
     echo '#include <dlfcn.h>
         int main(int, char **a) { void *l = dlopen(a[1], RTLD_NOW); return !l || ((int (*)())dlsym(l, "entry"))(); }' |
         g++ -x c++ - -o open
-    local seed seeds=${ZTI_SEEDS:-1-60}
+    local failures='' seed seeds=${ZTI_SEEDS:-1-60}
     for seed in $(seq "${seeds%-*}" "${seeds#*-}"); do
         rm -rf "$POOL/link"; mkdir "$POOL/link"; cd "$POOL/link"
         : >arguments; generate "$seed"
         echo "$seed: ${command[*]} $(cat arguments)" | tr '\n' ' ' | sed "s|$POOL/||g" >"$POOL/last"
         (judge; echo "$verdict" >>"$POOL/verdicts") &
-        wait $! || { echo "Seed $(cat "$POOL/last")" >&2; exit 1; }
+        wait $! || { echo "Seed $(cat "$POOL/last")"; rm "$WORK/.failed"; failures+=" $seed"; }
     done
     sort "$POOL/verdicts" | uniq -c
+    same "seeds that failed" "$failures" ""
 }
 
 run_scenarios "$@"

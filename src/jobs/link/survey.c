@@ -14,10 +14,14 @@ struct survey {
     struct type_set suspects;
 };
 
-/* A need that has a version was met by a library at link time. */
+/*
+ * A need that has a version or a library was met at link time. One that is only in the full symbol
+ * table is what --gc-sections left of dead code.
+ */
 static bool is_open_need(const zti_typeinfo *record)
 {
-    return !(record->traits & (ZTI_DEFINED | ZTI_WEAK)) && !record->version && !record->library;
+    return (record->traits & (ZTI_DEFINED | ZTI_WEAK | ZTI_DYNAMIC)) == ZTI_DYNAMIC &&
+           !record->version && !record->library;
 }
 
 static bool note_suspects(struct survey *survey, const zti_file *file, zti_error *error)
