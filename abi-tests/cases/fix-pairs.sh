@@ -3,7 +3,7 @@
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-pairs=0 mended=0
+mended=0
 # pair COMPILER [LINKER]
 pair() {
     local compile link gap
@@ -20,19 +20,32 @@ pair() {
     "${link[@]}" types.o rtti.o -o program
     zti fix -q -o expected.o --cxx "${link[*]}"
     [ $# = 2 ] || "${link[@]}" types.o expected.o -o program
-    pairs=$((pairs + 1))
+    rm rtti.o expected.o
 }
 
-for target in x86_64-linux-gnu $CROSS; do
-    pair "$(cross_gxx "$target")"
-    case $target in
-    alpha* | arc* | hppa* | sh4*) ;;
-    # Clang does not find Debian's x32 libraries, so GCC links.
-    *x32) pair "$CLANGXX --target=$target" "$(cross_gxx "$target")" ;;
-    *) pair "$CLANGXX --target=$target" ;;
-    esac
-done
-pair "$LIBCXX"
-pair g++ "$LIBCXX"
-echo "$pairs pairs link; $mended did not unaided"
-[ "$mended" -gt 0 ]
+scenario_gcc() {
+    local target
+    for target in x86_64-linux-gnu $CROSS; do pair "$(cross_gxx "$target")"; done
+    [ "$mended" -gt 0 ]
+}
+
+scenario_clang() {
+    local target
+    for target in x86_64-linux-gnu $CROSS; do
+        case $target in
+        alpha* | arc* | hppa* | sh4*) ;;
+        # Clang does not find Debian's x32 libraries, so GCC links.
+        *x32) pair "$CLANGXX --target=$target" "$(cross_gxx "$target")" ;;
+        *) pair "$CLANGXX --target=$target" ;;
+        esac
+    done
+    [ "$mended" -gt 0 ]
+}
+
+scenario_libcxx() {
+    pair "$LIBCXX"
+    pair g++ "$LIBCXX"
+    [ "$mended" -gt 0 ]
+}
+
+run_scenarios "$@"

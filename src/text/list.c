@@ -63,16 +63,19 @@ static bool refuse_line(struct reading *reading, struct span line, const char *w
 /* Debian's tags: (c++|optional)"typeinfo for A@Base" */
 static bool has_tag(struct span line, const char *tag)
 {
+    enum { LONGEST_TAGS = 512 };
+    line = span_upto(line, LONGEST_TAGS);
     return span_starts(line, "(") &&
            span_contains(span_upto(line, line.size - span_find(line, ")").size), tag);
 }
 
 /* A Debian entry holds all that stands between its quotes, however odd a type that is. */
-static void take_name(struct mention *mention, struct span line)
+static void take_name(struct mention *mention, struct span line, size_t limit)
 {
     const struct span rest = mention->after;
-    const struct span version = span_find(rest, "@");
-    if (!mention->spelled || !version.size || !has_tag(line, "c++")) {
+    const bool is_entry = mention->spelled && !limit && has_tag(line, "c++");
+    const struct span version = is_entry ? span_find(rest, "@") : span_of("");
+    if (!version.size) {
         mention_take_name(mention);
         return;
     }
@@ -158,7 +161,7 @@ static bool read_line(struct reading *reading, struct span line)
         if (has_tag(line, "regex"))
             return refuse_line(reading, line, "is a pattern, where a name should be");
         reading->has_symbol = true;
-        take_name(&mention, line);
+        take_name(&mention, line, done);
         if (!read_mention(reading, line, done, &mention, &by_words))
             return false;
     }

@@ -18,8 +18,9 @@ static bool is_hex(struct span text)
 
 bool is_nm_row(struct span line)
 {
+    enum { WIDEST_ADDRESS = 16 };
     size_t digits = 0;
-    while (digits < line.size && is_hex_digit(line.data[digits]))
+    while (digits < line.size && digits <= WIDEST_ADDRESS && is_hex_digit(line.data[digits]))
         digits++;
     return span_starts(line, "U ") || (digits >= 8 && line.size > digits + 3 &&
                                        line.data[digits] == ' ' && line.data[digits + 2] == ' ');
@@ -32,8 +33,9 @@ static bool is_nm_letter(char c)
 
 char letter_beside(struct span before, struct span after)
 {
+    enum { WIDEST_COLUMNS = 200 };
     before = trim(before);
-    after = trim(after);
+    after = trim(span_upto(after, WIDEST_COLUMNS));
     if (before.size && is_nm_letter(before.data[before.size - 1]) &&
         (before.size == 1 || is_space(before.data[before.size - 2])))
         return before.data[before.size - 1];

@@ -143,7 +143,7 @@ static bool join_symbol(struct joining *joining)
         const size_t start = past_break(longer.text, line_end);
         const struct span next = span_from(longer.text, start);
         const size_t added = symbol_length(next);
-        if (!added || (whole && !i && !strchr("IB", next.data[0])))
+        if (!added || span_starts(next, "_Z") || (whole && !i && !strchr("IB", next.data[0])))
             break;
         buffer_add(longer.scratch, next.data, added);
         longer.length += added;

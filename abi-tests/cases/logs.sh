@@ -1,0 +1,178 @@
+#!/bin/bash
+# Logs of real linkers and loaders, judged by the names in them.
+# shellcheck source=abi-tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+NEEDS="_ZTI5Shape _ZTIDF16_"
+TYPEID='namespace std { struct type_info; } struct Shape { virtual void key(); };'
+
+# m.o needs two type_info. Its own, of Mine, is only a referrer.
+make_object() {
+    $CLANGXX -c -xc++ - -o m.o "$@" <<<"$TYPEID"'
+        struct Mine : Shape { void key(); }; void Mine::key() {}
+        const void *id = &typeid(_Float16); int main() {}'
+}
+
+# log_of NAME COMMAND...
+log_of() { fails "${@:2}"; cp err "$1"; }
+lld() { "$CLANGXX" -fuse-ld="lld-$LLVM" "$@"; }
+
+# gives LOG [SYMBOLS]
+gives() {
+    expect 1 zti audit --json "$1"
+    same "$1" "$(jq -r '.findings[] | select(.code != "no-runtime") | .symbol' out | words)" "${2:-$NEEDS}"
+}
+
+of_another_kind() {
+    expect 2 zti audit "$1"; says "another kind"; never_says PASS
+    expect 2 zti fix -o rtti.o "$1"; says "another kind"; never_says safe
+    [ ! -e rtti.o ] || fail "an object was written for $1"
+}
+
+scenario_each_linker() {
+    local linker option
+    make_object -g
+    for linker in bfd gold "lld-$LLVM" mold; do
+        for option in --demangle --no-demangle; do
+            log_of "$linker.log" "$CLANGXX" -fuse-ld="$linker" -Wl,$option m.o; gives "$linker.log"
+        done
+    done
+}
+
+scenario_vtables() {
+    local linker
+    $CLANGXX -c -xc++ - -o m.o <<<'struct A { virtual void key(); }; struct B : virtual A { void key(); B() {} }; int main() { B b; }'
+    for linker in bfd gold "lld-$LLVM" mold; do
+        log_of link.log "$CLANGXX" -fuse-ld="$linker" m.o; gives link.log "_ZTV1A _ZTV1B"
+        expect 1 zti fix -o rtti.o link.log
+    done
+}
+
+scenario_as_people_bring_them() {
+    local log
+    make_object; log_of gnu c++ m.o; log_of lld lld -Wl,--color-diagnostics m.o
+    { echo '#!/bin/bash -eo pipefail'; echo make; cat gnu; echo '#define PACKAGE_NAME "app"'; } >ci.log
+    { printf 'a.cc:3:9: warning: redefined\n#define LIMIT 2\n        ^\n'; cat gnu; } >excerpt.log
+    { printf '\xef\xbb\xbf'; sed 's/^/ /; s/$/ \r\n\r/' gnu; } >untidy.log
+    sed 's/^/2026-01-02T03:04:05.6789012Z /; s/$/\r/' gnu >actions.log
+    sed 's/^/C\/C++: /; s/$/\x1b(B\x1b[m/' lld >gradle.log
+    sed 's/^/# /' gnu >tap.log
+    sed "s/\`/‘/; s/'\$/’/; s/ /\xc2\xa0/g" gnu >typeset.log
+    sed 's/to `/to /' gnu >markdown.log
+    sed "s/'/\&#39;/g; s/\$/<br>/" gnu >html.log
+    grep --color=always -E 'typeinfo|$' gnu >grep.log
+    iconv -t UTF-16 gnu >powershell.log
+    { printf '\xfe\xff'; iconv -t UTF-16BE lld; } >big-endian.log
+    jq -Rs '{message: .}' lld >json.log
+    jq -aRs '{output: .}' json.log >nested.log
+    for log in *.log; do gives "$log"; done
+}
+
+scenario_wrapped() {
+    local log width wrap
+    make_object; log_of gnu c++ m.o; log_of lld lld m.o; log_of mangled lld -Wl,--no-demangle m.o
+    for log in gnu lld mangled; do
+        for width in 20 37 45 60; do
+            for wrap in fold "fold -s" fmt; do $wrap -w $width $log >"$log $wrap $width"; gives "$log $wrap $width"; done
+        done
+    done
+}
+
+scenario_cut_beyond_repair() {
+    local text
+    for text in "a.o:(.text+0x1): undefined reference to \`typeinfo for _Float32" \
+        "ld.lld: error: undefined symbol: typeinfo for _Float1" "ld.lld: error: undefined symbol: typeinfo for unsigned" \
+        "ld.lld: error: undefined symbol: typeinfo for Box<int" "./a: undefined symbol: _ZTI5Sha" \
+        "ld.lld: error: undefined symbol: typeinfo for half..." $'wasm-ld: error: undefined symbol: typeinfo for half\nway'; do
+        expect 2 zti fix -o rtti.o - <<<"$text"; says "cut short"
+    done
+}
+
+scenario_a_name_over_too_many_lines() {
+    name_over() { printf 'ld: undefined reference to `typeinfo for A'; seq -f '::b%g' "$1"; echo "'"; }
+    name_over 60 >fits.log; expect 1 zti audit fits.log; says '::b60$'
+    name_over 70 >long.log; expect 2 zti audit long.log; says "cut short"
+}
+
+scenario_failures_of_another_kind() {
+    local linker
+    cc -xc -c - -o main.o <<<'int main(void) { return 0; }'
+    cc -xc -c - -o calls.o <<<'void helper(void); void f(void) { helper(); }'
+    cc -xc -c - -fno-pic -o fixed.o <<<'extern char _ZTIDh[]; char *f(void) { return _ZTIDh; }'
+    zti emit --strong --types half -o strong.o; cp strong.o again.o
+    for linker in bfd gold "lld-$LLVM" mold; do
+        log_of link.log "$CLANGXX" -fuse-ld="$linker" main.o -lnowhere; of_another_kind link.log
+        log_of link.log "$CLANGXX" -fuse-ld="$linker" main.o calls.o; of_another_kind link.log
+        log_of link.log "$CLANGXX" -fuse-ld="$linker" main.o strong.o again.o; of_another_kind link.log
+        log_of link.log "$CLANGXX" -fuse-ld="$linker" -shared fixed.o; of_another_kind link.log
+    done
+    log_of link.log ld -lnowhere; of_another_kind link.log
+    log_of compile.log cc -xc - <<<'int i = _ZTIDh;'; of_another_kind compile.log
+    log_of shell.log bash -c 'absent++ main.o'; of_another_kind shell.log
+    log_of make.log make -f - <<<$'all:\n\t@false'; of_another_kind make.log
+}
+
+scenario_links_that_worked() {
+    local linker
+    make_object; zti emit --types _Float16 -o cure.o
+    for linker in bfd gold "lld-$LLVM" mold; do
+        expect 0 "$CLANGXX" -fuse-ld="$linker" -v -Wl,--warn-unresolved-symbols,-y,_ZTIDF16_ m.o cure.o
+        cat err out >link.log; says "warning"
+        expect 0 zti fix -o rtti.o link.log; says "No type_info is missing"
+    done
+    printf '%s\n' '-- Looking for dlopen - not found' '-- Performing Test A - Failed' '[ 50%] Building CXX object error.cc.o' \
+        'c++ -Werror -fsanitize=undefined -Wl,--no-undefined error.cc.o' '[100%] Built target app' >build.log
+    expect 0 zti fix -o rtti.o build.log; expect 2 zti audit build.log
+    expect 0 zti fix -o rtti.o - </dev/null
+    : | expect 2 zti audit -; says "2>&1"
+}
+
+scenario_glibcs_loader() {
+    make_object -fPIC; $CLANGXX -shared m.o -o libm.so
+    $CLANGXX -xc - -xnone -Wl,--allow-shlib-undefined,--no-as-needed ./libm.so -o app <<<'int main(void) { return 0; }'
+    log_of load.log ./app; expect 1 zti audit load.log; says "typeinfo for (Shape|_Float16)"
+    ldd -r app >ldd.log 2>&1; gives ldd.log
+}
+
+asks_for_target() {
+    expect 2 zti fix -o rtti.o "$1"; says "$2.*_Float16.*--target"
+    [ ! -e rtti.o ] || fail "$1 got an object for this machine"
+    expect 1 zti audit "$1"; never_says 'libstdc\+\+\.so'
+}
+
+scenario_other_formats() {
+    local source='extern char _ZTIDF16_[]; char *start(void) { return _ZTIDF16_; }'
+    $CLANG --target=wasm32 -xc -c - -o w.o <<<"$source"
+    log_of wasm.log "wasm-ld-$LLVM" -e start w.o -o w.wasm; asks_for_target wasm.log WebAssembly
+    $CLANG --target=arm64-apple-macos13 -xc -c - -o m.o <<<"$source"
+    log_of macho.log "ld64.lld-$LLVM" -arch arm64 -platform_version macos 13 13 -e _start m.o
+    asks_for_target macho.log Mach-O
+    $CLANG --target=x86_64-w64-mingw32 -xc -c - -o c.o <<<"$source"
+    log_of coff.log "$LLD" -m i386pep -e start c.o; asks_for_target coff.log COFF
+    zti fix -q --target wasm32-unknown-emscripten -o rtti.c wasm.log
+}
+
+# These cannot run here, so their messages are typed in their formats.
+scenario_other_systems() {
+    local text
+    for text in 'Undefined symbol: typeinfo for _Float16' 'dyld[1]: symbol not found in flat namespace (__ZTIDF16_)' \
+        "ImportError: dlopen(x.so, 0x0002): symbol not found in flat namespace '__ZTIDF16_'" \
+        $'ImportError: dlopen(x.so, 2): Symbol not found: __ZTIDF16_\n  Referenced from: x.so' \
+        $'ld: Undefined symbols:\n  typeinfo for _Float16, referenced from:\n      typeinfo for Mine in m.o'; do
+        echo "$text" >apple.log; asks_for_target apple.log Mach-O
+    done
+    for text in 'ld-elf.so.1: /x/libp.so: Undefined symbol "_ZTIDF16_"' \
+        'CANNOT LINK EXECUTABLE "./app": cannot locate symbol "_ZTIDF16_" referenced by "/data/app"...' \
+        './a: relocation error: ./a: symbol _ZTIDF16_ version V2 not defined in file libs.so with link time reference'; do
+        zti fix -q -o rtti.o - <<<"$text"; cc -xc - -xnone rtti.o -lstdc++ <<<'extern char _ZTIDF16_[]; int main(void) { return !*_ZTIDF16_; }'
+        rm rtti.o
+    done
+}
+
+scenario_is_no_list() {
+    make_object; log_of link.log c++ m.o
+    expect 2 zti verify link.log; says "a linker's log"
+    nm m.o >list; expect 1 zti fix -o rtti.o list; says "for: _Float16"
+}
+
+run_scenarios "$@"
