@@ -194,6 +194,25 @@ scenario_says_what_it_would_add_beside_another_error() {
     expect 1 zti link gcc main.o use.o; says no-runtime
 }
 
+scenario_explains_a_command_that_also_compiles() {
+    local base='struct Base { virtual void key(); };'
+    echo "$base void Base::key() {}" >base.cc; g++ -fno-rtti -fPIC -shared base.cc -o libplain.so
+    g++ -c base.cc; ar rcs libbase.a base.o; rm base.o
+    echo "$base struct Derived : Base {}; Base *volatile kept; int main() { kept = new Derived; }" >user.cc
+    expect 1 zti link g++ -L. -lbase user.cc; says '^user.o: error: link-order'; says 'libbase.a after user.o'
+    expect 1 zti link "$CLANGXX" -flto -fuse-ld=lld user.cc ./libplain.so; says '^user.o: error: no-rtti'
+    same "files" "$(find . "$TMPDIR" -name '*.o')" ""
+}
+
+scenario_warns_of_a_library_that_a_library_forgot() {
+    local base='struct Base { virtual void key(); };'
+    mkdir lib; echo "$base void Base::key() {}" | g++ -fPIC -shared -x c++ - -o lib/libbase.so
+    echo "$base struct Derived : Base {} derived;" | g++ -fPIC -c -x c++ - -o plugin.o
+    expect 0 zti link g++ -shared plugin.o -Llib; says 'warning: undefined'; says 'with -lbase'
+    untouched g++ -shared plugin.o -Llib -lbase
+    untouched g++ -shared plugin.o
+}
+
 scenario_passes_on_signals() {
     printf '%s\n' '#!/bin/bash' "trap 'echo stopped >&2; exit 9' TERM; touch started; while sleep 0.02; do :; done" >slow++
     printf '%s\n' '#!/bin/bash' 'kill -SEGV $$' >crash++; chmod +x slow++ crash++

@@ -60,7 +60,7 @@ pooled() {
 add() {
     pick picked "${@:2}"; pooled "$1" "$picked"
     pick picked path option
-    [[ $file == *.o || $picked == path ]] || file=-l:${file##*/}
+    [[ $file == *.o || $picked == path ]] || { ln -sf "$file" .; file=-l:${file##*/}; }
     inputs+=("$file")
 }
 
@@ -76,7 +76,7 @@ plant() {
     abi-mismatch) add old-abi object library; add new-abi object; return ;;
     forgotten)
         pooled base library; cp "$file" libforgotten.so
-        flags+=(-L.); cause=libforgotten.so ;;
+        cause=libforgotten.so ;;
     none) return ;;
     esac
     add derived object
@@ -118,7 +118,7 @@ generate() {
     fi
     pick picked '' -Wl,--gc-sections; flags+=(${picked:+"$picked"})
     pick picked -Wl,--no-as-needed -Wl,--as-needed; flags+=("$picked")
-    read -ra command <<<"${flags[*]} -L$POOL -Wl,-rpath,$POOL ${inputs[*]} -fuse-ld=$linker ${lto:+-flto}"
+    read -ra command <<<"${flags[*]} -L. -Wl,-rpath,$POOL ${inputs[*]} -fuse-ld=$linker ${lto:+-flto}"
     pick picked words words file
     if [ "$picked" = file ]; then printf '%s\n' "${command[@]}" >arguments; command=(@arguments); fi
     command=("${cxx[@]}" "${command[@]}")

@@ -4,13 +4,14 @@
 #include "jobs/audit/real_link.h"
 #include "jobs/link/trace.h"
 
+#define KEPT_OUTPUT "kept" /* GCC starts the names of the objects that it keeps with this */
+
 /* An object that the command compiled is named as if it had been kept: "main.o". */
 static void hide_scratch(struct link_job *job, size_t first_finding)
 {
     struct arena *arena = job->arena;
-    const char *const prefixes[] = {
-        arena_format(arena, "%s/" PROBE_OUTPUT "-", job->scratch.folder),
-        arena_format(arena, "%s/", job->scratch.folder)};
+    const char *const prefixes[] = {arena_format(arena, "%s/" KEPT_OUTPUT "-", job->scratch.folder),
+                                    arena_format(arena, "%s/", job->scratch.folder)};
     for (size_t i = first_finding; i < job->report->findings.count; i++) {
         zti_finding *finding = &job->report->findings.items[i];
         const char **const texts[] = {&finding->file, &finding->message, &finding->cure};
@@ -49,24 +50,31 @@ static bool explain_probe(struct link_job *job, const struct probe_result *probe
     return ok;
 }
 
-/* The objects of a command that also compiles are gone, so it is run again, and keeps them. */
-static bool explain_keeping_objects(struct link_job *job, bool mending, zti_error *error)
+/*
+ * The objects of a command that also compiles are gone. So it is run again to keep them, without
+ * LTO so that they can be read, and the driver is asked where they are.
+ */
+static bool explain_keeping_objects(struct link_job *job, const struct probe_result *probe,
+                                    bool mending, zti_error *error)
 {
-    struct probe_result probe = {0};
+    const char *const keeping[] = {"-fno-lto", "-save-temps=obj", "-o",
+                                   scratch_path(&job->scratch, job->arena, KEPT_OUTPUT, error)};
+    const zti_strings given = job->options->command;
+    struct outcome outcome = {0};
     struct compiler_line line = {0};
     struct driver driver = {0};
     string_vec words = {0};
-    const zti_strings given = job->options->command;
-    const bool ok = probe_link(job, true, &probe, error) &&
+    const bool ok = job->scratch.folder && arena_ok(job->arena, error) &&
+                    attempt_with(job, (zti_strings){keeping, COUNT_OF(keeping)}, &outcome, error) &&
                     command_add(&words, given.items, given.count, error) &&
-                    add_keeping_objects(job, &words, error) &&
+                    command_add(&words, keeping, COUNT_OF(keeping), error) &&
                     compiler_line_read(&line, job->arena, strings_of(&words), error) &&
                     driver_ask_line(&driver, job->arena, &line, job->options->signal, error) &&
-                    explain_probe(job, &probe, &driver, mending, error);
+                    explain_probe(job, probe, &driver, mending, error);
     driver_free(&driver);
     compiler_line_free(&line);
     free(words.items);
-    probe_free(&probe);
+    outcome_free(&outcome);
     return ok;
 }
 
@@ -76,6 +84,6 @@ bool account_for_failure(struct link_job *job, const struct probe_result *probe,
     if (mending && !probe->lacks_others)
         return true;
     return job->has_driver && job->line.compiles
-               ? explain_keeping_objects(job, mending, error)
+               ? explain_keeping_objects(job, probe, mending, error)
                : explain_probe(job, probe, &job->driver, mending, error);
 }

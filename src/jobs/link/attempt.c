@@ -18,7 +18,7 @@ static bool run(struct link_job *job, const string_vec *words, unsigned flags,
  * What is added comes first: no -x applies to it there, and it is ahead of any runtime. The rest is
  * as it was given, since the contents of a response file may not fit in a command.
  */
-static bool run_link(struct link_job *job, zti_strings before, zti_strings after, unsigned flags,
+static bool run_link(struct link_job *job, zti_strings after, unsigned flags,
                      struct outcome *outcome, zti_error *error)
 {
     const zti_strings given = job->options->command;
@@ -27,7 +27,7 @@ static bool run_link(struct link_job *job, zti_strings before, zti_strings after
     *outcome = (struct outcome){0};
     const bool ok = command_add(&words, given.items, first, error) &&
                     command_add(&words, job->added.items, job->added.count, error) &&
-                    command_add(&words, before.items, before.count, error) &&
+
                     command_add(&words, given.items + first, given.count - first, error) &&
                     command_add(&words, after.items, after.count, error) &&
                     arena_ok(job->arena, error) && run(job, &words, flags, outcome, error);
@@ -79,16 +79,17 @@ static bool forget_scratch_files(struct link_job *job, zti_error *error)
 
 bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *error)
 {
-    const zti_strings none = {0};
+
     *outcome = (struct outcome){0};
-    return save_input(job, error) && run_link(job, none, none, PROCESS_AS_USER, outcome, error) &&
+    return save_input(job, error) &&
+           run_link(job, (zti_strings){0}, PROCESS_AS_USER, outcome, error) &&
            (outcome->exit_code || forget_scratch_files(job, error));
 }
 
-bool attempt_with(struct link_job *job, zti_strings before, zti_strings after,
-                  struct outcome *outcome, zti_error *error)
+bool attempt_with(struct link_job *job, zti_strings after, struct outcome *outcome,
+                  zti_error *error)
 {
-    return run_link(job, before, after, 0, outcome, error);
+    return run_link(job, after, 0, outcome, error);
 }
 
 const char *first_error(struct arena *arena, const struct outcome *outcome)

@@ -24,9 +24,9 @@ struct link_job {
 /* Runs the link as the user would have, with `job->added`. */
 bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *error);
 
-/* Runs it in the C locale, with more words before and after its own arguments. */
-bool attempt_with(struct link_job *job, zti_strings before, zti_strings after,
-                  struct outcome *outcome, zti_error *error);
+/* Runs it in the C locale, with more words after its own. */
+bool attempt_with(struct link_job *job, zti_strings after, struct outcome *outcome,
+                  zti_error *error);
 
 /* Runs the command's compiler and general flags on other `words`, and fails if it does. */
 bool run_compiler(struct link_job *job, const string_vec *words, zti_error *error);

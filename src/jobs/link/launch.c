@@ -65,7 +65,7 @@ static bool after_failure(struct launch *launch, struct link_job *job, zti_error
         return true;
     struct probe_result probe = {0};
     struct mending mending = {0};
-    bool ok = prepare_to_repeat(job, error) && probe_link(job, false, &probe, error);
+    bool ok = prepare_to_repeat(job, error) && probe_link(job, &probe, error);
     const bool lacks_types = probe.types.codes.list.count != 0;
     if (ok && lacks_types && !probe.lacks_others && job->has_driver && !job->options->no_mend)
         ok = mend(job, &probe.types, &mending, error);

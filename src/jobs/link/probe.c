@@ -40,35 +40,25 @@ static bool read_complaints(struct probe_result *result, struct span log, zti_er
     return ok && set_sort(&result->types, error);
 }
 
-bool add_keeping_objects(struct link_job *job, string_vec *words, zti_error *error)
-{
-    const char *output = scratch_path(&job->scratch, job->arena, PROBE_OUTPUT, error);
-    return output && COMMAND_ADD(words, error, "-save-temps=obj", "-o", output);
-}
-
-static bool run_probe(struct link_job *job, bool keeps_objects, struct outcome *outcome,
-                      zti_error *error)
+static bool run_probe(struct link_job *job, struct outcome *outcome, zti_error *error)
 {
     const struct linker *linker = job->driver.linker;
     const char *limit =
         is_cut_short(span_of_buffer(&job->outcome.messages)) ? linker->no_limit : "";
-    string_vec before = {0};
-    string_vec after = {0};
-    const bool ok = add_linker_options(&job->line, job->arena, linker->trace, &before, error) &&
-                    add_linker_options(&job->line, job->arena, limit, &after, error) &&
-                    (!keeps_objects || add_keeping_objects(job, &after, error)) &&
-                    attempt_with(job, strings_of(&before), strings_of(&after), outcome, error);
-    free(before.items);
-    free(after.items);
+    string_vec options = {0};
+    const bool ok = add_linker_options(&job->line, job->arena, linker->trace, &options, error) &&
+                    add_linker_options(&job->line, job->arena, limit, &options, error) &&
+
+                    attempt_with(job, strings_of(&options), outcome, error);
+    free(options.items);
     return ok;
 }
 
-bool probe_link(struct link_job *job, bool keeps_objects, struct probe_result *result,
-                zti_error *error)
+bool probe_link(struct link_job *job, struct probe_result *result, zti_error *error)
 {
     *result = (struct probe_result){0};
     if (job->has_driver &&
-        !(run_probe(job, keeps_objects, &result->outcome, error) &&
+        !(run_probe(job, &result->outcome, error) &&
           read_complaints(result, span_of_buffer(&result->outcome.messages), error)))
         return false;
     /* A driver may refuse the probe's options, as zig does. */
