@@ -64,7 +64,9 @@ log)
         fails "$CLANGXX" -fuse-ld="$linker" -fcolor-diagnostics small.o; cp err "seeds/$linker"
     done
     printf '%s\n' '  "typeinfo for ns::A<int, (char)1>", referenced from:' 'undefined symbol: _ZTIDh, version V' >seeds/other
+    fold -w 30 seeds/bfd | sed 's/^/> /' >seeds/folded; jq -aRs . seeds/mold >seeds/json
     ;;
+earlier) for form in c map txt; do zti emit --types i,Dh -o seeds/rtti.$form; done ;;
 command)
     printf '%s\n' 'ccache g++ -x c++ - "a b.o" -Wl,--push-state,-Bstatic,-L=/x -l:x.a -Xlinker -m -arch arm64 -o' >seeds/compiler
     echo 'int main() {}' | g++ -### -x c++ - 2>&1 | tail -n 2 >seeds/linker

@@ -9,6 +9,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static long allocations_left = -1;
 
@@ -36,6 +37,7 @@ WRAP(int, vasprintf, (char **out, const char *format, va_list values), (out, for
 struct inputs {
     zti_target *target;
     const char *object, *archive, *list, *log;
+    const char *earlier[2];
 };
 
 /* Each gives a number that depends on its whole result, or 0 if it failed. */
@@ -101,6 +103,22 @@ static size_t fix(const struct inputs *inputs, zti_error *error)
     return length;
 }
 
+/* Over an earlier output of two kinds, which only a file that can be replaced is taken for. */
+static size_t fix_again(const struct inputs *inputs, zti_error *error)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < COUNT_OF(inputs->earlier); i++) {
+        const zti_fix_options options = {{{&inputs->log, 1}, {&inputs->list, 1}},
+                                         .output = inputs->earlier[i]};
+        zti_gap *gap = zti_find_gap(&options, error);
+        if (!gap)
+            return 0;
+        kept += gap->kept;
+        zti_gap_free(gap);
+    }
+    return kept;
+}
+
 static size_t demangle(const struct inputs *inputs, zti_error *error)
 {
     (void)inputs;
@@ -122,7 +140,7 @@ static size_t launch(const struct inputs *inputs, zti_error *error)
     return sum;
 }
 
-static job *const jobs[] = {launch, emit, verify, diff, audit, fix, demangle};
+static job *const jobs[] = {launch, emit, verify, diff, audit, fix, fix_again, demangle};
 
 static char *emitted(const zti_target *target, const char *types, zti_format format)
 {
@@ -133,15 +151,28 @@ static char *emitted(const zti_target *target, const char *types, zti_format for
     return path;
 }
 
+static void emit_to(char *template, const zti_target *target, zti_format format)
+{
+    size_t size = 0;
+    void *bytes = zti_emit(target, &(zti_emit_options){{.types = "Dh"}, format}, &size, NULL);
+    ck_assert(close(mkstemp(template)) == 0 && zti_write_file(template, bytes, size, NULL));
+    zti_free(bytes);
+}
+
 START_TEST(a_failed_allocation_is_an_error)
 {
     static const char log[] = "undefined symbol: _ZTIDF16_\nundefined symbol: typeinfo for "
-                              "A<int>\nundefined symbol: _ZTI1B";
+                              "A<int>\nundefined symbol: _ZTI1\nB\nundefined symbol: vtable for "
+                              "C\x1b[m\nundefined symbol: C::f()";
     zti_target *target = target_named("aarch64-linux-gnu");
     char *paths[] = {emitted(target, "j", ZTI_FORMAT_OBJECT),
                      emitted(target, "i,Dh", ZTI_FORMAT_ARCHIVE),
                      emitted(target, "i,l", ZTI_FORMAT_LIST), temporary_file(log, strlen(log))};
-    const struct inputs inputs = {target, paths[0], paths[1], paths[2], paths[3]};
+    char earlier[][32] = {"/tmp/zti-XXXXXX", "/tmp/zti-XXXXXX"};
+    emit_to(earlier[0], target, ZTI_FORMAT_ARCHIVE);
+    emit_to(earlier[1], target, ZTI_FORMAT_C);
+    const struct inputs inputs = {target,   paths[0], paths[1],
+                                  paths[2], paths[3], {earlier[0], earlier[1]}};
     zti_error error;
     const size_t answer = jobs[_i](&inputs, &error);
     ck_assert_uint_gt(answer, 0);
@@ -157,6 +188,8 @@ START_TEST(a_failed_allocation_is_an_error)
     }
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         free(paths[i]);
+    for (size_t i = 0; i < COUNT_OF(earlier); i++)
+        unlink(earlier[i]);
     zti_target_free(target);
 }
 END_TEST

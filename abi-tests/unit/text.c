@@ -31,6 +31,12 @@ static const struct sample lists[] = {
      "d _ZTIi, d _ZTIj, D _ZTIl, D _ZTIm"},
     {"0000 V \x1b[01;31m\x1b[K_ZTI\x1b[m\x1b[Ki", "V _ZTIi"},
     {"0000000000001139 T main", ""},
+    {"00000000 ? _ZTIDF16_\n00000000 I __imp__ZTIi\n00000000 I __nm__ZTIi\n00000000 I _imp___ZTIj\n"
+     "00000000 r .rdata$_ZTIl\n         U __imp__ZTIm",
+     "I _ZTIi, I _ZTIj, U _ZTIm"},
+    {"_ZTIi |0000| V | OBJECT|0010| |.data\n_ZTIj |    | U | NOTYPE| | |*UND*", "V _ZTIi, U _ZTIj"},
+    {"0000 V typeinfo for complex\n0000 V typeinfo for std::ios_base::failure[abi:cxx11]",
+     "V _ZTI7complex, V _ZTINSt8ios_base7failureB5cxx11E"},
     {"#include <typeinfo>\nextern char _ZTIi[];", NULL},
     {"DW.ref._ZTIi\n_ZTI1A.rtti_proxy\n_ZTIi$got\n_ZTSi", ""},
     {"_ZTI[a-z];", NULL},
@@ -67,6 +73,27 @@ static const struct sample logs[] = {
      "U _ZTIPKDF32x, U _ZTIPKDF64x"},
     {"ld: b.o:(.data+0x0): multiple definition of `typeinfo for half'", NULL},
     {"./app: libstdc++.so.6: version `CXXABI_1.3.14' not found (required by ./app)", NULL},
+    {"undefined symbol: typeinfo for Shape (./libx.so)\nundefined symbol: typeinfo for int (*)()",
+     "U _ZTI5Shape, U "},
+    {"main.cc:12:1: undefined reference to `typeinfo name for half'", "U _ZTIDh"},
+    {"UserWarning: failed to load: /x/_m.so: undefined symbol: _ZTI1A\n"
+     "WARNING: /x/b.so: undefined symbol: _ZTI1B",
+     "U _ZTI1A, U _ZTI1B"},
+    {"warning: pkg@0.1: m.cc:(.text+0x1): undefined reference to `typeinfo for half'", "U _ZTIDh"},
+    {"C:\\new\\test.o:t.cc:(.text+0x1): undefined reference to `__imp__ZTI1A'", "U _ZTI1A"},
+    {"m.cc:(.text+0x11): 未定義參考到 typeinfo for Größe", "U _ZTI7Größe"},
+    {"Undefined symbols for architecture arm64\n> Symbol: typeinfo for A\n> Referenced from: "
+     "typeinfo for B in m.o",
+     "U _ZTI1A"},
+    {"ld: a.o: in function `typeinfo for B':\nld: warning: undefined reference to `_ZTI1A'", ""},
+    {"ld: a.o: reference to _ZTIDh\nld: skipping incompatible libc.so when searching\nld: warning: "
+     "a",
+     ""},
+    {">>> referenced by a.o:(typeinfo for B)", NULL},
+    {"Nicht definierter Verweis auf typeinfo for Shape", NULL},
+    {"0000 (__DATA,__const) weak external __ZTIi\n  (undefined) external __ZTIj (from libc++)",
+     "D _ZTIi, U _ZTIj"},
+    {"0000000000001139 T error\n0000000000001140 V _ZTI5error", "V _ZTI5error"},
     {"#!/bin/sh\necho", NULL},
     {"a.cc:1:1: warning: unused variable", ""},
     {"", ""},
@@ -107,8 +134,32 @@ START_TEST(reads_a_log)
 }
 END_TEST
 
+START_TEST(a_log_gives_members_and_vtables)
+{
+    static const char log[] =
+        "a.o:(.text+0x1): undefined reference to `ui::Widget::paint(int) const'\n"
+        "a.o:(.text+0x2): undefined reference to `ui::Widget::paint(int) const'\n"
+        "ld.lld: error: undefined symbol: _ZN1A3keyEv\n>>> referenced by a.o:(B::f())\n"
+        "  \"C::~C()\", referenced from:\n      D::g() in a.o\n"
+        "a.o:(.text+0x3): undefined reference to `helper()'\n"
+        "a.o:(.text+0x4): undefined reference to `VTT for Box<int>'\n";
+    zti_file *file =
+        file_read_bytes("log", span_of(log), (struct read_options){.flags = READ_LOGS}, NULL);
+    const struct module *module = &file->modules.items[0];
+    ck_assert_uint_eq(module->log.members.count, 3);
+    ck_assert_str_eq(module->log.members.items[0], "ui::Widget::paint(int) const");
+    ck_assert_str_eq(module->log.members.items[1], "_ZN1A3keyEv");
+    ck_assert_str_eq(module->log.members.items[2], "C::~C()");
+    ck_assert_uint_eq(module->vtable_symbols.count, 1);
+    ck_assert_str_eq(module->vtable_symbols.items[0].symbol, "_ZTT");
+    ck_assert_str_eq(module->vtable_symbols.items[0].name, "Box<int>");
+    zti_file_free(file);
+}
+END_TEST
+
 void add_text_tests(TCase *cases)
 {
     ADD_ROWS(cases, reads_a_list, lists);
     ADD_ROWS(cases, reads_a_log, logs);
+    tcase_add_test(cases, a_log_gives_members_and_vtables);
 }

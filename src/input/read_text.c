@@ -57,6 +57,10 @@ static bool read_text(struct module *module, struct arena *arena, struct span te
         return read_list(module, arena, text, options, error);
     if (!log_read(arena, text, &module->records, &module->vtable_symbols, &module->log, error))
         return false;
+    if (module->log.unclear && !module->log.failed && !module->log.warned &&
+        !has_source_lines(text))
+        return bad_input(error, "it names a type_info or a vtable, but as neither a linker nor a "
+                                "list does; give the linker's whole message");
     if (!is_log(module, text))
         return read_list(module, arena, text, options, error);
     module->info.kind = ZTI_MODULE_LOG;

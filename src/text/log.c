@@ -114,11 +114,26 @@ static bool take_need(struct reading *reading, const struct preamble *preamble,
     facts->failed = true;
     if (!facts->failure)
         facts->failure = arena_copy_n(reading->arena, mention->name.data, mention->name.size);
-    facts->format = facts->format ? facts->format : preamble->voice.format;
-    facts->format = mention->imported ? "COFF" : facts->format;
+    if (!facts->format)
+        facts->format = mention->imported                        ? "COFF"
+                        : preamble->voice.format                 ? preamble->voice.format
+                        : mention->underscored && !facts->triple ? "Mach-O"
+                                                                 : NULL;
     const char *lead = mention->spelled ? mention->lead->spelled : mention->lead->mangled;
     return is_slot_symbol(mention->name) || !is_new(reading, &reading->seen, lead, mention->name) ||
            add_mention(reading, mention);
+}
+
+static void note_mention(struct reading *reading, const struct preamble *preamble,
+                         const struct mention *mention, size_t limit)
+{
+    struct log_facts *facts = reading->facts;
+    const struct span before = span_upto(reading->text, mention->start);
+    facts->mentions = true;
+    facts->unclear = facts->unclear ||
+                     (!facts->failed && preamble->voice.topic != TOPIC_PROGRESS &&
+                      preamble->voice.tone != TONE_REMARK &&
+                      ends_in_sentence(span_from(before, line_start(before, before.size, limit))));
 }
 
 static bool read_names(struct reading *reading)
@@ -130,7 +145,7 @@ static bool read_names(struct reading *reading)
         const bool whole = take_wrapped_name(text, &mention, preamble.quote, &reading->scratch);
         if (reading->scratch.failed)
             return no_memory(reading->error);
-        reading->facts->mentions = true;
+        note_mention(reading, &preamble, &mention, done);
         if (is_undefined(text, &preamble, &mention) &&
             !(whole || is_slot_symbol(mention.name) ? take_need(reading, &preamble, &mention)
                                                     : refuse_cut_name(reading, &mention)))
@@ -188,7 +203,8 @@ static bool is_heading(struct span line)
 /* Whatever a linker says is a failure, unless it shows itself to be less. */
 static bool shows_failure(struct span line, const struct voice *voice)
 {
-    if (voice->failure || span_ends(line, ", referenced from:"))
+    if (voice->failure || span_ends(line, ", referenced from:") ||
+        span_starts(line, ">>> referenced by"))
         return true;
     if (voice->tone == TONE_REMARK || voice->topic == TOPIC_PROGRESS)
         return false;

@@ -13,6 +13,7 @@ struct log_facts {
     bool is_empty;
     bool warned;
     bool mentions;      /* it names some type_info or vtable, undefined or not */
+    bool unclear;       /* a sentence does, and nothing shows to what end */
     bool other_errors;  /* it complains of other symbols too */
     bool from_loader;   /* as far as its words show */
     bool lacks_version; /* the loader missed a version of the runtime */

@@ -30,7 +30,8 @@ static struct span quoted_in(struct span text)
 
 static bool may_say_undefined(const struct voice *voice)
 {
-    return voice->tone != TONE_REMARK && !voice->compiler && voice->topic <= TOPIC_UNDEFINED;
+    return voice->tone != TONE_REMARK &&
+           (voice->topic == TOPIC_UNDEFINED || (voice->topic == TOPIC_UNKNOWN && !voice->compiler));
 }
 
 struct span undefined_subject(struct span line, const struct voice *voice)
@@ -86,6 +87,19 @@ static void find_quote(struct span text, size_t limit, size_t at, struct preambl
         return;
     preamble->quote = quote;
     preamble->in_prose = at > limit && is_letter(text.data[at - 1]);
+}
+
+bool ends_in_sentence(struct span piece)
+{
+    size_t words = 0;
+    for (struct span word; next_field(&piece, " ", &word);) {
+        size_t letters = word.size && word.data[0] >= 'A' && word.data[0] <= 'Z';
+        while (letters < word.size && is_letter(word.data[letters]))
+            letters++;
+        /* Apple's nm -m says "weak external". */
+        words = letters < word.size || span_is(word, "external") ? 0 : words + (word.size > 1);
+    }
+    return words >= 2;
 }
 
 struct preamble preamble_of(struct span text, size_t limit, const struct mention *mention)

@@ -16,6 +16,9 @@ struct preamble {
 /* `limit` is where the mention before this one ends. */
 struct preamble preamble_of(struct span text, size_t limit, const struct mention *mention);
 
+/* Whether what comes before a name on its line is prose, as no list has. */
+bool ends_in_sentence(struct span piece);
+
 /* For a mention whose name has been taken. */
 bool is_undefined(struct span text, const struct preamble *preamble, const struct mention *mention);
 

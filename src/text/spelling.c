@@ -67,13 +67,16 @@ static bool is_subscript(struct span text)
     return span_starts(text, "[abi:") || (span_starts(text, "[") && span_starts(rest, "]"));
 }
 
-/* "(*)" or "(int)", as against a remark such as "(referenced by main)". */
+/* "(*)" or "(int)", as against a remark such as "(referenced by main)" or "(./libx.so)". */
 static bool is_declarator(struct span text)
 {
     const struct span word = first_word(span_from(text, 1));
-    return span_starts(text, "(") &&
-           (!span_starts(span_from(text, 1 + word.size), " ") || is_among(MODIFIERS, word) ||
-            is_among(SUFFIXES, first_word(span_from(text, 2 + word.size))));
+    const struct span next = span_from(text, 1 + word.size);
+    if (!span_starts(text, "("))
+        return false;
+    if (!span_starts(next, " "))
+        return !next.size || strchr("\n,()*&:<", next.data[0]);
+    return is_among(MODIFIERS, word) || is_among(SUFFIXES, first_word(span_from(next, 1)));
 }
 
 static bool goes_on_after_space(struct span left, struct span right)
