@@ -2,6 +2,7 @@
 #ifndef ZTI_AUDIT_H
 #define ZTI_AUDIT_H
 
+#include <zti/file.h>
 #include <zti/report.h>
 
 #ifdef __cplusplus
@@ -26,8 +27,12 @@ typedef struct zti_link {
     /* If set, it is called before each file of a folder, and before each program of several. */
     void (*progress)(void *context, size_t done, zti_strings files);
     void *progress_context;
+    const char *arch; /* the slice to take of universal files; by default each in turn */
     ZTI_RESERVED(12);
 } zti_link;
+
+/* Names the Apple architectures that all its files have, unless it has `arch`. Gives how many. */
+size_t zti_link_archs(const zti_link *link, const char *archs[ZTI_MOST_ARCHS]);
 
 zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error *error);
 

@@ -36,6 +36,14 @@ typedef struct zti_emit_options {
 void *zti_emit(const zti_target *target, const zti_emit_options *options, size_t *size,
                zti_error *error);
 
+/*
+ * One file for several of Apple's architectures, each with its own selection: a universal object or
+ * archive, or text with the types of all. With a `count` of 1 it is zti_emit.
+ */
+void *zti_emit_universal(const zti_target *const *targets, const zti_selection *selections,
+                         size_t count, const zti_emit_options *options, size_t *size,
+                         zti_error *error);
+
 enum {
     /* A job that finds libraries by itself will write a report there: spare all that it might. */
     ZTI_OUTPUT_REPORT = 1

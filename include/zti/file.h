@@ -67,9 +67,11 @@ enum {
     ZTI_UNIQUE = 1 << 17,     /* the loader keeps one copy in the process, whatever its scope */
     ZTI_NON_UNIQUE = 1 << 18, /* its name pointer is tagged, so that names compare as strings */
     ZTI_ODD_VPTR = 1 << 19,   /* `vptr` is not what the ABI prescribes for any kind */
-    ZTI_FORWARDED = 1 << 20,  /* defined by name only: a stub for the bytes in another library */
+    ZTI_FORWARDED =
+        1 << 20, /* its bytes are another library's: a stub, or if undefined a re-export */
     ZTI_DLLIMPORT = 1 << 21,  /* the file names the pointer to it, as __imp_ plus the symbol */
-    ZTI_OPTIONAL = 1 << 22    /* the list that names it says that it may be absent */
+    ZTI_OPTIONAL = 1 << 22,   /* the list that names it says that it may be absent */
+    ZTI_SIGNED_VPTR = 1 << 23 /* by pointer authentication */
 };
 
 /* One type_info. The fields from `name` on are set if its bytes were read. */
@@ -135,6 +137,14 @@ zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)
 zti_file *zti_file_read_arch(const char *path, const char *arch, unsigned read_flags,
                              zti_error *error);
 void zti_file_free(zti_file *file);
+
+enum { ZTI_MOST_ARCHS = 16 };
+
+/*
+ * Names the slices of a universal file or a stub, for the jobs that take one at a time. Gives how
+ * many there are: 0 for any other file, and for one that cannot be read.
+ */
+size_t zti_file_archs(const char *path, const char *archs[ZTI_MOST_ARCHS]);
 
 /* NULL past the end. */
 const zti_module *zti_file_module(const zti_file *file, size_t index);

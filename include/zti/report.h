@@ -26,6 +26,7 @@ typedef struct zti_finding {
     const char *cure;    /* advice */
     const char *command; /* a shell command that the advice refers to */
     const char *kind;    /* of the type's symbol: "typeinfo", "vtable" or "VTT"; or "" */
+    const char *arch;    /* the slice that it is about, where several were judged; else NULL */
     ZTI_RESERVED(4);
 } zti_finding;
 

@@ -96,6 +96,15 @@ bool is_unchanged(const struct stat *before, const struct stat *now)
            now->STAT_MODIFIED.tv_nsec == before->STAT_MODIFIED.tv_nsec;
 }
 
+struct span source_start(const char *path, char *room, size_t size)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const ssize_t count = fd < 0 ? -1 : read(fd, room, size);
+    if (fd >= 0)
+        close(fd);
+    return count < 0 ? (struct span){NULL, 0} : (struct span){room, (size_t)count};
+}
+
 bool source_check_unchanged(const struct source *source, const char *path, zti_error *error)
 {
     const struct stat *before = &source->status;

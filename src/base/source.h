@@ -21,6 +21,9 @@ struct source {
 
 bool source_open(struct source *source, const char *path, unsigned flags, zti_error *error);
 
+/* The first bytes of a file, put in `room`. NULL data if they cannot be read. */
+struct span source_start(const char *path, char *room, size_t size);
+
 /* Reads a pipe, or any other descriptor, to its end. */
 bool source_drain(struct source *source, int fd, const char *name, zti_error *error);
 

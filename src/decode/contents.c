@@ -199,6 +199,7 @@ bool read_contents(struct decoder *decoder, size_t index)
     if (!read_pointer(&reading, 0, &vptr) || !resolve_vptr(decoder, &vptr, &record->vptr) ||
         !read_name(&reading))
         return false;
+    record->traits |= vptr.tags & TAG_SIGNED ? ZTI_SIGNED_VPTR : 0;
     /* A fundamental type's name fixes its layout, so a wrong vptr spoils no other field. */
     const zti_kind by_vptr =
         record->vptr.symbol ? kind_of_vtable(record->vptr.symbol) : ZTI_KIND_UNKNOWN;

@@ -30,6 +30,8 @@ struct format {
     /* Whether such a file is for a processor other than that of `target`, which has its format. */
     bool (*is_foreign)(struct span start, const zti_target *target);
 
+    /* Only where files may be slices: the architecture of one that begins so, or NULL. */
+    const char *(*arch_of)(struct span start);
     /* Only for a format whose one image serves several targets. */
     bool (*list_slices)(struct span bytes, struct slices *slices, zti_error *error);
 
@@ -81,6 +83,7 @@ bool has_slices(struct span start);
 
 /* Unless it is whole, only the names of the architectures are filled in. */
 bool slices_of(struct span bytes, bool is_whole, struct slices *slices, zti_error *error);
+void join_slices(struct buffer *out, const struct slices *slices);
 
 /* What a file is, if it may well hold RTTI and zti cannot read it; else NULL. */
 const char *unreadable_format(struct span bytes);

@@ -45,6 +45,11 @@ bool slices_of(struct span bytes, bool is_whole, struct slices *slices, zti_erro
     return universal_slices(bytes, is_whole, slices, error);
 }
 
+void join_slices(struct buffer *out, const struct slices *slices)
+{
+    universal_write(out, slices);
+}
+
 bool is_foreign_image(struct span start, const zti_target *target)
 {
     struct slices slices;

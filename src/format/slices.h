@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/span.h"
 
-enum { MOST_SLICES = 16 };
+enum { MOST_SLICES = ZTI_MOST_ARCHS };
 
 struct slice {
     const char *arch; /* a constant, as -arch spells it */

@@ -32,7 +32,7 @@ static bool keep_attributes(zti_target *target, struct arena *arena, zti_error *
     return arena_ok(arena, error);
 }
 
-static bool has_one_slice(const zti_file *file, zti_error *error)
+bool has_one_slice(const zti_file *file, zti_error *error)
 {
     const struct module *modules = file->modules.items;
     for (size_t i = 1; i < file->modules.count; i++)

@@ -1,14 +1,13 @@
 #include "input/folder.h"
 
 #include "base/path.h"
+#include "base/source.h"
 #include "base/str.h"
 #include "format/format.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { MOST_ENTRIES = 1 << 20 };
 
@@ -31,18 +30,11 @@ static bool may_be_library(const char *path)
 {
     if (matches_any("*.o *.obj *.debug *.dbg *.dwo *.dwp *.ko */*.dSYM/*", path))
         return false;
-    char start[LONGEST_FORMAT_START];
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    const ssize_t size = fd < 0 ? -1 : read(fd, start, sizeof start);
-    if (fd >= 0)
-        close(fd);
-    if (size > 0 && format_of_bytes((struct span){start, (size_t)size}))
+    char bytes[LONGEST_FORMAT_START];
+    const struct span start = source_start(path, bytes, sizeof bytes);
+    if (format_of_bytes(start) || (has_slices(start) && !ends_with(path, ".a")))
         return true;
-    /* Universal files begin as Java's classes do. */
-    const bool is_universal =
-        size > 0 && span_starts((struct span){start, (size_t)size}, "\xca\xfe\xba");
-    return (size < 0 || is_universal) &&
-           matches_any("*.so *.so.[0-9]* *.dylib *.bundle *.dll *.pyd *.node", path);
+    return !start.data && matches_any("*.so *.so.[0-9]* *.dylib *.bundle *.dll *.pyd *.node", path);
 }
 
 static bool take_entry(struct walk *walk, const char *folder, const char *name)

@@ -7,9 +7,6 @@
 #include "format/format.h"
 #include "input/system_directories.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 const char *search_rooted(struct arena *arena, const struct search *search, const char *path)
 {
     return search->sysroot && path[0] == '/' ? path_in_root(arena, search->sysroot, path) : path;
@@ -33,12 +30,7 @@ static bool is_foreign_archive(const char *path, const zti_target *target)
 static bool is_foreign(const char *path, const zti_target *target)
 {
     char bytes[LONGEST_FORMAT_START];
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return false;
-    const ssize_t size = read(fd, bytes, sizeof bytes);
-    close(fd);
-    const struct span start = {bytes, size < 0 ? 0 : (size_t)size};
+    const struct span start = source_start(path, bytes, sizeof bytes);
     return span_starts(start, ARCHIVE_MAGIC) ? is_foreign_archive(path, target)
                                              : is_foreign_image(start, target);
 }

@@ -60,6 +60,7 @@ zti_severity report_add(struct report *report, zti_finding finding)
     const size_t count = report->findings.count;
     const char *last_file = count ? report->findings.items[count - 1].file : NULL;
     finding.file = same(last_file, finding.file) ? last_file : arena_copy(arena, finding.file);
+    finding.arch = report->arch;
     finding.symbol = finding.symbol ? arena_copy(arena, finding.symbol) : "";
     const bool is_rtti = starts_with(finding.symbol, "_ZT") && finding.symbol[PREFIX_LENGTH - 1];
     const char *name = is_rtti ? name_in(finding.symbol) : finding.symbol;

@@ -16,6 +16,7 @@ struct report {
     /* Borrowed until report_finish. */
     const zti_policy *policy;
     const zti_target *target;
+    const char *arch; /* a constant, for the findings to come */
 };
 
 #define SAY(report, ...) arena_format(&(report)->arena, __VA_ARGS__)

@@ -58,7 +58,7 @@ static void count_copies(struct link_map *map, struct entries *entries)
         for (size_t kind = 0; kind < RECORD_KINDS; kind++) {
             const record_vec *records = records_of(map->modules.items[i], kind);
             for (size_t j = 0; j < records->count; j++) {
-                if (!is_own(&records->items[j]))
+                if (!is_own(&records->items[j]) && !(records->items[j].traits & ZTI_FORWARDED))
                     continue;
                 struct copies *copies = add_symbol(map, records->items[j].symbol);
                 copies->count++;

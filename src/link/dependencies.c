@@ -16,7 +16,8 @@ static bool name_library(struct link_map *map, const char *name, struct loaded_m
                          zti_error *error)
 {
     name = canonical(map, name);
-    if (names_has(&map->library_names, name))
+    if (names_has(&map->library_names, name) ||
+        (map->loader->is_relative && map->loader->is_relative(name)))
         return true;
     if (map->libraries.count == MOST_LIBRARY_NAMES)
         return bad_input(error, "more than %d libraries in one process", MOST_LIBRARY_NAMES);
@@ -40,11 +41,21 @@ static bool check_machine(struct link_map *map, const struct cached_file *cached
                      target.triple, map->target.triple);
 }
 
+/* libc++ may define none of the runtime's symbols, and re-export them one by one. */
+static bool passes_on_runtime(const struct module *module)
+{
+    for (size_t i = 0; module->imported_vtable && i < module->records.count; i++)
+        if ((module->records.items[i].traits & ZTI_FORWARDED) &&
+            equal(module->records.items[i].symbol, "_ZTIi"))
+            return true;
+    return false;
+}
+
 /* Notes what others will look for a module by. */
 static bool enrol(struct link_map *map, struct loaded_module *loaded, zti_error *error)
 {
     const struct module *module = module_of(loaded);
-    const bool is_runtime = module->exports_runtime ||
+    const bool is_runtime = module->exports_runtime || passes_on_runtime(module) ||
                             (loaded->role == ROLE_RUNTIME && module->info.kind == ZTI_MODULE_LIST);
     const bool ok = !is_runtime || VEC_PUSH(&map->runtimes, loaded);
     return (ok || no_memory(error)) && (module->info.kind != ZTI_MODULE_LIBRARY ||
@@ -98,12 +109,15 @@ bool join_all(struct link_map *map, const cached_vec *files, enum role role, zti
     return true;
 }
 
+/* A name without a directory is answered whatever directory the library says that it is in. */
 static bool answers_to(struct link_map *map, const struct cached_file *cached, const char *name)
 {
     for (size_t i = 0; i < cached->file->modules.count; i++) {
         const struct module *module = &cached->file->modules.items[i];
-        if (module->info.kind == ZTI_MODULE_LIBRARY &&
-            equal(name, canonical(map, module_soname(module))))
+        if (module->info.kind != ZTI_MODULE_LIBRARY)
+            continue;
+        const char *soname = canonical(map, module_soname(module));
+        if (equal(name, soname) || equal(name, path_base(soname)))
             return true;
     }
     return false;
@@ -128,7 +142,8 @@ static struct cached_file *offered_for(struct link_map *map, const char *name, e
     *role = ROLE_RUNTIME;
     for (size_t i = 0; i < cache->runtimes.count; i++) {
         struct cached_file *runtime = cache->runtimes.items[i];
-        if (answers_to(map, runtime, name) || (is_stand_in(runtime) && is_runtime_name(name)))
+        if (answers_to(map, runtime, path_base(name)) ||
+            (is_stand_in(runtime) && is_runtime_name(name)))
             return runtime;
     }
     return NULL;
@@ -227,6 +242,8 @@ bool load_dependencies(struct link_map *map, zti_error *error)
             loaded->dependencies[j] = NULL;
             if (!load(map, loaded, &linkage->dependencies[j], &loaded->dependencies[j], error))
                 return false;
+            if (loaded->dependencies[j] && linkage->dependencies[j].reexported)
+                loaded->dependencies[j]->is_reexported |= is_seen_by_linker(loaded);
         }
     }
     return true;

@@ -1,6 +1,9 @@
 #include "link/file_cache.h"
 
+#include "abi/apple.h"
 #include "base/str.h"
+#include "input/archs.h"
+#include "input/choose_target.h"
 #include "input/folder.h"
 
 struct cached_file *file_cache_find(const struct file_cache *cache, const char *path)
@@ -26,18 +29,39 @@ static bool note_failure(struct file_cache *cache, const zti_error *cause, zti_e
            no_memory(error);
 }
 
+static void learn_arch(struct file_cache *cache, const zti_target *target)
+{
+    if (!cache->arch && target && apple_arch_of(target))
+        cache->arch = apple_arch_of(target)->name;
+}
+
+static zti_file *read_one_slice(struct file_cache *cache, const char *path, unsigned flags,
+                                zti_error *error)
+{
+    const struct driver *driver = &cache->driver;
+    const struct search search = {cache->link->sysroot ? cache->link->sysroot : driver->sysroot,
+                                  {driver->directories.items, driver->directories.count}};
+    zti_file *file =
+        file_read(path, (struct read_options){DEPTH_LINKAGE, flags, cache->arch}, &search, error);
+    if (!file || !has_one_slice(file, error)) {
+        zti_file_free(file);
+        return NULL;
+    }
+    learn_arch(cache, file_target(file));
+    for (size_t i = 0; !cache->arch && i < file->modules.count; i++)
+        cache->arch = file->modules.items[i].log.arch;
+    return file;
+}
+
 bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
                      struct cached_file **cached, zti_error *error)
 {
     *cached = file_cache_find(cache, path);
     if (*cached)
         return true;
-    const struct driver *driver = &cache->driver;
-    const struct search search = {cache->link->sysroot ? cache->link->sysroot : driver->sysroot,
-                                  {driver->directories.items, driver->directories.count}};
     flags |= (cache->link->read_flags & READ_MAPPED) | READ_KEEP_OPEN | READ_VTABLE_SYMBOLS;
     zti_error cause;
-    zti_file *file = file_read(path, (struct read_options){DEPTH_LINKAGE, flags}, &search, &cause);
+    zti_file *file = read_one_slice(cache, path, flags, &cause);
     if (!file)
         return note_failure(cache, &cause, error);
     struct cached_file *added = arena_array(&cache->arena, 1, sizeof *added);
@@ -88,6 +112,20 @@ static bool add_in_order(struct file_cache *cache, const cached_vec *libraries, 
     return ok;
 }
 
+/* A folder may hold libraries for several architectures. Those of the others are left for later. */
+static bool has_arch_in_hand(struct file_cache *cache, const char *path)
+{
+    struct slices own;
+    struct slices *all = &cache->folder_archs;
+    if (!peek_at_archs(path, &own) || !own.count)
+        return true;
+    for (size_t i = 0; i < own.count && all->count < MOST_SLICES; i++)
+        if (!slice_for(all, own.items[i].arch))
+            all->items[all->count++] = own.items[i];
+    cache->arch = cache->arch ? cache->arch : own.items[0].arch;
+    return slice_for(&own, cache->arch) != NULL;
+}
+
 static bool take_folder(struct file_cache *cache, const char *folder, bool is_global,
                         zti_error *error)
 {
@@ -100,7 +138,8 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
     for (size_t i = 0; ok && i < paths.count; i++) {
         struct cached_file *cached = NULL;
         show_progress(cache, i, (zti_strings){paths.items, paths.count});
-        ok = file_cache_take(cache, paths.items[i], READ_REGULAR, &cached, error);
+        ok = !has_arch_in_hand(cache, paths.items[i]) ||
+             file_cache_take(cache, paths.items[i], READ_REGULAR, &cached, error);
         if (ok && cached && is_of_kind(cached, ZTI_MODULE_LIBRARY))
             ok = VEC_PUSH(&libraries, cached) || no_memory(error);
     }
@@ -143,6 +182,10 @@ bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *
 {
     *cache = (struct file_cache){.link = link, .driver.family = SET_ALL};
     struct stat status;
+    const struct apple_arch *arch = link->arch ? known_arch(link->arch, error) : NULL;
+    cache->arch = arch ? arch->name : NULL;
+    if (link->arch && !arch)
+        return false;
     if (link->cxx && link->runtimes.count)
         return bad_argument(error, "give --runtime or --cxx, not both");
     if (link->sysroot && stat(link->sysroot, &status) != 0)
@@ -166,9 +209,10 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
     if (!driver_ask(driver, &cache->arena, cache->link->cxx, error))
         return false;
     zti_target target;
-    if (driver->triple && target_from_triple(&target, driver->triple, NULL) &&
-        !target_is_readable(&target))
+    const bool has_target = driver->triple && target_from_triple(&target, driver->triple, NULL);
+    if (has_target && !target_is_readable(&target))
         return true;
+    learn_arch(cache, has_target ? &target : NULL);
     if (driver->not_found)
         return bad_input(error, "'%s' links %s, which was not found; name it with --runtime",
                          driver->command, driver->not_found);

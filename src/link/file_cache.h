@@ -29,7 +29,9 @@ struct file_cache {
     VEC(struct plugin) plugins;  /* in the order that they are opened */
     struct driver driver;
     bool asked_driver;
-    string_vec failures; /* files that could not be read, with the reasons */
+    const char *arch;           /* the slice that is read of each file, once anything has told it */
+    struct slices folder_archs; /* all that the libraries in folders have */
+    string_vec failures;        /* files that could not be read, with the reasons */
 };
 
 /* Reads the files that the link names. One that cannot be read is a failure, not an error. */

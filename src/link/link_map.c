@@ -14,7 +14,7 @@ const struct loaded_module *link_map_runtime(const struct link_map *map,
     /* A linker does not look in the dependencies of its inputs, though the loader will. */
     const bool sees_dependencies = user ? module_is_linked(module_of(user)) : !map->is_link;
     for (size_t i = 0; i < map->runtimes.count; i++)
-        if (sees_dependencies || map->runtimes.items[i]->role != ROLE_DEPENDENCY)
+        if (sees_dependencies || is_seen_by_linker(map->runtimes.items[i]))
             return map->runtimes.items[i];
     return NULL;
 }

@@ -25,6 +25,7 @@ struct loaded_module {
     record_vec names;   /* its _ZTS strings, once link_map_load_names has found them */
     record_vec vtables; /* with the unnamed ones, once link_map_load_vtables has found them */
     bool left_out;      /* an archive member that the link does not take */
+    bool is_reexported; /* by a library that the linker sees */
 };
 
 typedef VEC(struct loaded_module *) loaded_vec;
@@ -47,6 +48,23 @@ static inline const struct module *module_of(const struct loaded_module *loaded)
 static inline const char *loaded_path(const struct loaded_module *loaded)
 {
     return loaded->module->info.path;
+}
+
+/* NULL if it was not found, or `name` is NULL. */
+static inline const struct loaded_module *dependency_named(const struct loaded_module *user,
+                                                           const char *name)
+{
+    const struct linkage *linkage = &module_of(user)->linkage;
+    for (size_t i = 0; name && user->dependencies && i < linkage->dependency_count; i++)
+        if (strcmp(linkage->dependencies[i].name, name) == 0)
+            return user->dependencies[i];
+    return NULL;
+}
+
+/* A linker does not look in the dependencies of its inputs, unless they are re-exported. */
+static inline bool is_seen_by_linker(const struct loaded_module *loaded)
+{
+    return loaded->role != ROLE_DEPENDENCY || loaded->is_reexported;
 }
 
 #endif

@@ -1,13 +1,13 @@
 #include "link/resolve.h"
 
+#include "abi/layout.h"
 #include "base/str.h"
 #include "link/scope.h"
 
 static bool linker_sees(const struct occurrence *definition, const struct occurrence *need)
 {
     const unsigned traits = definition->record->traits;
-    /* A linker does not look in the dependencies of its inputs. */
-    if (definition->loaded->role == ROLE_DEPENDENCY || definition->loaded->scope != GLOBAL_SCOPE)
+    if (!is_seen_by_linker(definition->loaded) || definition->loaded->scope != GLOBAL_SCOPE)
         return false;
     if (module_of(definition->loaded)->info.kind == ZTI_MODULE_OBJECT)
         return traits & ZTI_GLOBAL;
@@ -42,15 +42,33 @@ const struct occurrence *resolve(const struct link_map *map, const struct occurr
     return each;
 }
 
-/* The linker found it there, and the system has the library, though this disk has not. */
-static bool is_from_unseen_library(const struct link_map *map, const zti_typeinfo *need)
+static bool is_unseen(const struct link_map *map, const char *library)
 {
-    const struct loader *loader = map->loader;
-    return need->library && loader->is_always_present && !library_named(map, need->library) &&
-           loader->is_always_present(&map->search, need->library);
+    return !library_named(map, library) && map->loader->is_always_present(&map->search, library);
+}
+
+/* The linker found it there, and the system has the library, though this disk has not. */
+const char *unseen_provider(const struct link_map *map, const struct occurrence *need)
+{
+    const char *library = need->record->library;
+    if (!map->loader->is_always_present || !module_is_linked(module_of(need->loaded)))
+        return NULL;
+    const struct occurrence *bound = resolve(map, need);
+    if (bound)
+        library = is_own(bound->record) ? NULL : bound->record->library;
+    else if (!library && in_every_runtime(need->record->symbol))
+        return map->unseen_runtime;
+    if (!library || is_unseen(map, library))
+        return library;
+    const struct loaded_module *umbrella = dependency_named(need->loaded, library);
+    const struct linkage *linkage = umbrella ? &module_of(umbrella)->linkage : NULL;
+    for (size_t i = 0; linkage && i < linkage->dependency_count; i++)
+        if (linkage->dependencies[i].reexported && is_unseen(map, linkage->dependencies[i].name))
+            return linkage->dependencies[i].name;
+    return NULL;
 }
 
 bool is_met(const struct link_map *map, const struct occurrence *need)
 {
-    return resolve(map, need) || is_from_unseen_library(map, need->record);
+    return resolve(map, need) || unseen_provider(map, need);
 }

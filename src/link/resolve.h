@@ -11,12 +11,16 @@ bool is_visible_to(const struct link_map *map, const struct occurrence *definiti
 /* The definition that `need` binds to, or NULL. */
 const struct occurrence *resolve(const struct link_map *map, const struct occurrence *need);
 
-/* Whether it binds, or is for a library that the system has and this disk has not. */
+/* The library that is to answer `need`, if the system has it and this disk has not; else NULL. */
+const char *unseen_provider(const struct link_map *map, const struct occurrence *need);
+
+/* Whether it binds, or has such a provider. */
 bool is_met(const struct link_map *map, const struct occurrence *need);
 
 static inline bool is_need(const zti_typeinfo *record)
 {
-    return (record->traits & ZTI_COPIED) || !(record->traits & (ZTI_DEFINED | ZTI_WEAK));
+    return (record->traits & ZTI_COPIED) ||
+           !(record->traits & (ZTI_DEFINED | ZTI_WEAK | ZTI_FORWARDED));
 }
 
 #endif

@@ -5,6 +5,7 @@
  */
 #include "text/log.h"
 
+#include "abi/apple.h"
 #include "abi/layout.h"
 #include "base/names.h"
 #include "base/str.h"
@@ -178,6 +179,16 @@ static void note_linker(struct reading *reading, struct span program)
         facts->format = "COFF";
 }
 
+static const char *arch_in(struct span text)
+{
+    static const char words[] = "for architecture ";
+    struct span rest = span_from(span_find(text, words), strlen(words));
+    struct span name;
+    const struct apple_arch *arch =
+        next_field(&rest, ": \r\n", &name) ? apple_arch_by_name(name) : NULL;
+    return arch ? arch->name : NULL;
+}
+
 static void note_subject(struct reading *reading, struct span subject)
 {
     struct mention mention;
@@ -291,6 +302,7 @@ bool log_read(struct arena *arena, struct span text, record_vec *records, record
     read_lines(&reading);
     const bool ok = read_names(&reading);
     keep_members(&reading);
+    facts->arch = same(facts->format, "Mach-O") ? arch_in(reading.text) : NULL;
     facts->is_empty = !trim(reading.text).size;
     names_free(&reading.seen);
     names_free(&reading.symbols);

@@ -7,6 +7,7 @@ _zti() {
     --set) words='core abi gcc clang all' ;;
     --format) words='o a c map txt' ;;
     --code-object-version) words='4 5 6' ;;
+    --arch) words='x86_64 x86_64h arm64 arm64e arm64_32' ;;
     --long-double) words='64 ibm ieee' ;;
     --kind) words='fundamental pointer member-pointer array function enum class si-class vmi-class' ;;
     --types) words=$("$program" types | awk 'NR > 1 && substr($0, 1, 20) ~ /^[^ (]+ +$/ { print $1 }') ;;

@@ -26,6 +26,7 @@ static const struct {
     [OPT_TYPES] = {"types", 0, "A,B", "types, as C++ spellings or mangled codes"},
     [OPT_TARGET] = {"target", 0, "TRIPLE", "the target; zti targets lists them"},
     [OPT_LIKE] = {"like", 0, "FILE", "take the target from an object or linked file"},
+    [OPT_ARCH] = {"arch", 0, "NAME", "one slice of a universal file, such as arm64"},
     [OPT_CPU] = {"cpu", 0, "NAME", "an AMD GPU processor"},
     [OPT_CODE_OBJECT] = {"code-object-version", 0, "N", "on AMDHSA, 4, 5 or 6; by default 6"},
     [OPT_AUX_TARGET] = {"aux-target", 0, "TRIPLE", "the host of an offload device"},
@@ -264,6 +265,7 @@ zti_target_options target_options(const struct arguments *arguments)
         .code_object_version = value_of(arguments, OPT_CODE_OBJECT),
         .aux_triple = value_of(arguments, OPT_AUX_TARGET),
         .long_double = value_of(arguments, OPT_LONG_DOUBLE),
+        .arch = value_of(arguments, OPT_ARCH),
     };
 }
 
@@ -294,5 +296,6 @@ zti_link link_of(const struct arguments *arguments)
         .read_flags = ZTI_READ_MAPPED,
         .plugin_is_global = arguments->is_global,
         .preloads = arguments->values[OPT_PRELOAD],
+        .arch = value_of(arguments, OPT_ARCH),
     };
 }

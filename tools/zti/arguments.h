@@ -19,6 +19,7 @@ enum option_id {
     OPT_TYPES,
     OPT_TARGET,
     OPT_LIKE,
+    OPT_ARCH,
     OPT_CPU,
     OPT_CODE_OBJECT,
     OPT_AUX_TARGET,
@@ -66,7 +67,7 @@ enum option_id {
 };
 
 #define TARGET_OPTIONS                                                                             \
-    OPT_TARGET, OPT_LIKE, OPT_CPU, OPT_CODE_OBJECT, OPT_AUX_TARGET, OPT_LONG_DOUBLE
+    OPT_TARGET, OPT_LIKE, OPT_ARCH, OPT_CPU, OPT_CODE_OBJECT, OPT_AUX_TARGET, OPT_LONG_DOUBLE
 #define REPORT_OPTIONS OPT_ALLOW, OPT_STRICT, OPT_JSON, OPT_JUNIT
 
 struct arguments {

@@ -56,7 +56,8 @@ const struct command audit_command = {
     "  zti audit ./app --plugin plugins/*.so\n"
     "  zti audit --plugin venv/lib/python3.13/site-packages\n"
     "  zti audit --sysroot /srv/arm64 app\n",
-    {OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_PRELOAD, OPT_PLUGIN, OPT_GLOBAL, REPORT_OPTIONS},
+    {OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_PRELOAD, OPT_PLUGIN, OPT_GLOBAL, OPT_ARCH,
+     REPORT_OPTIONS},
     0,
     SIZE_MAX,
     run,

@@ -118,7 +118,7 @@ static bool has_other_options(const struct arguments *arguments)
 {
     for (const enum option_id *id = arguments->command->options; *id != OPT_END; id++)
         if (given(arguments, *id) && *id != OPT_BASELINE && *id != OPT_DYNAMIC &&
-            *id != OPT_EXTERN && *id != OPT_DEFINED && *id != OPT_JSON)
+            *id != OPT_EXTERN && *id != OPT_DEFINED && *id != OPT_JSON && *id != OPT_ARCH)
             return true;
     return false;
 }
@@ -129,8 +129,8 @@ enum exit_status print_baseline(const struct arguments *arguments)
         return usage_error(arguments, "--baseline saves all of one file, or with -D its exports");
     zti_error error;
     progress_show(0, arguments->operands);
-    zti_file *file =
-        zti_file_read(arguments->operands.items[0], ZTI_READ_MAPPED | ZTI_READ_VTABLES, &error);
+    zti_file *file = zti_file_read_arch(arguments->operands.items[0], value_of(arguments, OPT_ARCH),
+                                        ZTI_READ_MAPPED | ZTI_READ_VTABLES, &error);
     if (!file)
         return complain(error.message);
     const bool exported_only = given(arguments, OPT_DYNAMIC) || given(arguments, OPT_EXTERN);

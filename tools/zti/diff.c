@@ -51,8 +51,8 @@ static enum exit_status run(const struct arguments *arguments)
     zti_file *files[2] = {NULL, NULL};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         progress_show(i, paths);
-        files[i] =
-            zti_file_read(paths.items[i], ZTI_READ_MAPPED | ZTI_READ_VTABLES, &errors[failed]);
+        files[i] = zti_file_read_arch(paths.items[i], value_of(arguments, OPT_ARCH),
+                                      ZTI_READ_MAPPED | ZTI_READ_VTABLES, &errors[failed]);
         failed += !files[i];
     }
     zti_changes *changes = failed ? NULL : zti_diff_with(files[0], files[1], &options, &errors[0]);
@@ -79,7 +79,7 @@ const struct command diff_command = {
     "  zti diff libfoo.so.1 build/libfoo.so\n"
     "  zti diff --breaking --allow 'foo::detail::*' baseline.json build/libfoo.so\n"
     "  zti diff baseline_symbols.txt libstdc++.so.6\n",
-    {OPT_BREAKING, OPT_ALLOW, OPT_JSON, OPT_JUNIT},
+    {OPT_BREAKING, OPT_ALLOW, OPT_ARCH, OPT_JSON, OPT_JUNIT},
     2,
     2,
     run,

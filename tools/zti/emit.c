@@ -2,6 +2,30 @@
 
 #include <string.h>
 
+/* To be like a universal file is to have each of its slices. */
+static enum exit_status write_each_slice(const struct arguments *arguments, zti_selection selection,
+                                         const zti_emit_options *options)
+{
+    zti_target_options wanted = target_options(arguments);
+    const char *archs[ZTI_MOST_ARCHS] = {wanted.arch};
+    const size_t count = wanted.like && !wanted.arch ? zti_file_archs(wanted.like, archs) : 0;
+    zti_target *targets[ZTI_MOST_ARCHS] = {NULL};
+    struct output output = {0};
+    zti_error error;
+    bool ok = true;
+    for (size_t i = 0; ok && (i == 0 || i < count); i++, output.count++) {
+        wanted.arch = archs[i];
+        output.targets[i] = targets[i] = zti_target_new(&wanted, &error);
+        output.selections[i] = selection;
+        ok = targets[i] != NULL;
+    }
+    const enum exit_status status =
+        ok ? write_output(arguments, &output, options) : complain(error.message);
+    for (size_t i = 0; i < output.count; i++)
+        zti_target_free(targets[i]);
+    return status;
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
     const zti_selection selection = {value_of(arguments, OPT_SET), value_of(arguments, OPT_TYPES)};
@@ -15,12 +39,7 @@ static enum exit_status run(const struct arguments *arguments)
     zti_emit_options options;
     if (!emit_options_of(arguments, &options))
         return EXIT_TROUBLE;
-    options.selection = selection;
-    zti_target *target = target_of(arguments);
-    const enum exit_status status =
-        target ? write_output(arguments, target, &options) : EXIT_TROUBLE;
-    zti_target_free(target);
-    return status;
+    return write_each_slice(arguments, selection, &options);
 }
 
 const struct command emit_command = {
@@ -29,7 +48,7 @@ const struct command emit_command = {
     "Write type_info for X, X* and X const*",
     "  zti emit --set abi -o abi.o\n"
     "  zti emit --types _Float16,__fp16 --target aarch64-linux-gnu -o rtti.a\n"
-    "  zti emit --types _Float16 --target arm64-apple-macos -o rtti.c\n",
+    "  zti emit --types _Float16 --target arm64-apple-macos13 -o rtti.o\n",
     {OPT_SET, OPT_TYPES, OUTPUT_OPTIONS, TARGET_OPTIONS},
     0,
     0,

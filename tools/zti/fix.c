@@ -36,20 +36,98 @@ static void print_advice(FILE *stream, const zti_gap *gap, const char *path, zti
             shown(gap->share_command));
 }
 
-static void print_json(const zti_gap *gap, const char *path)
+/* The gap of one target, or of each slice of universal inputs. */
+struct gaps {
+    zti_gap *items[ZTI_MOST_ARCHS];
+    const zti_report *reports[ZTI_MOST_ARCHS];
+    struct output output;
+    size_t errors;
+    bool has_news;
+};
+
+static void put_gap(json_object *record, const zti_gap *gap)
 {
-    document_open();
-    json_object *record = record_new();
-    put_text(record, "output", path);
     put_text(record, "target", zti_target_describe(gap->target).triple);
     put_text(record, "runtime", gap->runtime);
     put_texts(record, "types", gap->spellings);
     put_number(record, "kept", gap->kept);
     put_optional(record, "share_command", gap->share_command);
     put_optional(record, "caveat", gap->caveat);
+}
+
+static void print_json(const struct gaps *gaps, const char *path)
+{
+    const size_t count = gaps->output.count;
+    document_open();
+    json_object *record = record_new();
+    put_text(record, "output", path);
+    put_gap(record, gaps->items[0]);
+    json_object *slices = count > 1 ? put_array(record, "slices") : NULL;
+    for (size_t i = 0; slices && i < count; i++)
+        put_gap(append_record(slices), gaps->items[i]);
     document_add_fields(record);
-    print_findings_json(&(struct reports){"fix", &gap->report, 1});
+    print_findings_json(&(struct reports){"fix", gaps->reports, count});
     document_close();
+}
+
+/* `path` is NULL if there is nothing to say of the output. */
+static void print_gaps(FILE *stream, const struct gaps *gaps, const char *path, zti_format format)
+{
+    for (size_t i = 0; i < gaps->output.count; i++) {
+        const zti_gap *gap = gaps->items[i];
+        if (gaps->output.count > 1 && (path || gap->report->finding_count))
+            fprintf(stream, "For %s:\n", zti_target_describe(gap->target).triple);
+        if (path)
+            print_advice(stream, gap, path, format);
+        print_diagnoses(stream, gap->report);
+    }
+    if (gaps->errors)
+        fprintf(stream,
+                "zti fix cannot mend %s: it writes only the type_info of fundamental types, "
+                "beside a runtime.\n",
+                gaps->errors == 1 ? "that" : "those");
+}
+
+static bool find_gaps(const struct arguments *arguments, struct gaps *gaps, zti_error *error)
+{
+    zti_fix_options options = {link_of(arguments),
+                               target_options(arguments),
+                               {value_of(arguments, OPT_SET), value_of(arguments, OPT_TYPES)},
+                               value_of(arguments, OPT_OUTPUT)};
+    const zti_target_options *target = &options.target;
+    const char *archs[ZTI_MOST_ARCHS] = {target->arch};
+    const size_t count = target->triple || target->arch ? 0
+                         : target->like                 ? zti_file_archs(target->like, archs)
+                                                        : zti_link_archs(&options.link, archs);
+    for (size_t i = 0; i == 0 || i < count; i++, gaps->output.count++) {
+        options.target.arch = archs[i];
+        zti_gap *gap = gaps->items[i] = zti_find_gap(&options, error);
+        if (!gap)
+            return false;
+        gaps->reports[i] = gap->report;
+        gaps->output.targets[i] = gap->target;
+        gaps->output.selections[i].types = gap->types;
+        gaps->errors += gap->report->errors;
+        gaps->has_news |= gap->spellings.count > gap->kept;
+    }
+    return true;
+}
+
+static enum exit_status write_and_tell(const struct arguments *arguments, const struct gaps *gaps,
+                                       const zti_emit_options *emit, bool takes_stdout)
+{
+    const char *path = value_of(arguments, OPT_OUTPUT);
+    /* An object with nothing new says that all is well, so it is not written beside an error. */
+    const bool writes = gaps->has_news || !gaps->errors;
+    if (writes && write_output(arguments, &gaps->output, emit) != EXIT_CLEAN)
+        return EXIT_TROUBLE;
+    const char *name = takes_stdout ? "the output" : path;
+    if (given(arguments, OPT_JSON))
+        print_json(gaps, writes ? path : NULL);
+    else
+        print_gaps(takes_stdout ? stderr : stdout, gaps,
+                   writes && !given(arguments, OPT_QUIET) ? name : NULL, emit->format);
+    return gaps->errors ? EXIT_FINDINGS : EXIT_CLEAN;
 }
 
 static enum exit_status run(const struct arguments *arguments)
@@ -61,35 +139,13 @@ static enum exit_status run(const struct arguments *arguments)
     const bool takes_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     if (takes_stdout && given(arguments, OPT_JSON))
         return usage_error(arguments, "--json and -o - both want standard output");
-    const zti_fix_options options = {link_of(arguments),
-                                     target_options(arguments),
-                                     {value_of(arguments, OPT_SET), value_of(arguments, OPT_TYPES)},
-                                     path};
+    struct gaps gaps = {0};
     zti_error error;
-    zti_gap *gap = zti_find_gap(&options, &error);
-    if (!gap)
-        return complain(error.message);
-    /* An object with nothing new says that all is well, so it is not written beside an error. */
-    const bool writes = gap->spellings.count > gap->kept || !gap->report->errors;
-    emit.selection.types = gap->types;
-    const enum exit_status written =
-        writes ? write_output(arguments, gap->target, &emit) : EXIT_CLEAN;
-    FILE *stream = takes_stdout ? stderr : stdout;
-    if (written == EXIT_CLEAN && given(arguments, OPT_JSON)) {
-        print_json(gap, writes ? path : NULL);
-    } else if (written == EXIT_CLEAN) {
-        if (writes && !given(arguments, OPT_QUIET))
-            print_advice(stream, gap, takes_stdout ? "the output" : path, emit.format);
-        print_diagnoses(stream, gap->report);
-        if (gap->report->errors)
-            fprintf(stream,
-                    "zti fix cannot mend %s: it writes only the type_info of fundamental types, "
-                    "beside a runtime.\n",
-                    gap->report->errors == 1 ? "that" : "those");
-    }
-    const enum exit_status status =
-        worse(written, gap->report->errors ? EXIT_FINDINGS : EXIT_CLEAN);
-    zti_gap_free(gap);
+    const enum exit_status status = find_gaps(arguments, &gaps, &error)
+                                        ? write_and_tell(arguments, &gaps, &emit, takes_stdout)
+                                        : complain(error.message);
+    for (size_t i = 0; i < gaps.output.count; i++)
+        zti_gap_free(gaps.items[i]);
     return status;
 }
 

@@ -51,8 +51,8 @@ static void print_suite(FILE *stream, const char *suite, const zti_report *repor
     for (size_t i = 0; i < report->finding_count; i++) {
         const zti_finding *finding = &report->findings[i];
         char title[512];
-        snprintf(title, sizeof title, "%s%s%s", finding->code, finding->symbol[0] ? " " : "",
-                 finding->symbol);
+        snprintf(title, sizeof title, "%s%s%s%s%s", finding->code, finding->symbol[0] ? " " : "",
+                 finding->symbol, finding->arch ? " for " : "", finding->arch ? finding->arch : "");
         if (finding->severity != ZTI_NOTE)
             print_case(stream, finding->file, title,
                        finding->severity == ZTI_ERROR ? "failure" : "skipped", finding->message);

@@ -118,7 +118,8 @@ static enum exit_status run(const struct arguments *arguments)
     for (size_t i = 0; i < paths.count && !ferror(stdout); i++) {
         progress_show(i, paths);
         zti_error error;
-        zti_file *file = zti_file_read(paths.items[i], read_flags(arguments), &error);
+        zti_file *file = zti_file_read_arch(paths.items[i], value_of(arguments, OPT_ARCH),
+                                            read_flags(arguments), &error);
         if (!file) {
             status = complain(error.message);
         } else if (drawings) {
@@ -150,10 +151,10 @@ const struct command nm_command = {
     "  zti nm -C -l libfoo.so\n"
     "  zti nm --tree --around std::exception libstdc++.so.6\n"
     "  zti nm --summary app\n",
-    {OPT_DEMANGLE, OPT_LONG,         OPT_DYNAMIC, OPT_EXTERN,  OPT_UNDEFINED,
-     OPT_DEFINED,  OPT_FILE_NAME,    OPT_SIZE,    OPT_NUMERIC, OPT_NO_SORT,
-     OPT_REVERSE,  OPT_JUST_SYMBOLS, OPT_KIND,    OPT_MATCH,   OPT_TREE,
-     OPT_DOT,      OPT_AROUND,       OPT_SUMMARY, OPT_JSON,    OPT_BASELINE},
+    {OPT_DEMANGLE,  OPT_LONG,     OPT_DYNAMIC, OPT_EXTERN,  OPT_UNDEFINED, OPT_DEFINED,
+     OPT_FILE_NAME, OPT_SIZE,     OPT_NUMERIC, OPT_NO_SORT, OPT_REVERSE,   OPT_JUST_SYMBOLS,
+     OPT_KIND,      OPT_MATCH,    OPT_TREE,    OPT_DOT,     OPT_AROUND,    OPT_SUMMARY,
+     OPT_JSON,      OPT_BASELINE, OPT_ARCH},
     1,
     SIZE_MAX,
     run,

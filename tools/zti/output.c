@@ -63,16 +63,17 @@ static void name_code_object_version(const struct arguments *arguments, const zt
                 version);
 }
 
-enum exit_status write_output(const struct arguments *arguments, const zti_target *target,
+enum exit_status write_output(const struct arguments *arguments, const struct output *output,
                               const zti_emit_options *options)
 {
     zti_error error;
     size_t size = 0;
-    void *bytes = zti_emit(target, options, &size, &error);
+    void *bytes = zti_emit_universal(output->targets, output->selections, output->count, options,
+                                     &size, &error);
     const bool written =
         bytes && zti_write_file(value_of(arguments, OPT_OUTPUT), bytes, size, &error);
     zti_free(bytes);
     if (written && options->format <= ZTI_FORMAT_ARCHIVE)
-        name_code_object_version(arguments, target);
+        name_code_object_version(arguments, output->targets[0]);
     return written ? EXIT_CLEAN : complain(error.message);
 }

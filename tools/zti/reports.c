@@ -34,6 +34,7 @@ void print_findings_json(const struct reports *reports)
             put_text(record, "code", finding->code);
             put_text(record, "severity", zti_severity_name(finding->severity));
             put_text(record, "file", finding->file);
+            put_optional(record, "arch", finding->arch);
             put_text(record, "symbol", finding->symbol);
             put_text(record, "type", finding->type);
             if (finding->kind[0] && strcmp(finding->kind, "typeinfo") != 0)
@@ -152,7 +153,8 @@ static int compare_ranks(const zti_finding *a, const zti_finding *b)
 
 static int compare_words(const zti_finding *a, const zti_finding *b)
 {
-    int order = strcmp(a->code, b->code);
+    int order = strcmp(a->arch ? a->arch : "", b->arch ? b->arch : "");
+    order = order ? order : strcmp(a->code, b->code);
     order = order ? order : strcmp(a->message, b->message);
     return order ? order : strcmp(a->cure ? a->cure : "", b->cure ? b->cure : "");
 }
@@ -238,6 +240,8 @@ void print_diagnoses(FILE *stream, const zti_report *report)
     for (size_t i = 0; i < count;) {
         const zti_finding *first = &findings[i];
         print_styled(stream, STYLE_BOLD, first->file);
+        if (first->arch)
+            fprintf(stream, " (%s)", first->arch);
         fputs(": ", stream);
         print_severity(stream, first);
         fprintf(stream, ": %s\n", first->code);

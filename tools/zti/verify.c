@@ -85,6 +85,44 @@ static void print_report(const zti_report *report, zti_selection selection)
                shown(report->command));
 }
 
+struct verdicts {
+    const struct arguments *arguments;
+    zti_verify_options options;
+    zti_report **reports;
+    char **failures;
+    size_t report_count, failure_count;
+    bool has_bad_option;
+};
+
+static void verify_one(struct verdicts *verdicts, const char *path,
+                       const zti_verify_options *options)
+{
+    zti_error error;
+    zti_report *report = zti_verify(path, options, &error);
+    if (!report) {
+        complain(error.message);
+        verdicts->failures[verdicts->failure_count++] = must(strdup(error.message));
+        verdicts->has_bad_option = error.status == ZTI_BAD_ARGUMENT;
+        return;
+    }
+    verdicts->reports[verdicts->report_count++] = report;
+    if (!machine_output(verdicts->arguments))
+        print_report(report, options->selection);
+}
+
+/* Each slice is a runtime of its own, unless the options name one target. */
+static void verify_slices(struct verdicts *verdicts, const char *path)
+{
+    zti_verify_options options = verdicts->options;
+    const char *archs[ZTI_MOST_ARCHS] = {options.target.arch};
+    const size_t count =
+        path && !options.target.arch && !options.target.triple ? zti_file_archs(path, archs) : 0;
+    for (size_t i = 0; i == 0 || (i < count && !verdicts->has_bad_option); i++) {
+        options.target.arch = archs[i];
+        verify_one(verdicts, path, &options);
+    }
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
     const zti_verify_options options = {
@@ -104,32 +142,27 @@ static enum exit_status run(const struct arguments *arguments)
     if (!check_output_options(arguments))
         return EXIT_TROUBLE;
     const size_t count = options.cxx ? 1 : files.count;
-    zti_report **judged = allocate(count, sizeof(zti_report *));
-    char **failures = allocate(count, sizeof *failures);
-    struct reports reports = {
-        "verify", (const zti_report *const *)judged, 0, {(const char *const *)failures, 0}};
-    zti_error error = {ZTI_OK};
+    struct verdicts verdicts = {arguments, options,
+                                allocate(count, ZTI_MOST_ARCHS * sizeof(zti_report *)),
+                                allocate(count, ZTI_MOST_ARCHS * sizeof(char *))};
     /* A bad file does not stop the others, but a bad option would fail them all alike. */
-    for (size_t i = 0; i < count && error.status != ZTI_BAD_ARGUMENT; i++) {
+    for (size_t i = 0; i < count && !verdicts.has_bad_option; i++) {
         if (!options.cxx)
             progress_show(i, files);
-        zti_report *report = zti_verify(options.cxx ? NULL : files.items[i], &options, &error);
-        if (!report) {
-            complain(error.message);
-            failures[reports.failures.count++] = must(strdup(error.message));
-            continue;
-        }
-        judged[reports.count++] = report;
-        if (!machine_output(arguments))
-            print_report(report, options.selection);
+        verify_slices(&verdicts, options.cxx ? NULL : files.items[i]);
     }
-    const enum exit_status status = finish_reports(arguments, &reports);
-    for (size_t i = 0; i < count; i++) {
-        zti_report_free(judged[i]);
-        free(failures[i]);
-    }
-    free(judged);
-    free(failures);
+    const enum exit_status status = finish_reports(
+        arguments,
+        &(struct reports){"verify",
+                          (const zti_report *const *)verdicts.reports,
+                          verdicts.report_count,
+                          {(const char *const *)verdicts.failures, verdicts.failure_count}});
+    for (size_t i = 0; i < verdicts.report_count; i++)
+        zti_report_free(verdicts.reports[i]);
+    for (size_t i = 0; i < verdicts.failure_count; i++)
+        free(verdicts.failures[i]);
+    free(verdicts.reports);
+    free(verdicts.failures);
     return status;
 }
 

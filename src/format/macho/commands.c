@@ -88,11 +88,12 @@ static bool read_section(struct reader *reader)
     const uint32_t flags = take32(reader);
     cursor_bytes(&reader->fields, 4 + image->word);
     section.holds_data = !(flags & (S_ATTR_PURE_INSTRUCTIONS | S_ATTR_DEBUG));
-    /* The names of types lie here. */
-    if (span_is(segment, "__TEXT") && span_is(name, "__const") && !image_is_object(&image->base))
-        image->base.constants =
-            (struct region){section.address, section.size,
-                            span_upto(span_from(image->base.bytes, offset), section.size)};
+    const struct region region = {section.address, section.size,
+                                  span_upto(span_from(image->base.bytes, offset), section.size)};
+    if (span_is(segment, "__TEXT") && !image_is_object(&image->base)) {
+        image->base.code = span_is(name, "__text") ? region : image->base.code;
+        image->base.constants = span_is(name, "__const") ? region : image->base.constants;
+    }
     if (image->sections.count > MOST_SECTIONS)
         return bad_input(reader->error, "past the limit of %d sections", MOST_SECTIONS);
     return (VEC_PUSH(&image->sections, section) || no_memory(reader->error)) &&

@@ -15,12 +15,20 @@ static bool recognise(struct span start)
     return span_starts(start, "\xcf\xfa\xed\xfe") || span_starts(start, "\xce\xfa\xed\xfe");
 }
 
+static const struct apple_arch *arch_in_header(struct span start)
+{
+    return start.size < 12 ? NULL
+                           : apple_arch_by_number(load32(start.data + 4), load32(start.data + 8));
+}
+
+static const char *arch_of(struct span start)
+{
+    return arch_in_header(start) ? arch_in_header(start)->name : NULL;
+}
+
 static bool is_foreign(struct span start, const zti_target *target)
 {
-    if (start.size < 12)
-        return false;
-    const struct apple_arch *arch =
-        apple_arch_by_number(load32(start.data + 4), load32(start.data + 8));
+    const struct apple_arch *arch = arch_in_header(start);
     zti_target own;
     return !arch || !apple_target(&own, arch, NO_PLATFORM, 0) || !targets_compatible(&own, target);
 }
@@ -114,6 +122,7 @@ const struct format macho_format = {
     .name = "Mach-O",
     .recognise = recognise,
     .is_foreign = is_foreign,
+    .arch_of = arch_of,
     .open = open_image,
     .close = close_image,
     .walk_symbols = macho_walk_symbols,

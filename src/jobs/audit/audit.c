@@ -1,6 +1,7 @@
 /* zti_audit: each program is a process of its own; anything else is one link. */
 #include "jobs/audit/diagnose.h"
 #include "jobs/audit/identity/identity.h"
+#include "jobs/audit/trust.h"
 
 struct audit {
     struct file_cache *cache;
@@ -41,7 +42,8 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
     zti_error cause;
     const bool ok = link_map_build(&map, audit->cache, options, &cause) &&
                     diagnose(&map, report, &gap, false, &cause) &&
-                    check_identities(&map, report, &cause);
+                    check_identities(&map, report, &cause) &&
+                    report_unseen_libraries(&map, report, &cause);
     report->view.module_count += map.modules.count;
     report->target = NULL;
     for (size_t i = 0; i < map.modules.count; i++)
@@ -140,18 +142,40 @@ static bool audit_files(struct file_cache *cache, struct report *report, zti_err
     return ok;
 }
 
+/* If the link names no architecture, `*archs` gets those of its folders, the first of them done. */
+static bool audit_slice(const zti_link *link, struct report *report, struct slices *archs,
+                        zti_error *error)
+{
+    struct file_cache cache;
+    bool ok = file_cache_open(&cache, link, error);
+    if (!link->arch && !cache.inputs.count && cache.folder_archs.count > 1) {
+        *archs = cache.folder_archs;
+        report->arch = archs->items[0].arch;
+    }
+    ok = ok && audit_files(&cache, report, error) && arena_ok(&cache.arena, error);
+    for (size_t i = 0; i < cache.failures.count; i++)
+        report_add_failure(report, cache.failures.items[i]);
+    file_cache_close(&cache);
+    return ok;
+}
+
+/* Each architecture of universal files is a link or a process of its own. */
 zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error *error)
 {
     struct report *report = report_new(policy, error);
     if (!report)
         return NULL;
-    struct file_cache cache;
-    const bool ok = file_cache_open(&cache, link, error) &&
-                    (link->inputs.count || link->plugins.count ||
-                     bad_argument(error, "there is nothing to audit")) &&
-                    audit_files(&cache, report, error) && arena_ok(&cache.arena, error);
-    for (size_t i = 0; i < cache.failures.count; i++)
-        report_add_failure(report, cache.failures.items[i]);
-    file_cache_close(&cache);
+    const char *names[ZTI_MOST_ARCHS] = {link->arch};
+    struct slices archs = {.count = zti_link_archs(link, names)};
+    for (size_t i = 0; i == 0 || i < archs.count; i++)
+        archs.items[i].arch = names[i];
+    bool ok = link->inputs.count || link->plugins.count ||
+              bad_argument(error, "there is nothing to audit");
+    for (size_t i = 0; ok && (i == 0 || i < archs.count); i++) {
+        zti_link slice = *link;
+        slice.arch = archs.items[i].arch;
+        report->arch = archs.count > 1 ? slice.arch : NULL;
+        ok = audit_slice(&slice, report, &archs, error);
+    }
     return report_finish(report, ok, error);
 }

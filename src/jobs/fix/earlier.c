@@ -61,14 +61,37 @@ static bool take_objects(struct earlier_output *earlier, const char *path, struc
     return true;
 }
 
-static bool take_types(struct earlier_output *earlier, const char *path, bool *is_ours,
-                       zti_error *error)
+/* Every slice must be zti's, and only the one in hand has types to keep. */
+static bool take_slices(struct earlier_output *earlier, const zti_fix_options *options,
+                        bool *is_ours, zti_error *error)
 {
+    const char *arch = options->target.arch;
+    struct slices slices;
+    bool ok = true;
+    *is_ours = slices_of(earlier->source.bytes, true, &slices, NULL);
+    for (size_t i = 0; ok && *is_ours && i < slices.count; i++) {
+        struct earlier_output other = {0};
+        const bool is_kept = !earlier->file && (!arch || equal(arch, slices.items[i].arch));
+        *is_ours = false;
+        ok = take_objects(is_kept ? earlier : &other, options->output, slices.items[i].bytes,
+                          is_ours, error);
+        zti_file_free(other.file);
+        set_free(&other.types);
+    }
+    return ok;
+}
+
+static bool take_types(struct earlier_output *earlier, const zti_fix_options *options,
+                       bool *is_ours, zti_error *error)
+{
+    const char *path = options->output;
     if (earlier->status.st_size > LARGEST_OUTPUT)
         return true;
     if (!source_open(&earlier->source, path, SOURCE_REGULAR, error))
         return false;
     const struct span bytes = earlier->source.bytes;
+    if (has_slices(bytes))
+        return take_slices(earlier, options, is_ours, error);
     return span_starts(bytes, ARCHIVE_MAGIC) || format_of_bytes(bytes)
                ? take_objects(earlier, path, bytes, is_ours, error)
                : take_types_of_text(&earlier->types, bytes, is_ours, error);
@@ -88,7 +111,7 @@ bool earlier_output_read(struct earlier_output *earlier, const zti_fix_options *
     if (!zti_check_output(path, link->runtimes, 0, error) ||
         !zti_check_output(path, link->plugins, 0, error) ||
         !zti_check_output(path, like, 0, error) ||
-        (earlier->exists && !take_types(earlier, path, &is_ours, error)))
+        (earlier->exists && !take_types(earlier, options, &is_ours, error)))
         return false;
     return is_ours ||
            (zti_check_output(path, link->inputs, 0, error) &&

@@ -1,4 +1,5 @@
 /* zti_find_gap: the fundamental types that the inputs need and the runtime lacks. */
+#include "abi/apple.h"
 #include "abi/layout.h"
 #include "abi/spell.h"
 #include "base/command.h"
@@ -150,7 +151,9 @@ static void advise(struct gap *gap, const struct link_map *map, const char *outp
     const bool is_darwin = gap->target.system == DARWIN;
     gap->view.link_command = arena_format(arena, "%s ... %s", compiler, file);
     if (output && ends_with(output, ".a"))
-        file = arena_format(arena, "-Wl,--whole-archive %s -Wl,--no-whole-archive", file);
+        file = is_darwin
+                   ? arena_format(arena, "-Wl,-force_load,%s", file)
+                   : arena_format(arena, "-Wl,--whole-archive %s -Wl,--no-whole-archive", file);
     if (is_darwin || address_comparing_runtime(map))
         gap->view.share_command = arena_format(arena, "%s -shared -fPIC %s -o librtti.%s", compiler,
                                                file, is_darwin ? "dylib" : "so");
@@ -206,6 +209,8 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
     struct file_cache cache;
     struct link_map map = {0};
     zti_link link = options->link;
+    const struct apple_arch *arch = has_target ? apple_arch_of(&gap->target) : NULL;
+    link.arch = arch ? arch->name : options->target.arch ? options->target.arch : link.arch;
     link.inputs = inputs_beside(&gap->earlier, link.inputs);
     gap->has_inputs = options->link.inputs.count != 0;
     bool ok = file_cache_open(&cache, &link, error) && is_whole(&cache, error) &&

@@ -1,5 +1,6 @@
 #include "jobs/verify/check.h"
 
+#include "abi/apple.h"
 #include "abi/layout.h"
 #include "abi/spell.h"
 #include "base/str.h"
@@ -54,10 +55,27 @@ static const char *quoted(struct arena *arena, const char *name)
     return name ? arena_format(arena, "\"%.200s\"", name) : "no string";
 }
 
+/* Gives whether the name pointer's top bit is wrong, where the runtime reads it. */
+static bool check_tag(const struct subject *subject, struct fault *fault)
+{
+    const uint32_t traits = subject->record->traits;
+    const bool is_tagged = traits & ZTI_NON_UNIQUE;
+    /* Clang hides most of the copies that it tags. GCC tags none, and its runtime needs none. */
+    if (!target_tags_names(&subject->module->target) || !(traits & ZTI_EXPORTED) ||
+        is_tagged == !!(traits & ZTI_WEAK) || (subject->module->holds_runtime && !is_tagged))
+        return false;
+    *fault = is_tagged ? (struct fault){"name", "a unique name", "the non-unique bit", ZTI_WARNING,
+                                        "a strong definition is the only one, and needs no tag"}
+                       : (struct fault){"name", "the non-unique bit", "a unique name", ZTI_ERROR,
+                                        "weak copies that the loader does not merge will differ"};
+    return true;
+}
+
 size_t check_contents(struct arena *arena, const zti_typeinfo *expected,
                       const struct subject *subject, struct fault faults[MOST_FAULTS])
 {
     const zti_typeinfo *found = subject->record;
+    const zti_target *target = &subject->module->target;
     const bool is_short = found->size < expected->size;
     size_t count = 0;
     if (is_short || (found->size > expected->size && !subject->module->padded))
@@ -71,9 +89,14 @@ size_t check_contents(struct arena *arena, const zti_typeinfo *expected,
                                                  found->vptr.offset == 8
                                              ? "right only with relative vtables, as on Fuchsia"
                                              : NULL};
+    else if (apple_arch_of(target) && target->signed_vptrs && !(found->traits & ZTI_SIGNED_VPTR))
+        faults[count++] = (struct fault){"vptr", "a signed pointer", "a plain one", ZTI_ERROR,
+                                         "the runtime traps when it authenticates it"};
     if (!same(subject->name, expected->name))
         faults[count++] = (struct fault){"name", quoted(arena, expected->name),
                                          quoted(arena, subject->name), ZTI_ERROR, NULL};
+    else
+        count += check_tag(subject, &faults[count]);
     /* An object that ends before its pointee has been blamed for its size, which says it all. */
     if (expected->kind != ZTI_KIND_POINTER || (is_short && !found->pointee.symbol))
         return count;

@@ -1,5 +1,6 @@
 #include "jobs/verify/provider.h"
 
+#include "abi/apple.h"
 #include "base/str.h"
 #include "link/driver.h"
 #include "link/loaders/loader.h"
@@ -11,7 +12,7 @@ static bool defines_int(const zti_file *file)
     for (size_t i = 0; i < file->modules.count; i++)
         for (size_t j = 0; j < file->modules.items[i].records.count; j++) {
             const zti_typeinfo *record = &file->modules.items[i].records.items[j];
-            if ((record->traits & ZTI_EXPORTED) && equal(record->symbol, "_ZTIi"))
+            if (is_own(record) && (record->traits & ZTI_EXPORTED) && equal(record->symbol, "_ZTIi"))
                 return true;
         }
     return false;
@@ -25,6 +26,7 @@ const char *find_providing_dependency(struct arena *arena, const zti_file *file,
     size_t tried = 0;
     for (size_t i = 0; !provider && i < file->modules.count; i++) {
         const struct module *module = &file->modules.items[i];
+        const struct apple_arch *arch = apple_arch_of(&module->target);
         struct library_search search = {
             arena, {sysroot, .target = &module->target}, .for_linker = true};
         for (size_t j = 0;
@@ -38,11 +40,11 @@ const char *find_providing_dependency(struct arena *arena, const zti_file *file,
             const char *path = loader_find(loader_for(&module->target), &search,
                                            &(struct loaded_module){module}, name);
             zti_file *dependency =
-                path
-                    ? file_read(path,
-                                (struct read_options){DEPTH_FUNDAMENTAL, read_flags | READ_REGULAR},
-                                NULL, NULL)
-                    : NULL;
+                path ? file_read(path,
+                                 (struct read_options){DEPTH_FUNDAMENTAL, read_flags | READ_REGULAR,
+                                                       arch ? arch->name : NULL},
+                                 NULL, NULL)
+                     : NULL;
             if (dependency && defines_int(dependency))
                 provider = path;
             else if (!dependency && is_runtime_name(name))

@@ -1,4 +1,6 @@
 /* zti_verify: reads the files, settles the target and the set, and has them judged. */
+#include "abi/apple.h"
+#include "base/path.h"
 #include "base/str.h"
 #include "input/choose_target.h"
 #include "jobs/target_arguments.h"
@@ -17,14 +19,23 @@ struct verification {
     struct definitions definitions;
     struct type_set set;
     zti_target target;
+    const char *arch; /* the slice to judge, once anything has told it */
 };
+
+static void learn_arch(struct verification *job, const char *triple)
+{
+    zti_target target;
+    if (!job->arch && triple && target_from_triple(&target, triple, NULL) && apple_arch_of(&target))
+        job->arch = apple_arch_of(&target)->name;
+}
 
 static bool add_file(struct verification *job, const char *path)
 {
     const struct search search = {job->driver.sysroot,
                                   {job->driver.directories.items, job->driver.directories.count}};
     zti_file *file = file_read(
-        path, (struct read_options){DEPTH_FUNDAMENTAL, job->options->read_flags & READ_MAPPED},
+        path,
+        (struct read_options){DEPTH_FUNDAMENTAL, job->options->read_flags & READ_MAPPED, job->arch},
         &search, job->error);
     if (!file)
         return false;
@@ -32,6 +43,8 @@ static bool add_file(struct verification *job, const char *path)
         zti_file_free(file);
         return no_memory(job->error);
     }
+    if (!has_one_slice(file, job->error))
+        return false;
     for (size_t i = 0; i < file->modules.count; i++) {
         const struct module *module = &file->modules.items[i];
         if (module->info.kind == ZTI_MODULE_PROGRAM && !module->has_symtab &&
@@ -78,11 +91,13 @@ static bool add_compilers_runtime(struct verification *job)
     if (!driver->runtimes.count)
         return bad_input(job->error, "'%s' links no C++ runtime; is it a C compiler?",
                          driver->command);
+    learn_arch(job, driver->triple);
     for (size_t i = 0; i < driver->runtimes.count; i++)
         if (!add_file(job, driver->runtimes.items[i]))
             return false;
     const char *provider = has_own(runtime_file(job)) ? NULL : providing_dependency(job);
-    return !provider || !strchr(provider, '/') || add_file(job, provider);
+    return !provider || !strchr(provider, '/') || !is_regular_file(provider) ||
+           add_file(job, provider);
 }
 
 /* The runtime's own vtables, if among the files, have the last word on their layout. */
@@ -113,7 +128,7 @@ static const char *assumption_about(struct verification *job, bool has_image)
     const char *other = target->row->gcc_long_double;
     if (other && !options->long_double && !has_own_code && set_has(&job->definitions.types, other))
         target->long_double.code = other;
-    if (options->triple || options->long_double)
+    if (options->triple || options->arch || options->long_double)
         return NULL;
     if (!has_image && !options->like)
         return SAY(job->report,
@@ -191,6 +206,8 @@ static bool run(struct verification *job, const char *path)
         return bad_argument(job->error, "give a file or --cxx, and not both");
     if (!policy_check(&options->policy, VERIFY_CODES, job->error))
         return false;
+    job->arch = options->target.arch;
+    learn_arch(job, options->target.triple);
     for (size_t i = 0; i < options->with.count; i++)
         if (!add_file(job, options->with.items[i]))
             return false;
@@ -200,6 +217,8 @@ static bool run(struct verification *job, const char *path)
         !set_select(&job->set, &job->target, selection, job->error))
         return false;
     job->report->target = &job->target;
+    if (runtime_file(job)->modules.count)
+        job->report->arch = runtime_file(job)->modules.items[0].info.arch;
     view->file = arena_copy(&job->report->arena, runtime_file(job)->path);
     view->triple = arena_copy(&job->report->arena, job->target.triple);
     view->names_only = job->definitions.names_only;

@@ -1,10 +1,7 @@
 #include "link/loaders/loader.h"
 
 static const struct loader *const loaders[] = {
-    &glibc_loader,
-    &musl_loader,
-    &bionic_loader,
-    &windows_loader,
+    &glibc_loader, &musl_loader, &bionic_loader, &dyld_loader, &windows_loader,
 };
 
 const struct loader *loader_for(const zti_target *target)

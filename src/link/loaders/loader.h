@@ -42,6 +42,8 @@ struct loader {
     const char *(*canonical_name)(struct arena *arena, const char *name);
     /* Optional. Whether every such system has the library, so that not finding it is no fault. */
     bool (*is_always_present)(const struct library_search *search, const char *name);
+    /* Optional. Whether the name may mean another file to each module that uses it. */
+    bool (*is_relative)(const char *name);
 
     /* Optional. Who joins the global scope; by default all but what is opened RTLD_LOCAL. */
     bool (*is_global)(const struct loaded_module *loaded, enum opening opening);
@@ -75,6 +77,6 @@ const struct loader *loader_for(const zti_target *target);
 const char *loader_find(const struct loader *loader, struct library_search *search,
                         const struct loaded_module *requester, const char *name);
 
-extern const struct loader glibc_loader, musl_loader, bionic_loader, windows_loader;
+extern const struct loader glibc_loader, musl_loader, bionic_loader, dyld_loader, windows_loader;
 
 #endif

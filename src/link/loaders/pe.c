@@ -95,20 +95,12 @@ static const char *find_in_system(struct library_search *search,
     return found;
 }
 
-static const struct loaded_module *dll_named(const struct loaded_module *user, const char *name)
-{
-    const struct linkage *linkage = &module_of(user)->linkage;
-    for (size_t i = 0; name && user->dependencies && i < linkage->dependency_count; i++)
-        if (equal(linkage->dependencies[i].name, name))
-            return user->dependencies[i];
-    return NULL;
-}
-
 static const struct occurrence *bind(const struct link_map *map, const struct occurrence *reference)
 {
     if (is_own(reference->record))
         return reference;
-    const struct loaded_module *dll = dll_named(reference->loaded, reference->record->library);
+    const struct loaded_module *dll =
+        dependency_named(reference->loaded, reference->record->library);
     /* An import library that stands in for the DLL is a file of many modules. */
     const struct occurrence *copy = dll ? definitions_of(map, reference->record->symbol) : NULL;
     while (copy && !(copy->loaded->cached == dll->cached && (copy->record->traits & ZTI_EXPORTED)))

@@ -1,0 +1,52 @@
+#include "abi/apple.h"
+#include "abi/set.h"
+#include "format/format.h"
+
+static void *emit_text(const zti_target *const *targets, const zti_selection *selections,
+                       size_t count, zti_emit_options options, size_t *size, zti_error *error)
+{
+    struct type_set all = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct type_set own = {0};
+        ok = set_select(&own, targets[i], selections[i], error);
+        for (size_t j = 0; ok && j < own.codes.list.count; j++)
+            ok = set_add(&all, own.codes.list.items[j], error);
+        set_free(&own);
+    }
+    options.selection = (zti_selection){.types = set_as_argument(&all.arena, &all, targets[0])};
+    void *bytes =
+        ok && arena_ok(&all.arena, error) ? zti_emit(targets[0], &options, size, error) : NULL;
+    set_free(&all);
+    return bytes;
+}
+
+void *zti_emit_universal(const zti_target *const *targets, const zti_selection *selections,
+                         size_t count, const zti_emit_options *options, size_t *size,
+                         zti_error *error)
+{
+    zti_emit_options own = *options;
+    if (count > 1 && options->format > ZTI_FORMAT_ARCHIVE)
+        return emit_text(targets, selections, count, own, size, error);
+    void *parts[MOST_SLICES] = {NULL};
+    struct slices slices = {0};
+    bool ok = (count && count <= MOST_SLICES) ||
+              bad_argument(error, "a universal file has from 1 to %d slices", MOST_SLICES);
+    for (size_t i = 0; ok && i < count; i++) {
+        const struct apple_arch *arch = apple_arch_of(targets[i]);
+        own.selection = selections[i];
+        if (count == 1)
+            return zti_emit(targets[i], &own, size, error);
+        ok = arch ? (parts[i] = zti_emit(targets[i], &own, size, error)) != NULL
+                  : bad_argument(error, "%s has no universal files", targets[i]->triple);
+        if (ok)
+            slices.items[slices.count++] = (struct slice){arch->name, {parts[i], *size}};
+    }
+    struct buffer out = {0};
+    if (ok)
+        join_slices(&out, &slices);
+    for (size_t i = 0; i < slices.count; i++)
+        free(parts[i]);
+    *size = out.count;
+    return ok ? buffer_finish(&out, error) : NULL;
+}
