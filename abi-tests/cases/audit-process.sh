@@ -213,6 +213,9 @@ scenario_name_clash() {
     }
     clash "$CLANGXX"; expect 1 ./app
     expect 0 zti audit --json app; same clash "$(findings warning)" _ZTIN12_GLOBAL__N_13OwnE:name-clash
+    for i in {0..100}; do echo "namespace { struct T$i {}; } void f$i() { throw T$i(); }"; done |
+        $CLANGXX -shared -fPIC -xc++ - -o one.so
+    cp one.so two.so; expect 0 zti audit --plugin one.so two.so; says 'the same code'; says ' 1 warning;'
     clash g++; ./app; quiet app
     clash "$LIBCXX"; ./app; quiet app
     unlike() {

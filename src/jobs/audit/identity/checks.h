@@ -6,10 +6,10 @@
 
 void check_runtimes(struct process *process);
 void check_mismatches(struct process *process);
+void check_name_clashes(struct process *process);
 
-/* These take the copies of one type_info. */
-bool check_split(struct process *process, const struct copies *copies); /* true if it is split */
-void check_name_clash(struct process *process, const struct copies *copies);
+/* For the copies of one type_info. True if it is split. */
+bool check_split(struct process *process, const struct copies *copies);
 
 /* `unsplit` are the type_info of which several modules have a copy, to no ill effect so far. */
 void check_vtables(struct process *process, const string_vec *unsplit);

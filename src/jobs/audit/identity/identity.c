@@ -2,15 +2,14 @@
 
 #include "jobs/audit/identity/checks.h"
 
-static void check_types(struct process *process, string_vec *unsplit)
+static void check_splits(struct process *process, string_vec *unsplit)
 {
     struct link_map *map = process->map;
     for (size_t i = 0; !process->has_failed && i < map->definitions.count; i++) {
         const struct copies *copies = &map->definitions.items[i];
-        if (letter_of(copies->symbol) != 'I')
-            continue;
-        check_name_clash(process, copies);
-        if (!check_split(process, copies) && copies->count > 1)
+        /* The count comes first, since most symbols are no longer in the cache. */
+        if ((copies->count > 1 || process->compares_addresses) &&
+            letter_of(copies->symbol) == 'I' && !check_split(process, copies) && copies->count > 1)
             map->arena.failed |= !VEC_PUSH(unsplit, copies->symbol);
     }
 }
@@ -22,7 +21,8 @@ bool check_identities(struct link_map *map, struct report *report, zti_error *er
     const bool ok = process_open(&process, map, report, error);
     if (ok) {
         check_runtimes(&process);
-        check_types(&process, &unsplit);
+        check_splits(&process, &unsplit);
+        check_name_clashes(&process);
         check_mismatches(&process);
         check_vtables(&process, &unsplit);
     }
