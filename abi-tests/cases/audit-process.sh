@@ -118,7 +118,7 @@ scenario_folders() {
     head -c 200 site/one/liba.so >site/libs/cut.so
     expect 2 zti audit --plugin site; says 'cut.so: truncated'
     expect 2 zti audit --plugin empty; says 'no shared library'
-    printf 'PK\3\4....' >app.whl; expect 2 zti audit --plugin app.whl; says 'unpack it and give the folder'
+    printf 'PK\3\4\24\0\0\0' >app.whl; expect 2 zti audit --plugin app.whl; says 'unpack it and give the folder'
 }
 
 scenario_progress_and_floods() {
@@ -173,6 +173,12 @@ scenario_null_type_info_slot() {
     expect 1 zti audit --json app; same process "$(findings error)" "_ZTV4Base:no-rtti _ZTV4Leaf:no-rtti"
     g++ -c -include pair.h -xc++ - -o main.o <<<'int main() { return !dynamic_cast<Leaf *>(make()); }'
     expect 1 zti audit main.o libpair.so; says 'libpair.so has .* -fno-rtti'
+    # One source file with RTTI does not mend the vtable that came from another.
+    g++ -c -fPIC -fno-rtti -include pair.h -xc++ - -o first.o <<<'Base *make() { return new Leaf; }'
+    g++ -c -fPIC -include pair.h -xc++ - -o second.o <<<'Base *other() { return new Leaf; }'
+    g++ -shared first.o second.o -o libpair.so; fails ./app; expect 1 zti audit app; says no-rtti
+    g++ -shared second.o first.o -o libpair.so; ./app; quiet app
+    g++ -shared first.o -o libpair.so
     # The program's vtables take the place of the library's.
     g++ -include pair.h main.o -xc++ - -L. -lpair -Wl,-rpath,"$PWD" -o app <<<'Base *own = new Leaf;'
     ./app; quiet app

@@ -4,7 +4,7 @@
 #include "format/elf/packed.h"
 #include "format/elf/tables.h"
 
-enum { SECTION_CREL = 0x40000014, NEARBY = 128 };
+enum { SECTION_CREL = 0x40000014, STRIDE = 8, MOST_STRIDES = 32 };
 
 enum encoding { REL, RELA, ANDROID_REL, ANDROID_RELA, CREL };
 
@@ -153,8 +153,15 @@ static size_t find_sorted(struct relocation_table *table, uint64_t place)
         return SIZE_MAX;
     size_t low = relocation_place(table, table->last_found) <= place ? table->last_found : 0;
     size_t left = table->sorted - low;
-    if (left > NEARBY && place < relocation_place(table, low + NEARBY))
-        left = NEARBY;
+    /* Strides run ahead of memory, where each step of a bisection would wait for it. */
+    for (int i = 0; i < MOST_STRIDES && left > STRIDE; i++) {
+        if (relocation_place(table, low + STRIDE) > place) {
+            left = STRIDE;
+            break;
+        }
+        low += STRIDE;
+        left -= STRIDE;
+    }
     for (; left > 1; left -= left / 2)
         low += relocation_place(table, low + left / 2) <= place ? left / 2 : 0;
     table->last_found = low;

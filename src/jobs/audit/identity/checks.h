@@ -11,7 +11,4 @@ void check_name_clashes(struct process *process);
 /* For the copies of one type_info. True if it is split. */
 bool check_split(struct process *process, const struct copies *copies);
 
-/* `unsplit` are the type_info of which several modules have a copy, to no ill effect so far. */
-void check_vtables(struct process *process, const string_vec *unsplit);
-
 #endif

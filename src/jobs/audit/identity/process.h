@@ -19,7 +19,7 @@ struct member {
     const struct runtime_family *family; /* NULL if the module has no C++ runtime */
     size_t side; /* only modules on the same side can hope to share a type */
     enum headers headers;
-    bool knows_casts, casts; /* for vtables.c: whether it calls dynamic_cast */
+    bool knows_casts, casts; /* for null_slot.c: whether it calls dynamic_cast */
     struct lazy_names incidental_types, plain_functions; /* for usage.c */
 };
 

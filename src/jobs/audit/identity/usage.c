@@ -73,8 +73,8 @@ static void note_wrapped_type(struct process *process, const zti_typeinfo *recor
                  arena_copy_n(&process->map->arena, argument.data, argument.size));
 }
 
-/* These have a type_info because they have a vtable. An iterator has none, and may be in a
- * std::any. */
+/* These have a type_info because they have a vtable, or the library throws them. An iterator has
+ * none, and may be in a std::any. */
 static bool is_library_machinery(struct process *process, const zti_typeinfo *record)
 {
     const struct name_origin origin = origin_of_name(name_in(record->symbol));
@@ -86,7 +86,7 @@ static bool is_library_machinery(struct process *process, const zti_typeinfo *re
         return !matches_any("*iter *iterator", template);
     return matches_any(
         "*stream *buf *_ios *codecvt* *ctype* *collate* *punct* *_get *_put *_byname "
-        "*messages* *_base",
+        "*messages* *_base *bad_function_call",
         template);
 }
 
