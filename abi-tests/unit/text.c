@@ -157,9 +157,21 @@ START_TEST(a_log_gives_members_and_vtables)
 }
 END_TEST
 
+START_TEST(a_linker_is_told_from_a_loader)
+{
+    static const char *const texts[] = {"./u.so: error: undefined reference to '_ZTIDh'",
+                                        "Error: ./u.so: undefined symbol: _ZTIDh"};
+    zti_file *file =
+        file_read_bytes("log", span_of(texts[_i]), (struct read_options){.flags = READ_LOGS}, NULL);
+    ck_assert_int_eq(file->modules.items[0].log.from_loader, _i);
+    zti_file_free(file);
+}
+END_TEST
+
 void add_text_tests(TCase *cases)
 {
     ADD_ROWS(cases, reads_a_list, lists);
     ADD_ROWS(cases, reads_a_log, logs);
+    tcase_add_loop_test(cases, a_linker_is_told_from_a_loader, 0, 2);
     tcase_add_test(cases, a_log_gives_members_and_vtables);
 }

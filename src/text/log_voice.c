@@ -191,7 +191,8 @@ static void hear_phrase(struct voice *voice, const struct phrase *phrase, bool s
     const enum sense sense = phrase->sense;
     voice->format = phrase->format ? phrase->format : voice->format;
     voice->warning |= sense == WARNING;
-    voice->loader |= sense == UNDEFINED_AT_LOAD;
+    /* gold, too, may start with a library's name, but goes on "error:". */
+    voice->loader = sense == UNDEFINED_AT_LOAD || (voice->loader && sense != ERROR);
     voice->failure |=
         sense == ERROR || (voice->tone != TONE_REMARK &&
                            (sense == FAILURE || (sense == OTHER && voice_opens(voice))));
