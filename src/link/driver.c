@@ -5,6 +5,8 @@
 #include "base/str.h"
 #include "link/question.h"
 
+#include <stdio.h>
+
 const char *driver_command(const char *command)
 {
     const char *chosen = command ? command : getenv("CXX");
@@ -16,6 +18,13 @@ bool is_runtime_name(const char *name)
     return matches_any("libstdc++[._-]* libsupc++[._]* libc++[._-]* libc++abi[.-]* libcxxrt.* "
                        "libestdc++.*",
                        path_base(name));
+}
+
+bool is_runtime_library(const char *name)
+{
+    char file[64];
+    snprintf(file, sizeof file, "lib%s.so", name);
+    return is_runtime_name(name[0] == ':' ? name + 1 : file);
 }
 
 static void read_flags(struct driver *driver, const struct compiler_line *line)

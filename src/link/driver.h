@@ -40,5 +40,7 @@ void driver_free(struct driver *driver);
 
 /* Whether a library's file name is that of a C++ runtime. */
 bool is_runtime_name(const char *name);
+/* The same, for what follows -l. */
+bool is_runtime_library(const char *name);
 
 #endif

@@ -66,7 +66,7 @@ add() {
 
 # Sets $cause to what zti must say, should the link lack the class.
 plant() {
-    pick picked none none none none none order no-key-function no-rtti not-exported abi-mismatch forgotten
+    pick picked none none none none none none none none order order order no-key-function no-rtti not-exported abi-mismatch forgotten
     planted=$picked cause="error: $picked"
     case $planted in
     order) add base archive thin library; cause="error: link-order" ;;

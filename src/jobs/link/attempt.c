@@ -151,7 +151,7 @@ static bool is_input_or_output(struct argument argument)
     if (is_operand(argument))
         return !is_runtime_name(argument.word);
     if (starts_with(argument.word, "-l"))
-        return !strstr(value, "c++") && !strstr(value, "cxx");
+        return !is_runtime_library(value);
     return matches_any("-o* --output* -x* -M*", argument.word);
 }
 
