@@ -75,6 +75,8 @@ scenario_mends_however_the_command_is_put() {
     mended g++ @outer
     expect 0 zti link g++ main.o -x c++ - <use.cc; says "$MENDED"; ./a.out
     fails zti link g++ main.o -x c++ <(cat use.cc); says "reads a pipe"
+    expect 0 zti link g++ -shared -fPIC -x c++ <(cat use.cc) -o libuse.so; says "cure: link with zti link --types DF16_"
+    expect 0 zti link --types DF16_ g++ -shared -fPIC -x c++ <(cat use.cc) -o libuse.so; g++ main.o ./libuse.so
 }
 
 scenario_mends_a_line_too_long_for_a_command() {
@@ -181,8 +183,8 @@ scenario_only_explains_with_no_mend() {
     expect 1 zti link --no-mend g++ main.o use.o; says "undefined reference"; says "error: runtime-gap"
     [ ! -e a.out ]
     expect 0 zti link --no-mend g++ -shared use.o -o libuse.so; says "warning: runtime-gap"
-    eval "$(grep -o 'zti fix -o.*' err)" >/dev/null
-    g++ -shared use.o rtti.o -o libuse.so; g++ main.o ./libuse.so; ./a.out
+    says "without --no-mend"; fails g++ main.o ./libuse.so
+    expect 0 zti link g++ -shared use.o -o libuse.so; g++ main.o ./libuse.so; ./a.out
 }
 
 scenario_says_what_it_would_add_beside_another_error() {
@@ -221,6 +223,8 @@ scenario_passes_on_signals() {
     until [ -e started ]; do sleep 0.02; done
     kill $!; wait $! || status=$?
     same "status" "$status" 9; says stopped
+    mkfifo silent; exec 3<>silent
+    expect 143 timeout --preserve-status 0.2 zti link g++ -x c++ - <&3
     ulimit -c 0; expect 139 zti link ./crash++ main.o
 }
 

@@ -20,7 +20,7 @@ bool is_runtime_name(const char *name)
                        path_base(name));
 }
 
-bool is_runtime_library(const char *name)
+bool is_runtime_option(const char *name)
 {
     char file[64];
     snprintf(file, sizeof file, "lib%s.so", name);

@@ -41,6 +41,6 @@ void driver_free(struct driver *driver);
 /* Whether a library's file name is that of a C++ runtime. */
 bool is_runtime_name(const char *name);
 /* The same, for what follows -l. */
-bool is_runtime_library(const char *name);
+bool is_runtime_option(const char *name);
 
 #endif

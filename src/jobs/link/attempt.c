@@ -5,6 +5,9 @@
 #include "base/str.h"
 #include "text/text.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 static bool run(struct link_job *job, const string_vec *words, unsigned flags,
                 struct outcome *outcome, zti_error *error)
 {
@@ -35,15 +38,22 @@ static bool run_link(struct link_job *job, zti_strings after, unsigned flags,
     return ok;
 }
 
+/* A signal must end the wait for a terminal that says nothing. */
 static bool save_input(struct link_job *job, zti_error *error)
 {
-    struct source source;
     if (!job->line.reads_stdin || job->saved_input)
         return true;
-    if (!source_open(&source, "-", 0, error))
-        return false;
-    job->saved_input = scratch_write(&job->scratch, job->arena, "input", source.bytes, error);
-    source_close(&source);
+    struct buffer input = {0};
+    char bytes[16 << 10];
+    ssize_t size = 0;
+    while (!is_interrupted(job) && !input.failed &&
+           ((size = read(STDIN_FILENO, bytes, sizeof bytes)) > 0 || (size < 0 && errno == EINTR)))
+        buffer_add(&input, bytes, size < 0 ? 0 : (size_t)size);
+    if ((size >= 0 || fail_errno(error, ZTI_BAD_INPUT, "standard input")) &&
+        (!input.failed || no_memory(error)))
+        job->saved_input =
+            scratch_write(&job->scratch, job->arena, "input", span_of_buffer(&input), error);
+    free(input.items);
     return job->saved_input != NULL;
 }
 
@@ -151,7 +161,7 @@ static bool is_input_or_output(struct argument argument)
     if (is_operand(argument))
         return !is_runtime_name(argument.word);
     if (starts_with(argument.word, "-l"))
-        return !is_runtime_library(value);
+        return !is_runtime_option(value);
     return matches_any("-o* --output* -x* -M*", argument.word);
 }
 

@@ -16,6 +16,7 @@ struct link_job {
     const char *saved_input; /* standard input, kept for the later attempts */
     struct driver driver;
     bool has_driver;
+    const char *why_no_driver;
     string_vec added;       /* words that go ahead of the command's own arguments */
     unsigned files_written; /* to the scratch folder, which numbers them */
     struct outcome outcome; /* of the attempt that stands */

@@ -34,8 +34,7 @@ static bool prepare_to_repeat(struct link_job *job, zti_error *error)
     job->has_driver = (can_repeat(job) ||
                        bad_input(&cause, "the link reads a pipe, so it cannot be made again")) &&
                       ask_driver(job, &cause);
-    if (!job->has_driver)
-        report_add_failure(job->report, cause.message);
+    job->why_no_driver = job->has_driver ? NULL : arena_copy(job->arena, cause.message);
     return job->has_driver || cause.status != ZTI_NO_MEMORY || no_memory(error);
 }
 
@@ -43,6 +42,8 @@ static bool explain_failure(struct link_job *job, const struct probe_result *pro
                             const struct mending *mending, zti_error *error)
 {
     const bool would_mend = !job->options->no_mend && job->driver.runtimes.count && job->has_driver;
+    if (job->why_no_driver)
+        report_add_failure(job->report, job->why_no_driver);
     if (!account_for_failure(job, probe, would_mend, error))
         return false;
     if (would_mend && !mending->is_explained)
@@ -79,20 +80,20 @@ static bool after_failure(struct launch *launch, struct link_job *job, zti_error
 
 static void warn_of_load(struct link_job *job, const struct type_set *types, const char *error)
 {
+    if (job->why_no_driver)
+        report_add_failure(job->report, job->why_no_driver);
     struct buffer codes = {0};
     for (size_t i = 0; i < types->codes.list.count; i++)
         buffer_add_item(&codes, ",", types->codes.list.items[i]);
-    report_gap(
-        job, types,
-        (zti_finding){
-            .severity = ZTI_WARNING,
-            .message = SAY(job->report, "the runtime lacks it, so this will not load%s%s",
-                           error ? "; with it added, the link fails: " : "", error ? error : ""),
-            .cure = "write it with zti fix, and add that object to the link",
-            .command = SAY(job->report, "zti fix -o rtti.o --cxx %s --types %s",
-                           command_quote_shown(job->arena, command_as_cxx(job)),
-                           arena_adopt(job->arena, buffer_finish(&codes, NULL))),
-        });
+    const char *list = arena_adopt(job->arena, buffer_finish(&codes, NULL));
+    const zti_finding finding = {
+        .severity = ZTI_WARNING,
+        .message = SAY(job->report, "the runtime lacks it, so this will not load%s%s",
+                       error ? "; with it added, the link fails: " : "", error ? error : ""),
+        .cure = job->options->no_mend ? "link again without --no-mend"
+                                      : SAY(job->report, "link with zti link --types %s", list),
+    };
+    report_gap(job, types, finding);
 }
 
 /* A copy that the link hides is of no use to a library that it is linked against. */
@@ -134,6 +135,14 @@ static bool has_written(const struct link_job *job, const struct stat *before)
     return stat(job->line.output, &now) == 0 && !is_unchanged(before, &now);
 }
 
+static bool follow_up(struct launch *launch, struct link_job *job, const struct stat *before,
+                      zti_error *error)
+{
+    if (job->outcome.exit_code && !after_failure(launch, job, error))
+        return false;
+    return job->outcome.exit_code || !has_written(job, before) || after_success(launch, job, error);
+}
+
 /* Until the command has run, trouble of zti's own is the status; afterwards, the command's is. */
 static bool run_job(struct launch *launch, struct link_job *job, zti_error *error)
 {
@@ -141,20 +150,15 @@ static bool run_job(struct launch *launch, struct link_job *job, zti_error *erro
     const bool adds_ahead = job->line.links && (options->types || options->share);
     struct stat before = {0};
     (void)stat(job->line.output, &before);
-    bool ok = true;
-    if (options->support_only)
-        ok = write_support_only(job, error);
-    else if (adds_ahead)
-        ok = add_support_ahead(job, error);
-    ok = ok && (options->support_only || attempt_link(job, &job->outcome, error));
+    bool ok = options->support_only ? write_support_only(job, error)
+                                    : (!adds_ahead || add_support_ahead(job, error)) &&
+                                          attempt_link(job, &job->outcome, error);
     if (!ok && !job->outcome.exit_code)
         job->outcome.exit_code = EXIT_TROUBLE;
-    if (!ok || options->support_only || !job->line.links || is_interrupted(job))
-        return ok;
-    ok =
-        (!job->outcome.exit_code || after_failure(launch, job, error)) &&
-        (job->outcome.exit_code || !has_written(job, &before) || after_success(launch, job, error));
-    /* The first attempt's status would not tell that the work was cut short. */
+    if (ok && (options->support_only || !job->line.links || is_interrupted(job)))
+        return true;
+    ok = ok && follow_up(launch, job, &before, error);
+    /* No attempt's status would tell that the work was cut short. */
     if (options->signal && *options->signal)
         outcome_set_signal(&job->outcome, *options->signal);
     return ok;

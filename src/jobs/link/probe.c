@@ -11,7 +11,8 @@ static bool is_cut_short(struct span messages)
 
 bool may_concern_rtti(struct span messages)
 {
-    static const char *const signs[] = {"typeinfo", "vtable for", "VTT for", "_ZT"};
+    static const char *const signs[] = {"typeinfo for", "vtable for", "VTT for",
+                                        "_ZTI",         "_ZTV",       "_ZTT"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (span_contains(messages, signs[i]))
             return true;
