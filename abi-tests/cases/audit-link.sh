@@ -130,7 +130,7 @@ scenario_no_key_function() {
     for inputs in link.log "main.o caller.o shape.o" "link.log main.o caller.o shape.o"; do
         # shellcheck disable=SC2086
         expect 1 zti audit $inputs; says 'typeinfo and vtable for geo::Shape'
-        same "findings for $inputs" "$(grep -c ': no-key-function$' out)" 1
+        same "findings for $inputs" "$(grep -c ': no-key-function$' out)" 1; says '^FAIL: 1 error,'
         says 'likely geo::Shape::key\(\)'
     done
     expect 0 zti audit --allow geo::Shape main.o caller.o shape.o
@@ -144,7 +144,7 @@ scenario_virtual_bases() {
 struct Outer { struct Middle : virtual Top { Middle(); ~Middle() {} virtual operator int() const; struct Inner { void f(); }; }; };' >h.h
     unit main 'Outer::Middle::Middle() {}
 int main() { Outer::Middle middle; Outer::Middle::Inner().f(); return middle; }'
-    broken main.o
+    $CLANGXX -c main.cc; broken main.o
     diagnosed "_ZTTN5Outer6MiddleE:no-key-function _ZTVN5Outer6MiddleE:no-key-function" main.o
     for input in main.o link.log; do
         expect 1 zti audit $input; says 'vtable and VTT for Outer::Middle'
@@ -319,14 +319,26 @@ scenario_library_not_depended_on() {
     LD_PRELOAD=./plugin.so ./host; expect 0 zti audit --strict plugin.so libbase.so
 }
 
-# Under LTO only the linker's words and an archive's index are left to go by.
-scenario_lto() {
-    layers
-    build -flto -c base.cc derived.cc main.cc
-    rm ./*.a; gcc-ar rc libbase.a base.o; gcc-ar rc libderived.a derived.o
-    explained undefined c++ -flto main.o libderived.a -L.; says 'add -lbase'
-    explained link-order c++ -flto main.o libbase.a libderived.a
-    links -flto main.o libbase.a libderived.a "$(advised 'name ([^ ]*) again')"
+# lto_causes COMPILER...: an LTO object holds no data, but the symbols that it shows tell as much.
+lto_causes() {
+    local cxx=("$@" -flto -DAPI=)
+    shapes
+    "${cxx[@]}" -c main.cc maker.cc
+    "${cxx[@]}" -fno-rtti -c shape.cc; explained no-rtti "${cxx[@]}" main.o shape.o; says 'build shape.o with'
+    "${cxx[@]}" -DNO_KEY -c shape.cc; explained no-key-function "${cxx[@]}" main.o shape.o
+    explained undefined "${cxx[@]}" main.cc; says 'nothing here defines'
+    "${cxx[@]}" -c shape.cc; "$AR" rc libshape.a shape.o
+    explained undefined "${cxx[@]}" main.o -L.
+    "${cxx[@]}" main.o -L. "$(advised 'add ([^ ]*) to')"; ./a.out
+}
+
+scenario_gcc_lto() {
+    AR=gcc-ar lto_causes g++
+    explained link-order g++ -flto libshape.a main.o; says 'move libshape.a after main.o'
+}
+
+scenario_clang_lto() {
+    AR=llvm-ar-$LLVM lto_causes "$CLANGXX" -fuse-ld="lld-$LLVM" -Qunused-arguments
 }
 
 scenario_other_standard_library() {

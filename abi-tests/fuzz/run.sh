@@ -49,6 +49,13 @@ baseline)
     cat OLD <(printf '\f') NEW >seeds/pair
     zti nm --json OLD.so | sed '1s/^{"schema": 1//' >seeds/listing
     ;;
+lto)
+    objects .
+    g++ -flto -fno-exceptions -D__fp16=int -c small.cc -o seeds/gcc.o
+    for target in x86_64-linux-gnu arm64-apple-macos; do
+        $CLANGXX --target=$target -flto -xc++ -c - -o seeds/$target.o <<<'struct A { virtual ~A(); } a;'
+    done
+    ;;
 script)
     cp "$(gcc -print-file-name=libc.so)" "$(gcc -print-file-name=libm.so)" seeds
     echo 'SEARCH_DIR("=/lib") INCLUDE other INPUT(libc++.so.1, -lc++abi)' >seeds/more

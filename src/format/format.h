@@ -44,6 +44,8 @@ struct format {
     struct span (*bound_name)(const struct image *image, uint32_t number);
     /* The letter that nm would give a local symbol at `place`. */
     char (*letter_at)(const struct image *image, uint64_t place);
+    /* Optional, and only for GCC's LTO: the name of one of an object's regions. */
+    struct span (*section_name)(const struct image *image, size_t number);
     /* Optional, and asked of a file with no RTTI: the other C++ ABI that it is for, or NULL. */
     const char *(*other_abi)(struct image *image);
 

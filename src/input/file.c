@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/archive.h"
+#include "input/lto/lto_format.h"
 #include "input/read_baseline.h"
 #include "input/read_text.h"
 #include "input/traits.h"
@@ -198,7 +199,8 @@ static bool follow_script(struct reader *reader, const char *path, const struct 
 
 static bool read_bytes(struct reader *reader, struct origin origin, struct span bytes)
 {
-    const struct format *format = format_of_bytes(bytes);
+    const bool is_lto = (reader->options.flags & READ_LTO) && is_lto_object(bytes);
+    const struct format *format = is_lto ? &lto_format : format_of_bytes(bytes);
     if (format)
         return add_module(reader, origin, format, bytes);
     if (has_slices(bytes))

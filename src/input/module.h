@@ -23,6 +23,7 @@ enum read_flags {
     READ_LOGS = 1 << 9,              /* text may be a linker's log, even an empty one */
     READ_REGULAR = 1 << 10,          /* the path came from another file */
     READ_VTABLE_SYMBOLS = 1 << 11,   /* fill in vtable_symbols */
+    READ_LTO = 1 << 12,              /* take an LTO object for its symbols, and do not refuse it */
 };
 
 struct read_options {

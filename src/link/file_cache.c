@@ -59,7 +59,8 @@ bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
     *cached = file_cache_find(cache, path);
     if (*cached)
         return true;
-    flags |= (cache->link->read_flags & READ_MAPPED) | READ_KEEP_OPEN | READ_VTABLE_SYMBOLS;
+    flags |=
+        (cache->link->read_flags & (READ_MAPPED | READ_LTO)) | READ_KEEP_OPEN | READ_VTABLE_SYMBOLS;
     zti_error cause;
     zti_file *file = read_one_slice(cache, path, flags, &cause);
     if (!file)
@@ -200,6 +201,17 @@ bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *
            take_all(cache, link->runtimes, 0, &cache->runtimes, error);
 }
 
+bool file_cache_holds_only_linked(const struct file_cache *cache)
+{
+    for (size_t i = 0; i < cache->inputs.count; i++) {
+        const zti_file *file = cache->inputs.items[i]->file;
+        for (size_t j = 0; j < file->modules.count; j++)
+            if (!module_is_linked(&file->modules.items[j]))
+                return false;
+    }
+    return cache->inputs.count || cache->plugins.count || cache->preloads.count;
+}
+
 bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
 {
     if (cache->asked_driver)
@@ -216,7 +228,8 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
     if (driver->not_found)
         return bad_input(error, "'%s' links %s, which was not found; name it with --runtime",
                          driver->command, driver->not_found);
-    const bool links_inputs = cache->link->cxx && cache->inputs.count;
+    const bool links_inputs =
+        cache->link->cxx && cache->inputs.count && !file_cache_holds_only_linked(cache);
     return take_all(
                cache,
                (zti_strings){driver->libraries.items, links_inputs ? driver->libraries.count : 0},

@@ -45,6 +45,9 @@ struct cached_file *file_cache_find(const struct file_cache *cache, const char *
 bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
                      struct cached_file **cached, zti_error *error);
 
+/* Whether the inputs are all linked already. */
+bool file_cache_holds_only_linked(const struct file_cache *cache);
+
 /* Asks the compiler, once, and reads its runtime into `runtimes`. */
 bool file_cache_ask_driver(struct file_cache *cache, zti_error *error);
 

@@ -19,22 +19,6 @@ const struct loaded_module *link_map_runtime(const struct link_map *map,
     return NULL;
 }
 
-static bool inputs_are_all(const struct file_cache *cache, unsigned kinds)
-{
-    for (size_t i = 0; i < cache->inputs.count; i++) {
-        const zti_file *file = cache->inputs.items[i]->file;
-        for (size_t j = 0; j < file->modules.count; j++)
-            if (!(kinds >> file->modules.items[j].info.kind & 1))
-                return false;
-    }
-    return cache->inputs.count || cache->plugins.count || cache->preloads.count;
-}
-
-bool file_cache_holds_only_linked(const struct file_cache *cache)
-{
-    return inputs_are_all(cache, 1U << ZTI_MODULE_LIBRARY | 1U << ZTI_MODULE_PROGRAM);
-}
-
 static bool driver_serves(const struct link_map *map)
 {
     const struct file_cache *cache = map->cache;

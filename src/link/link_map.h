@@ -77,9 +77,6 @@ bool link_map_load_names(struct link_map *map, zti_error *error);
 /* The same, and gives `vtables` to each module that is wanted, by its number. */
 bool link_map_load_vtables(struct link_map *map, const bool *is_wanted, zti_error *error);
 
-/* Whether the inputs are all linked already. */
-bool file_cache_holds_only_linked(const struct file_cache *cache);
-
 /* The first runtime that `user` can bind to; with NULL, that the inputs can. NULL if none. */
 const struct loaded_module *link_map_runtime(const struct link_map *map,
                                              const struct loaded_module *user);

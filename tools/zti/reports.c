@@ -132,12 +132,6 @@ void print_verdict(const zti_report *report)
     print_counts(report);
 }
 
-void print_counts(const zti_report *report)
-{
-    printf(": %zu error%s, %zu warning%s", report->errors, plural(report->errors), report->warnings,
-           plural(report->warnings));
-}
-
 static bool has_code(const zti_finding *finding, const char *code)
 {
     return strcmp(finding->code, code) == 0;
@@ -194,14 +188,33 @@ static int compare_by_class(const void *left, const void *right)
     return order ? order : compare_kinds(left, right);
 }
 
-/* A class that lacks both its type_info and its vtable is one finding, whoever needs which. */
-static void gather_classes(zti_finding *findings, size_t count)
+static zti_finding *sorted_by_class(const zti_report *report)
 {
-    qsort(findings, count, sizeof *findings, compare_by_class);
-    for (size_t i = 1; i < count; i++)
-        if (compare_classes(&findings[i - 1], &findings[i]) == 0 &&
-            compare_kinds(&findings[i - 1], &findings[i]) != 0)
-            findings[i].file = findings[i - 1].file;
+    zti_finding *findings = allocate(report->finding_count, sizeof *findings);
+    for (size_t i = 0; i < report->finding_count; i++)
+        findings[i] = report->findings[i];
+    qsort(findings, report->finding_count, sizeof *findings, compare_by_class);
+    return findings;
+}
+
+/* To a person, a class that lacks both its type_info and its vtable is one finding. */
+static bool joins_previous(const zti_finding *sorted, size_t i)
+{
+    return i && compare_classes(&sorted[i - 1], &sorted[i]) == 0 &&
+           compare_kinds(&sorted[i - 1], &sorted[i]) != 0;
+}
+
+void print_counts(const zti_report *report)
+{
+    size_t errors = report->errors;
+    size_t warnings = report->warnings;
+    zti_finding *findings = sorted_by_class(report);
+    for (size_t i = 0; i < report->finding_count; i++) {
+        errors -= findings[i].severity == ZTI_ERROR && joins_previous(findings, i);
+        warnings -= findings[i].severity == ZTI_WARNING && joins_previous(findings, i);
+    }
+    free(findings);
+    printf(": %zu error%s, %zu warning%s", errors, plural(errors), warnings, plural(warnings));
 }
 
 /* One flag can split thousands of types, and a few are enough to know it by. */
@@ -232,10 +245,10 @@ static void print_types(FILE *stream, const zti_finding *findings, size_t count)
 void print_diagnoses(FILE *stream, const zti_report *report)
 {
     const size_t count = report->finding_count;
-    zti_finding *findings = allocate(count, sizeof *findings);
+    zti_finding *findings = sorted_by_class(report);
     for (size_t i = 0; i < count; i++)
-        findings[i] = report->findings[i];
-    gather_classes(findings, count);
+        if (joins_previous(findings, i))
+            findings[i].file = findings[i - 1].file;
     qsort(findings, count, sizeof *findings, compare_findings);
     for (size_t i = 0; i < count;) {
         const zti_finding *first = &findings[i];

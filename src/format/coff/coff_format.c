@@ -1,5 +1,6 @@
 #include "format/coff/coff_format.h"
 
+#include "base/str.h"
 #include "format/coff/headers.h"
 #include "format/coff/microsoft.h"
 #include "format/coff/open.h"
@@ -25,6 +26,17 @@ static const char *symbol_prefix(const zti_target *target)
     return coff_machine_of(target)->symbol_prefix;
 }
 
+static struct span section_name(const struct image *base, size_t number)
+{
+    const struct coff_image *image = (const struct coff_image *)base;
+    const struct span name = image->sections.items[number].name;
+    struct span digits = span_from(name, 1);
+    uint64_t offset = 0;
+    if (!span_starts(name, "/") || !take_number(&digits, &offset))
+        return name;
+    return cursor_string(&(struct cursor){span_from(image->symbols.strings, offset)});
+}
+
 const struct format coff_format = {
     .name = "COFF",
     .recognise = recognise,
@@ -34,6 +46,7 @@ const struct format coff_format = {
     .walk_symbols = coff_walk_symbols,
     .bound_name = coff_bound_name,
     .letter_at = coff_letter_at,
+    .section_name = section_name,
     .other_abi = coff_other_abi,
     .load_pointers = coff_load_relocations,
     .pointer_at = coff_pointer_at,

@@ -63,6 +63,7 @@ const struct format elf_format = {
     .load_pointers = elf_load_relocations,
     .pointer_at = elf_pointer_at,
     .search_pointers = elf_search_pointers,
+    .section_name = elf_section_name,
     .section_at = elf_section_at,
     .load_calls = elf_load_calls,
     .distance_at = elf_distance_at,

@@ -43,3 +43,8 @@ struct section_extent elf_section_at(const struct image *base, uint64_t place)
                        (section->type == SHT_PROGBITS && (!is_code || is_mixed) && !is_table(name)),
     };
 }
+
+struct span elf_section_name(const struct image *base, size_t number)
+{
+    return span_of(section_name(as_elf(base), &as_elf(base)->sections.items[number]));
+}

@@ -5,5 +5,6 @@
 #include "format/format.h"
 
 struct section_extent elf_section_at(const struct image *base, uint64_t place);
+struct span elf_section_name(const struct image *base, size_t number);
 
 #endif

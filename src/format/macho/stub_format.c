@@ -1,6 +1,7 @@
 #include "format/macho/stub_format.h"
 
 #include "format/macho/stub.h"
+#include "format/no_pointers.h"
 
 struct stub_image {
     struct image base;
@@ -66,25 +67,6 @@ static bool walk_symbols(struct image *image, const struct symbol_walk *walk, zt
     return true;
 }
 
-static bool load_no_pointers(struct image *image, zti_error *error)
-{
-    (void)image, (void)error;
-    return true;
-}
-
-static struct pointer no_pointer_at(const struct image *image, uint64_t place)
-{
-    (void)image, (void)place;
-    return (struct pointer){POINTER_OUTSIDE};
-}
-
-static bool search_no_pointers(const struct image *image, const struct pointer_search *search)
-{
-    (void)image, (void)search;
-    return true;
-}
-
-/* With no pointers, nothing asks for a bound name or for the letter of a place. */
 const struct format stub_format = {
     .name = "stub",
     .list_slices = stub_slices,

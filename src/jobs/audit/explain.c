@@ -77,7 +77,7 @@ static zti_finding despite(const struct inquiry *inquiry, const struct occurrenc
                        owner),
         .cure = SAY(report, "add %s to the link line, after the files that use it", owner),
     };
-    if (module_of(inquiry->need->log)->log.from_loader) {
+    if (is_loaders(inquiry)) {
         finding.message = SAY(report,
                               "%s defines it, so that process had not loaded this file, or had "
                               "another build of it",
@@ -95,7 +95,7 @@ static bool is_too_early(const struct inquiry *inquiry, const struct loaded_modu
 {
     const struct scene *scene = inquiry->scene;
     const struct loaded_module *user = inquiry->evidence->last_user;
-    if (!scene->cures->group || module_of(inquiry->need->log)->log.from_loader ||
+    if (!scene->cures->group || is_loaders(inquiry) ||
         !(is_archive_member(provider) || module_is_linked(module_of(provider))))
         return false;
     /* Under LTO the user cannot be seen, but the linker had this very file and passed it by. */

@@ -138,7 +138,7 @@ static zti_finding from_words_alone(const struct inquiry *inquiry)
                        "built with -fno-rtti; only -fsanitize=vptr needs it; or its key function "
                        "is not defined%s",
                        suspects(inquiry)),
-        .cure = is_loaders(inquiry->need)
+        .cure = is_loaders(inquiry)
                     ? "give zti audit the program, and the library that does not load"
                     : "put zti link before the link command, or give zti audit its objects and "
                       "libraries",
@@ -174,8 +174,7 @@ zti_finding explain_class(const struct inquiry *inquiry)
 {
     const struct scene *scene = inquiry->scene;
     const struct evidence *evidence = inquiry->evidence;
-    if (scene->map->missing.count &&
-        (is_loaders(inquiry->need) || !(evidence->home || scene->told)))
+    if (scene->map->missing.count && (is_loaders(inquiry) || !(evidence->home || scene->told)))
         return (zti_finding){
             .code = "undefined",
             .message = "zti cannot tell why, since a library was not found",

@@ -44,10 +44,12 @@ static inline const char *name_of(const struct scene *scene, const struct loaded
 }
 
 /* Whether the need is a loader's, and not a linker's. */
-static inline bool is_loaders(const struct need *need)
+static inline bool is_loaders(const struct inquiry *inquiry)
 {
-    const struct module *module = module_of(need->at.loaded);
-    return module_is_linked(module) || module->log.from_loader;
+    const struct need *need = inquiry->need;
+    if (need->log)
+        return !inquiry->scene->told && module_of(need->log)->log.from_loader;
+    return module_is_linked(module_of(need->at.loaded));
 }
 
 #endif

@@ -16,8 +16,8 @@ struct replay {
 static bool replay_open(struct replay *replay, const struct real_link *real, zti_strings inputs,
                         zti_strings runtimes, zti_error *error)
 {
-    *replay = (struct replay){
-        .link = {inputs, runtimes, .sysroot = real->sysroot, .read_flags = real->read_flags}};
+    *replay = (struct replay){.link = {inputs, runtimes, .sysroot = real->sysroot,
+                                       .read_flags = real->read_flags | READ_LTO}};
     if (!file_cache_open(&replay->cache, &replay->link, error))
         return false;
     replay->cache.asked_driver = true;

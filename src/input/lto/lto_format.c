@@ -1,0 +1,77 @@
+#include "input/lto/lto_format.h"
+
+#include "base/str.h"
+#include "format/no_pointers.h"
+#include "input/lto/lto_image.h"
+
+bool is_lto_object(struct span bytes)
+{
+    return is_bitcode(bytes) || is_gcc_object(bytes);
+}
+
+static void close_lto(struct image *base)
+{
+    struct lto_image *image = (struct lto_image *)base;
+    free(image->symbols.items);
+    arena_free(&image->names);
+    free(image);
+}
+
+static struct image *open_lto(const struct image_input *input, zti_error *error)
+{
+    struct lto_image *image = malloc(sizeof *image);
+    if (!image) {
+        (void)no_memory(error);
+        return NULL;
+    }
+    *image = (struct lto_image){{.bytes = input->bytes, ZTI_MODULE_OBJECT, .has_symtab = true}};
+    if (!(is_bitcode(input->bytes) ? read_bitcode(image, error)
+                                   : read_gcc_object(image, input, error))) {
+        close_lto(&image->base);
+        return NULL;
+    }
+    const zti_target *target = &image->base.target;
+    const struct format *native = format_of_target(target);
+    image->base.symbol_prefix = native->symbol_prefix ? native->symbol_prefix(target) : "";
+    image->base.address_digits = 2 * target_pointer_size(target);
+    return &image->base;
+}
+
+static uint32_t traits_of(const struct lto_symbol *symbol)
+{
+    return ZTI_GLOBAL | (symbol->is_defined ? ZTI_DEFINED : 0U) |
+           (symbol->is_weak ? ZTI_WEAK : 0U) |
+           (symbol->is_hidden    ? ZTI_RESTRICTED
+            : symbol->is_defined ? ZTI_EXPORTED
+                                 : 0U);
+}
+
+static bool walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error)
+{
+    (void)error;
+    const struct lto_image *image = (const struct lto_image *)base;
+    const char *prefix = base->symbol_prefix;
+    for (size_t i = 0; i < image->symbols.count; i++) {
+        const struct lto_symbol *each = &image->symbols.items[i];
+        const struct symbol symbol = {
+            .name = each->name + (starts_with(each->name, prefix) ? strlen(prefix) : 0),
+            .place = NO_PLACE,
+            .number = NOT_BOUND,
+            .traits = traits_of(each),
+            .letter = each->is_defined ? 'D' : 'U',
+        };
+        if (walk_wants(walk, symbol.name) && !walk->visit(walk->context, &symbol))
+            return false;
+    }
+    return true;
+}
+
+const struct format lto_format = {
+    .name = "LTO",
+    .open = open_lto,
+    .close = close_lto,
+    .walk_symbols = walk_symbols,
+    .load_pointers = load_no_pointers,
+    .pointer_at = no_pointer_at,
+    .search_pointers = search_no_pointers,
+};

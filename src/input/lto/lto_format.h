@@ -1,0 +1,15 @@
+/*
+ * An object built for link-time optimisation, as the symbols that it shows the linker. It holds no
+ * data yet, and the optimiser may drop what it needs, so it can explain a failed link but cannot
+ * predict one.
+ */
+#ifndef ZTI_INPUT_LTO_LTO_FORMAT_H
+#define ZTI_INPUT_LTO_LTO_FORMAT_H
+
+#include "format/format.h"
+
+extern const struct format lto_format;
+
+bool is_lto_object(struct span bytes);
+
+#endif
