@@ -28,7 +28,7 @@ static bool read_complaints(struct probe_result *result, struct span log, zti_er
     result->log = log;
     for (size_t i = 0; file && i < file->modules.count; i++) {
         const struct module *module = &file->modules.items[i];
-        result->lacks_others |= module->vtable_symbols.count != 0;
+        result->lacks_others |= module->vtable_symbols.count || module->log.lacks_runtime;
         for (size_t j = 0; ok && j < module->records.count; j++) {
             const char *symbol = module->records.items[j].symbol;
             const char *code =
