@@ -21,26 +21,43 @@ check() {
     same "$1, without sections" "$(decoded program)" "$(cat whole)"
 }
 
-for compiler in g++ "$CLANGXX" "$LIBCXX"; do
+check_native() {
+    local code linkage linkages
     for code in -fPIE -fno-pie; do
-        $compiler -std=c++17 -O1 $code -c "$FIXTURES/hierarchy.cc"
+        $1 -std=c++17 -O1 $code -c "$FIXTURES/hierarchy.cc"
         linkages=(-no-pie -static)
         [ $code = -fno-pie ] || linkages=(-pie -static-pie "-pie -Wl,-z,pack-relative-relocs -static-libstdc++")
         for linkage in "${linkages[@]}"; do
             # shellcheck disable=SC2086
-            $compiler hierarchy.o $linkage -o program; ./program >reported
-            check "$compiler $linkage" strip
+            $1 hierarchy.o $linkage -o program; ./program >reported
+            check "$1 $linkage" strip
         done
     done
-done
+}
 
-for target in $CROSS; do
-    [[ " $NOT_RUNNABLE " != *" $target "* ]] || continue
-    $(cross_gxx "$target") -std=c++17 -O1 -c "$FIXTURES/hierarchy.cc"
-    for linkage in -Wl,-O1 -static; do
-        $(cross_gxx "$target") hierarchy.o $linkage -o program
-        # qemu cannot start every target's static programs, and the report would be the same.
-        [ $linkage = -static ] || run_on "$target" ./program >reported
-        check "$target $linkage" "$target-strip"
+scenario_gcc() {
+    check_native g++
+}
+
+scenario_clang() {
+    check_native "$CLANGXX"
+}
+
+scenario_libcxx() {
+    check_native "$LIBCXX"
+}
+
+scenario_other_targets() {
+    for target in $CROSS; do
+        [[ " $NOT_RUNNABLE " != *" $target "* ]] || continue
+        $(cross_gxx "$target") -std=c++17 -O1 -c "$FIXTURES/hierarchy.cc"
+        for linkage in -Wl,-O1 -static; do
+            $(cross_gxx "$target") hierarchy.o $linkage -o program
+            # qemu cannot start every target's static programs, and the report would be the same.
+            [ $linkage = -static ] || run_on "$target" ./program >reported
+            check "$target $linkage" "$target-strip"
+        done
     done
-done
+}
+
+run_scenarios "$@"

@@ -1,14 +1,15 @@
 #include "graph.h"
 
+#include "records.h"
+#include "terminal.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static struct node node_for(const char *symbol, const zti_typeinfo *record)
 {
     const bool is_here = record && is_defined_here(record);
-    const bool is_private = is_here && !(record->traits & ZTI_GLOBAL) &&
-                            (strstr(symbol, "_GLOBAL__N_") ||
-                             strchr(symbol + strlen("_ZTI"), 'Z') || strchr(symbol, '$'));
+    const bool is_private = is_here && (record->traits & ZTI_PRIVATE);
     return (struct node){symbol, is_private ? record : NULL, is_here ? record : NULL};
 }
 
@@ -89,6 +90,19 @@ static void connect(struct graph *graph, size_t edge_count)
     }
 }
 
+static void attach_vtables(const struct graph *graph, const zti_module *module)
+{
+    const zti_vtable *vtable = NULL;
+    for (size_t i = 0; (vtable = zti_module_vtable(module, i)); i++) {
+        if (vtable->kind != ZTI_VTABLE || !vtable->typeinfo)
+            continue;
+        const struct node key = node_for(vtable->typeinfo->symbol, vtable->typeinfo);
+        struct node *node = bsearch(&key, graph->nodes, graph->count, sizeof key, compare_nodes);
+        if (node && !node->vtable)
+            node->vtable = vtable;
+    }
+}
+
 void graph_build(struct graph *graph, zti_file *const *files, size_t count)
 {
     const size_t total = collect_all(NULL, files, count);
@@ -110,9 +124,13 @@ void graph_build(struct graph *graph, zti_file *const *files, size_t count)
         edge_count += node->base_count;
     }
     connect(graph, edge_count);
+    const zti_module *module = NULL;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; (module = zti_file_module(files[i], j)); j++)
+            attach_vtables(graph, module);
 }
 
-void graph_spread(const struct graph *graph, unsigned mark, bool to_bases)
+void graph_spread(const struct graph *graph, unsigned mark, unsigned barrier, bool to_bases)
 {
     const struct node **pending = allocate(graph->count, sizeof(struct node *));
     size_t count = 0;
@@ -123,8 +141,9 @@ void graph_spread(const struct graph *graph, unsigned mark, bool to_bases)
         const struct node *node = pending[--count];
         for (size_t i = 0; i < (to_bases ? node->base_count : node->heir_count); i++) {
             struct node *next = to_bases ? node->bases[i].base : node->heirs[i].heir;
-            if (!(next->marks & mark))
-                pending[count++] = next;
+            if (next->marks & (mark | barrier))
+                continue;
+            pending[count++] = next;
             next->marks |= mark;
         }
     }

@@ -1,7 +1,13 @@
-#include "nm.h"
-
+/* `zti nm`: reads each file, and hands the chosen records to one way of showing them. */
 #include "baseline.h"
+#include "nm_draw.h"
+#include "nm_entry.h"
+#include "nm_summary.h"
+#include "nm_vtable.h"
 #include "record_json.h"
+#include "records.h"
+#include "terminal.h"
+#include "vtable_json.h"
 
 #include <stdlib.h>
 
@@ -19,6 +25,12 @@ static void print_heading(const struct arguments *arguments, const zti_module *m
     if (given(arguments, OPT_FILE_NAME) || given(arguments, OPT_JUST_SYMBOLS) ||
         given(arguments, OPT_JSON))
         return;
+    if (module->arch) {
+        printf("\n%s%s%s%s (for architecture %s):\n", shown(module->path),
+               module->member ? "(" : "", module->member ? shown(module->member) : "",
+               module->member ? ")" : "", shown(module->arch));
+        return;
+    }
     if ((is_first && arguments->operands.count > 1) || (has_siblings && !module->member))
         printf("\n%s:\n", shown(module->path));
     if (module->member)
@@ -34,15 +46,60 @@ static void reverse(const zti_typeinfo **entries, size_t count)
     }
 }
 
+static void print_typeinfos(const struct arguments *arguments, const zti_module *module,
+                            const zti_typeinfo *const *entries, size_t count)
+{
+    const zti_vtable **vtables = given(arguments, OPT_LONG) ? vtables_by_class(module) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        /* Sorting has scattered them, so each is fetched ahead of its turn, and then its name. */
+        if (i + LOOKAHEAD < count) {
+            __builtin_prefetch(entries[i + LOOKAHEAD]);
+            __builtin_prefetch(entries[i + LOOKAHEAD / 2]->symbol);
+        }
+        char *name = given(arguments, OPT_DEMANGLE) ? demangled(entries[i]->symbol, 0) : NULL;
+        print_entry(arguments, module, entries[i], name);
+        free(name);
+        if (vtables)
+            print_decoding(entries[i]);
+        if (vtables && vtables[entries[i] - module->typeinfos])
+            print_vtable_place(vtables[entries[i] - module->typeinfos]);
+    }
+    free(vtables);
+}
+
+static void print_entries(const struct arguments *arguments, const zti_module *module,
+                          const zti_typeinfo *const *entries, size_t count)
+{
+    if (!given(arguments, OPT_JSON))
+        (given(arguments, OPT_VTABLES) ? print_vtables : print_typeinfos)(arguments, module,
+                                                                          entries, count);
+    else if (!given(arguments, OPT_VTABLES))
+        print_typeinfos_json(module, entries, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            print_vtable_json(module, vtable_of(entries[i]), false);
+}
+
+static size_t count_vtables(const zti_module *module)
+{
+    size_t count = 0;
+    while (zti_module_vtable(module, count))
+        count++;
+    return count;
+}
+
 /* Gives the number of entries shown. */
 static size_t list_module(struct listing *listing, const zti_module *module, bool is_first,
                           bool has_siblings)
 {
     const struct arguments *arguments = listing->arguments;
-    const zti_typeinfo **entries = allocate(module->typeinfo_count, sizeof(zti_typeinfo *));
+    const bool of_vtables = given(arguments, OPT_VTABLES);
+    const size_t total = of_vtables ? count_vtables(module) : module->typeinfo_count;
+    const zti_typeinfo **entries = allocate(total, sizeof(zti_typeinfo *));
     size_t count = 0;
-    for (size_t i = 0; i < module->typeinfo_count; i++) {
-        const zti_typeinfo *record = &module->typeinfos[i];
+    for (size_t i = 0; i < total; i++) {
+        const zti_typeinfo *record =
+            of_vtables ? &zti_module_vtable(module, i)->head : &module->typeinfos[i];
         if (!filter_accepts(&listing->filter, record))
             continue;
         if (given(arguments, OPT_SUMMARY))
@@ -58,17 +115,7 @@ static size_t list_module(struct listing *listing, const zti_module *module, boo
     if (count) {
         progress_clear();
         print_heading(arguments, module, is_first, has_siblings);
-    }
-    if (given(arguments, OPT_JSON))
-        print_typeinfos_json(module, entries, count);
-    for (size_t i = 0; !given(arguments, OPT_JSON) && i < count; i++) {
-        /* Sorting has scattered them, so each is fetched ahead of its turn, and then its name. */
-        if (i + LOOKAHEAD < count) {
-            __builtin_prefetch(entries[i + LOOKAHEAD]);
-            __builtin_prefetch(entries[i + LOOKAHEAD / 2]->symbol);
-        }
-
-        print_entry(arguments, module, entries[i]);
+        print_entries(arguments, module, entries, count);
     }
     free(entries);
     return count;
@@ -86,10 +133,26 @@ static unsigned read_flags(const struct arguments *arguments)
 {
     static const enum option_id need_contents[] = {OPT_LONG, OPT_KIND,    OPT_TREE,
                                                    OPT_DOT,  OPT_SUMMARY, OPT_JSON};
+    if (given(arguments, OPT_VTABLES))
+        return ZTI_READ_MAPPED | ZTI_READ_VTABLES;
     for (size_t i = 0; i < COUNT_OF(need_contents); i++)
         if (given(arguments, need_contents[i]))
             return ZTI_READ_MAPPED;
     return ZTI_READ_MAPPED | ZTI_READ_SHALLOW;
+}
+
+static bool shows_classes_at_length(const struct arguments *arguments)
+{
+    return given(arguments, OPT_LONG) && !given(arguments, OPT_JSON) &&
+           !given(arguments, OPT_SUMMARY) && !given(arguments, OPT_TREE) &&
+           !given(arguments, OPT_DOT);
+}
+
+static zti_file *read_file(const struct arguments *arguments, const char *path, zti_error *error)
+{
+    const unsigned flags =
+        read_flags(arguments) | (shows_classes_at_length(arguments) ? ZTI_READ_VTABLES : 0U);
+    return zti_file_read_arch(path, value_of(arguments, OPT_ARCH), flags, error);
 }
 
 static enum exit_status run(const struct arguments *arguments)
@@ -97,7 +160,7 @@ static enum exit_status run(const struct arguments *arguments)
     const zti_strings paths = arguments->operands;
     const bool as_json = given(arguments, OPT_JSON);
     const int drawings = given(arguments, OPT_TREE) + given(arguments, OPT_DOT);
-    struct listing listing = {.arguments = arguments};
+    struct listing listing = {arguments, .summary.of_vtables = given(arguments, OPT_VTABLES)};
     if (given(arguments, OPT_BASELINE))
         return print_baseline(arguments);
     if (drawings && drawings + as_json + given(arguments, OPT_SUMMARY) > 1)
@@ -109,7 +172,9 @@ static enum exit_status run(const struct arguments *arguments)
         return EXIT_TROUBLE;
     if (as_json) {
         document_open();
-        list_open(given(arguments, OPT_SUMMARY) ? "summary" : "typeinfos");
+        list_open(given(arguments, OPT_SUMMARY)   ? "summary"
+                  : given(arguments, OPT_VTABLES) ? "vtables"
+                                                  : "typeinfos");
     }
     enum exit_status status = EXIT_CLEAN;
     /* A drawing spans all the files, so they are kept until the end. */
@@ -118,8 +183,7 @@ static enum exit_status run(const struct arguments *arguments)
     for (size_t i = 0; i < paths.count && !ferror(stdout); i++) {
         progress_show(i, paths);
         zti_error error;
-        zti_file *file = zti_file_read_arch(paths.items[i], value_of(arguments, OPT_ARCH),
-                                            read_flags(arguments), &error);
+        zti_file *file = read_file(arguments, paths.items[i], &error);
         if (!file) {
             status = complain(error.message);
         } else if (drawings) {
@@ -147,14 +211,15 @@ static enum exit_status run(const struct arguments *arguments)
 const struct command nm_command = {
     "nm",
     "[OPTION]... FILE...",
-    "List every type_info in a file, with a symbol or without",
+    "List every type_info or vtable in a file, with a symbol or without",
     "  zti nm -C -l libfoo.so\n"
+    "  zti nm --vtables -C -l --match Widget libfoo.so\n"
     "  zti nm --tree --around std::exception libstdc++.so.6\n"
     "  zti nm --summary app\n",
-    {OPT_DEMANGLE,  OPT_LONG,     OPT_DYNAMIC, OPT_EXTERN,  OPT_UNDEFINED, OPT_DEFINED,
-     OPT_FILE_NAME, OPT_SIZE,     OPT_NUMERIC, OPT_NO_SORT, OPT_REVERSE,   OPT_JUST_SYMBOLS,
-     OPT_KIND,      OPT_MATCH,    OPT_TREE,    OPT_DOT,     OPT_AROUND,    OPT_SUMMARY,
-     OPT_JSON,      OPT_BASELINE, OPT_ARCH},
+    {OPT_VTABLES,      OPT_DEMANGLE,  OPT_LONG,  OPT_DYNAMIC,  OPT_EXTERN,  OPT_UNDEFINED,
+     OPT_DEFINED,      OPT_FILE_NAME, OPT_SIZE,  OPT_NUMERIC,  OPT_NO_SORT, OPT_REVERSE,
+     OPT_JUST_SYMBOLS, OPT_KIND,      OPT_MATCH, OPT_EXCLUDE,  OPT_TREE,    OPT_DOT,
+     OPT_AROUND,       OPT_SUMMARY,   OPT_JSON,  OPT_BASELINE, OPT_ARCH},
     1,
     SIZE_MAX,
     run,

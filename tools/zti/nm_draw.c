@@ -1,18 +1,24 @@
-/* The class hierarchy, as a tree for the terminal or a graph for Graphviz. */
-#include "graph.h"
+#include "nm_draw.h"
 
+#include "graph.h"
+#include "terminal.h"
+
+#include <fnmatch.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum marks { ABOVE = 1, BELOW = 2, CHOSEN = 4, DRAWN = 8, VISIBLE = ABOVE | BELOW };
+enum marks { ABOVE = 1, BELOW = 2, CHOSEN = 4, DRAWN = 8, EXCLUDED = 16, VISIBLE = ABOVE | BELOW };
 
 /* Deeper levels are numbered, or a long chain would need quadratic output. */
-enum { MOST_INDENTS = 40 };
+enum { MOST_INDENTS = 40, INDENT = 4 };
+
+enum { LEAST_NAME_COLUMNS = 8, LONGEST_NOTES = 96 };
 
 struct glyphs {
-    const char *branch, *last, *through;
+    const char *branch, *last, *through, *ellipsis;
+    size_t width; /* of the terminal; 0 for anything else */
 };
 
 struct level {
@@ -34,27 +40,49 @@ static bool is_named(const struct node *node, const char *name)
            (node->symbol[0] && strcmp(name, node->symbol + strlen("_ZTI")) == 0);
 }
 
+static bool matches(const struct node *node, const char *pattern)
+{
+    return fnmatch(pattern, node->label, 0) == 0 || fnmatch(pattern, node->symbol, 0) == 0;
+}
+
+static bool choose_where(const struct graph *graph, const char *name,
+                         bool (*fits)(const struct node *, const char *))
+{
+    bool found = false;
+    for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+        const bool is_match = fits(node, name);
+        node->marks |= is_match && !(node->marks & EXCLUDED) ? VISIBLE | CHOSEN : 0;
+        found |= is_match;
+    }
+    return found;
+}
+
+static bool is_accepted(const struct node *node, const struct filter *filter)
+{
+    if (filter->of_vtables)
+        return node->vtable && filter_accepts(filter, &node->vtable->head);
+    return node->record && filter_accepts(filter, node->record);
+}
+
 static bool choose(const struct graph *graph, const struct filter *filter)
 {
     const zti_strings names = filter->arguments->values[OPT_AROUND];
+    for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        node->marks = filter_excludes(filter, node->symbol, node->label) ? EXCLUDED
+                      : !names.count && is_accepted(node, filter)        ? ABOVE
+                                                                         : 0;
     for (size_t i = 0; i < names.count; i++) {
-        bool found = false;
-        for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
-            const bool is_match = is_named(node, names.items[i]);
-            node->marks |= is_match ? VISIBLE | CHOSEN : 0;
-            found |= is_match;
-        }
-        if (!found) {
-            fprintf(stderr, "zti: no class is called '%s'; --match takes a part of a name\n",
-                    shown(names.items[i]));
+        /* A name comes before a pattern, since Box<char*> is both. */
+        if (!choose_where(graph, names.items[i], is_named) &&
+            !choose_where(graph, names.items[i], matches)) {
+            fprintf(stderr,
+                    "zti: no class is called '%s'; for a part of a name, use '*%s*' or --match\n",
+                    shown(names.items[i]), shown(names.items[i]));
             return false;
         }
     }
-    for (struct node *node = graph->nodes; !names.count && node < graph->nodes + graph->count;
-         node++)
-        node->marks = node->record && filter_accepts(filter, node->record) ? ABOVE : 0;
-    graph_spread(graph, ABOVE, true);
-    graph_spread(graph, BELOW, false);
+    graph_spread(graph, ABOVE, EXCLUDED, true);
+    graph_spread(graph, BELOW, EXCLUDED, false);
     return true;
 }
 
@@ -67,28 +95,62 @@ static struct level level_under(const struct node *node)
     return level;
 }
 
+static size_t count_functions(const zti_vtable *vtable)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < vtable->entry_count; i++)
+        count += zti_vtable_entry(vtable, i)->role == ZTI_ROLE_FUNCTION;
+    return count;
+}
+
+/* What follows a name, in LONGEST_NOTES bytes. */
+static void write_notes(char *notes, const struct node *node, const zti_base *how)
+{
+    const char *derivation = !how || (how->is_public && !how->is_virtual) ? ""
+                             : !how->is_virtual                           ? " [non-public]"
+                             : how->is_public ? " [virtual]"
+                                              : " [virtual, non-public]";
+    const int length =
+        snprintf(notes, LONGEST_NOTES, "%s%s%s", derivation, node->record ? "" : " (imported)",
+                 node->marks & DRAWN ? " (see above)" : "");
+    const size_t count = node->vtable ? count_functions(node->vtable) : 0;
+    if (node->vtable && !(node->marks & DRAWN))
+        snprintf(notes + length, LONGEST_NOTES - (size_t)length, " (%zu slot%s%s)", count,
+                 plural(count), node->vtable->flags & ZTI_VTABLE_OPEN_END ? ", end unknown" : "");
+}
+
+static void print_label(const struct node *node, size_t taken, const struct glyphs *glyphs)
+{
+    const enum style style = node->marks & CHOSEN ? STYLE_BOLD : STYLE_PLAIN;
+    if (!glyphs->width) {
+        print_styled(stdout, style, node->label);
+        return;
+    }
+    const size_t room =
+        glyphs->width > taken + LEAST_NAME_COLUMNS ? glyphs->width - taken : LEAST_NAME_COLUMNS;
+    char *label = shortened(node->label, room, glyphs->ellipsis);
+    print_styled(stdout, style, label);
+    free(label);
+}
+
 /* True if its heirs are still to be drawn: a class with several bases is opened once. */
-static bool print_node(struct node *node, const zti_base *how)
+static bool print_node(struct node *node, const zti_base *how, size_t column,
+                       const struct glyphs *glyphs)
 {
     const bool is_new = !(node->marks & DRAWN);
+    char notes[LONGEST_NOTES];
+    write_notes(notes, node, how);
     node->marks |= DRAWN;
-    print_styled(stdout, node->marks & CHOSEN ? STYLE_BOLD : STYLE_PLAIN, node->label);
-    if (how && (how->is_virtual || !how->is_public))
-        print_styled(stdout, STYLE_DIM,
-                     !how->is_virtual ? " [non-public]"
-                     : how->is_public ? " [virtual]"
-                                      : " [virtual, non-public]");
-    if (!node->record)
-        print_styled(stdout, STYLE_DIM, " (imported)");
-    if (!is_new)
-        print_styled(stdout, STYLE_DIM, " (see above)");
+    print_label(node, column + strlen(notes), glyphs);
+    if (notes[0])
+        print_styled(stdout, STYLE_DIM, notes);
     putchar('\n');
     return is_new;
 }
 
 static void print_tree(struct node *root, struct level *levels, struct glyphs glyphs)
 {
-    print_node(root, NULL);
+    print_node(root, NULL, 0, &glyphs);
     size_t depth = 0;
     levels[depth++] = level_under(root);
     while (depth) {
@@ -102,10 +164,11 @@ static void print_tree(struct node *root, struct level *levels, struct glyphs gl
             continue;
         for (size_t i = 0; i + 1 < depth && i < MOST_INDENTS; i++)
             fputs(levels[i].next == levels[i].end ? "    " : glyphs.through, stdout);
+        size_t column = INDENT * depth;
         if (depth - 1 > MOST_INDENTS)
-            printf("[%zu] ", depth);
+            column = INDENT * (size_t)(MOST_INDENTS + 1) + (size_t)printf("[%zu] ", depth);
         fputs(level->next == level->end ? glyphs.last : glyphs.branch, stdout);
-        if (print_node(edge->heir, edge->how))
+        if (print_node(edge->heir, edge->how, column, &glyphs))
             levels[depth++] = level_under(edge->heir);
     }
 }
@@ -129,8 +192,9 @@ static int compare_labels(const void *left, const void *right)
 static void print_forest(const struct graph *graph)
 {
     const bool has_utf8 = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    const struct glyphs glyphs = has_utf8 ? (struct glyphs){"├── ", "└── ", "│   "}
-                                          : (struct glyphs){"|-- ", "`-- ", "|   "};
+    const struct glyphs glyphs =
+        has_utf8 ? (struct glyphs){"├── ", "└── ", "│   ", "…", terminal_width()}
+                 : (struct glyphs){"|-- ", "`-- ", "|   ", "...", terminal_width()};
     struct level *levels = allocate(graph->count, sizeof *levels);
     struct node **roots = allocate(graph->count, sizeof(struct node *));
     size_t count = 0;
@@ -172,6 +236,9 @@ static void print_dot(const struct graph *graph)
             continue;
         printf("  n%td [label=\"", node - graph->nodes);
         print_dot_label(node->label);
+        if (node->vtable)
+            printf("\\n%zu slot%s", count_functions(node->vtable),
+                   plural(count_functions(node->vtable)));
         printf("\"%s];\n", node->marks & CHOSEN ? ", style=bold"
                            : node->record       ? ""
                                                 : ", style=dashed");

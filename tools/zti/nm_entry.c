@@ -1,5 +1,7 @@
-/* One type_info, in nm's columns, or decoded. */
-#include "nm.h"
+#include "nm_entry.h"
+
+#include "records.h"
+#include "terminal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,13 +29,6 @@ static void print_columns(const struct arguments *arguments, const zti_module *m
     fwrite(columns, 1, (size_t)(end - columns), stdout);
 }
 
-static void print_name(const char *symbol, bool demangle, unsigned flags)
-{
-    char *name = demangle ? demangled(symbol, flags) : NULL;
-    fputs(shown(name ? name : symbol), stdout);
-    free(name);
-}
-
 static bool has_default_version(const zti_typeinfo *record)
 {
     return is_defined_here(record) && !(record->traits & ZTI_OLD_VERSION);
@@ -56,23 +51,38 @@ enum { NAMED_FLAGS = 7 };
 
 static void print_related(const char *label, const char *symbol)
 {
-    printf("    %s ", label);
-    print_name(symbol && symbol[0] ? symbol : "(unknown)", symbol && symbol[0], ZTI_DEMANGLE_TYPE);
+    char *type = symbol && symbol[0] ? demangled(symbol, ZTI_DEMANGLE_TYPE) : NULL;
+    printf("    %s %s", label, type ? shown(type) : "(unknown)");
+    free(type);
 }
 
-static void print_decoding(const zti_typeinfo *record)
+bool print_absence(const zti_typeinfo *record)
 {
-    if (!is_defined_here(record)) {
-        puts(record->traits & ZTI_COPIED ? "    import, by a copy relocation" : "    import");
-        return;
-    }
-    print_related(zti_kind_name(record->kind), record->symbol);
+    const char *reason = record->traits & ZTI_COPIED      ? "import, by a copy relocation"
+                         : !is_defined_here(record)       ? "import"
+                         : record->traits & ZTI_FORWARDED ? "stub; its bytes are in another library"
+                                                          : NULL;
+    if (reason)
+        printf("    %s\n", reason);
+    return reason != NULL;
+}
+
+void print_size_and_linkage(const zti_typeinfo *record)
+{
     if (record->size)
         printf(", %" PRIu64 " bytes", record->size);
     fputs(record->traits & ZTI_UNNAMED    ? ", no symbol"
           : record->traits & ZTI_EXPORTED ? ""
                                           : ", not exported",
           stdout);
+}
+
+void print_decoding(const zti_typeinfo *record)
+{
+    if (print_absence(record))
+        return;
+    print_related(zti_kind_name(record->kind), record->symbol);
+    print_size_and_linkage(record);
     if (record->name &&
         strcmp(record->name + (record->name[0] == '*'), record->symbol + strlen("_ZTI")) != 0)
         printf(", named \"%s\"", shown(record->name));
@@ -99,21 +109,31 @@ static void print_decoding(const zti_typeinfo *record)
     }
 }
 
+static void print_origin(const zti_module *module)
+{
+    if (module->arch)
+        printf("(for architecture %s):", shown(module->arch));
+    printf("%s:", shown(module->path));
+    if (module->member)
+        printf("%s:", shown(module->member));
+}
+
 void print_entry(const struct arguments *arguments, const zti_module *module,
-                 const zti_typeinfo *record)
+                 const zti_typeinfo *record, const char *name)
 {
     if (given(arguments, OPT_FILE_NAME) && !given(arguments, OPT_JUST_SYMBOLS))
-        printf("%s:%s%s", shown(module->path), module->member ? shown(module->member) : "",
-               module->member ? ":" : "");
+        print_origin(module);
     if (!given(arguments, OPT_JUST_SYMBOLS))
         print_columns(arguments, module, record);
-    print_name(record->symbol, given(arguments, OPT_DEMANGLE), 0);
+    if (!name && (record->traits & ZTI_DLLIMPORT))
+        fputs("__imp_", stdout);
+    if (!name && module->symbol_prefix && module->symbol_prefix[0])
+        fputs(module->symbol_prefix, stdout);
+    fputs(shown(name ? name : record->symbol), stdout);
     if (record->version &&
         (given(arguments, OPT_DYNAMIC) || !(record->traits & ZTI_PLAIN_IN_SYMTAB))) {
         fputs(has_default_version(record) ? "@@" : "@", stdout);
         fputs(shown(record->version), stdout);
     }
     putchar_unlocked('\n');
-    if (given(arguments, OPT_LONG))
-        print_decoding(record);
 }

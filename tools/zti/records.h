@@ -25,4 +25,15 @@ static inline const zti_vtable *vtable_of(const zti_typeinfo *head)
     return (const zti_vtable *)head;
 }
 
+/* A zti_kind, or for the head of a vtable, a zti_vtable_kind. */
+static inline unsigned kind_of(const zti_typeinfo *record, bool of_vtables)
+{
+    return of_vtables ? (unsigned)vtable_of(record)->kind : (unsigned)record->kind;
+}
+
+static inline const char *kind_name(unsigned kind, bool of_vtables)
+{
+    return of_vtables ? zti_vtable_kind_name((zti_vtable_kind)kind) : zti_kind_name((zti_kind)kind);
+}
+
 #endif

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
 #include <wctype.h>
@@ -147,6 +148,50 @@ void print_styled(FILE *stream, enum style style, const char *text)
         fputs(shown(text), stream);
     else
         fprintf(stream, "\033[%sm%s\033[0m", codes[style], shown(text));
+}
+
+size_t terminal_width(void)
+{
+    enum { USUAL_WIDTH = 80 };
+    if (!isatty(STDOUT_FILENO))
+        return 0;
+    const char *variable = getenv("COLUMNS");
+    const long wanted = variable ? strtol(variable, NULL, 10) : 0;
+    struct winsize size = {0};
+    if (wanted > 0)
+        return (size_t)wanted;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+}
+
+/* How much of `text`, which is fit to show, takes at most `*columns`; takes that off them. */
+static size_t bytes_within(const char *text, size_t *columns)
+{
+    size_t length = 0;
+    while (text[length]) {
+        wchar_t wide = 0;
+        const size_t size = mbrtowc(&wide, text + length, MB_CUR_MAX, &(mbstate_t){0});
+        const bool is_valid = size <= MB_CUR_MAX && wcwidth(wide) >= 0;
+        const size_t width = is_valid ? (size_t)wcwidth(wide) : 1;
+        if (width > *columns)
+            break;
+        *columns -= width;
+        length += is_valid ? size : 1;
+    }
+    return length;
+}
+
+char *shortened(const char *text, size_t columns, const char *ellipsis)
+{
+    text = shown(text);
+    size_t left = columns;
+    if (!text[bytes_within(text, &left)])
+        return must(strdup(text));
+    bytes_within(ellipsis, &columns);
+    const size_t length = bytes_within(text, &columns);
+    const size_t size = length + strlen(ellipsis) + 1;
+    char *cut = allocate(size, 1);
+    snprintf(cut, size, "%.*s%s", (int)length, text, ellipsis);
+    return cut;
 }
 
 void progress_show(size_t done, zti_strings files)

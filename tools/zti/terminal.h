@@ -23,6 +23,12 @@ enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_YELLOW, STYLE_
 /* Prints `text`, in colour if `stream` is a terminal that wants it. */
 void print_styled(FILE *stream, enum style style, const char *text);
 
+/* The columns of standard output, or 0 if it is no terminal. */
+size_t terminal_width(void);
+
+/* `text` as shown(), cut to end with `ellipsis` if it is wider than `columns`. To be freed. */
+char *shortened(const char *text, size_t columns, const char *ellipsis);
+
 /* Shows how far a run over many files is, on a terminal, until the next output. */
 void progress_show(size_t done, zti_strings files);
 /* The same, where other files are being read too, so that a fault may not be in this one. */

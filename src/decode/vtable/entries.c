@@ -74,9 +74,9 @@ bool make_entries(struct survey *survey, struct vtable *vtable)
     for (size_t i = 0; i < group->words.count; i++)
         if (!check_word(survey, vtable, &group->words.items[i], i * group->width))
             return false;
+    /* Such as a placeholder, in a program that has no runtime. */
     if (!group->tables.count)
-        return bad_input(survey->decoder->error, "%.200s is not laid out as a vtable is",
-                         vtable->info.head.symbol);
+        return true;
     zti_entry *entries = new_entries(survey, vtable, group->words.count);
     if (!entries)
         return false;

@@ -18,7 +18,7 @@ static bool add_named_sites(struct survey *survey)
         const uint64_t place = decoder->vtable_places.items[i];
         if (place == NO_PLACE || !is_own(&vtable->head) || vtable->kind == ZTI_VTT)
             continue;
-        if (vtable->head.size > image_room(decoder->image, place))
+        if (!image_holds(decoder->image, place, vtable->head.size))
             return runs_past_section(decoder, vtable->head.symbol);
         if (!add_site(survey, (struct site){place, place + vtable->head.size, .vtable = i,
                                             .flags = survey->is_relative ? ZTI_VTABLE_RELATIVE : 0,

@@ -180,14 +180,15 @@ struct matching {
     struct survey *survey;
     const struct table *table;
     struct vbases vbases;
-    bool is_placed[MOST_VIRTUAL_BASES];
+    uint16_t ends[MOST_VIRTUAL_BASES]; /* the slot of each plus one, or 0 */
     bool is_vbase[MOST_OFFSETS];
     size_t reach;
 };
 
 static void place_vbase(struct matching *matching, size_t vbase, size_t slot)
 {
-    matching->is_placed[vbase] = matching->is_vbase[slot] = true;
+    matching->ends[vbase] = (uint16_t)(slot + 1);
+    matching->is_vbase[slot] = true;
     matching->reach = slot >= matching->reach ? slot + 1 : matching->reach;
 }
 
@@ -212,18 +213,33 @@ static int64_t offset_at_slot(const struct matching *matching, size_t slot)
     return offset_in(matching->survey, matching->table, -((int64_t)slot + 3) * width);
 }
 
-/* The rest are known by their values. */
+static bool try_slot(struct matching *matching, size_t vbase, size_t slot)
+{
+    const uint64_t value =
+        (uint64_t)matching->vbases.items[vbase]->offset - (uint64_t)matching->table->offset;
+    if (slot >= MOST_OFFSETS || matching->is_vbase[slot] ||
+        (uint64_t)offset_at_slot(matching, slot) != value)
+        return false;
+    place_vbase(matching, vbase, slot);
+    return true;
+}
+
+/*
+ * The rest are known by their values, which a vcall offset may share. Each follows the base before
+ * it, unless one of the two came with a primary base.
+ */
 static void place_by_value(struct matching *matching, size_t vbase)
 {
-    const struct subobject *subobject = matching->vbases.items[vbase];
-    const int64_t value =
-        (int64_t)((uint64_t)subobject->offset - (uint64_t)matching->table->offset);
+    size_t next = 0;
+    for (size_t i = 0; i < vbase; i++)
+        next = matching->ends[i] > next ? matching->ends[i] : next;
+    if ((vbase && try_slot(matching, vbase, matching->ends[vbase - 1])) ||
+        try_slot(matching, vbase, next))
+        return;
     const size_t most = matching->reach + matching->vbases.count;
-    for (size_t slot = 0; slot < most && slot < MOST_OFFSETS; slot++)
-        if (!matching->is_vbase[slot] && offset_at_slot(matching, slot) == value) {
-            place_vbase(matching, vbase, slot);
+    for (size_t slot = 0; slot < most; slot++)
+        if (try_slot(matching, vbase, slot))
             return;
-        }
     matching->vbases.is_whole = false;
 }
 
@@ -248,7 +264,7 @@ struct vbase_offsets find_vbase_offsets(struct survey *survey, const struct tabl
             group->subobjects.items[i].offset == table->offset)
             place_direct_vbases(&matching, group->subobjects.items[i].type);
     for (size_t i = 0; i < matching.vbases.count; i++)
-        if (!matching.is_placed[i] && matching.vbases.items[i]->has_offset)
+        if (!matching.ends[i] && matching.vbases.items[i]->has_offset)
             place_by_value(&matching, i);
     if (entries)
         mark_offsets(&matching, entries);

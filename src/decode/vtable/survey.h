@@ -141,6 +141,12 @@ static inline bool may_be_offset(const struct word *word)
     return word->kind == WORD_NUMBER || (word->kind == WORD_DATA && word->number);
 }
 
+static inline bool image_holds(const struct image *image, uint64_t place, uint64_t size)
+{
+    const struct region *region = image_region(image, place);
+    return !size || (region && size <= region->size - (place - region->place));
+}
+
 static inline uint64_t address_of_place(const struct image *image, uint64_t place)
 {
     return image_is_object(image) ? place & UINT32_MAX : place;

@@ -38,12 +38,16 @@ static bool starts_table(const struct group *group)
                        : word->symbol == first->symbol && word->place == first->place;
 }
 
-static bool belongs(const struct survey *survey, const struct word *word)
+static bool belongs(struct survey *survey, const struct word *word)
 {
     const struct group *group = &survey->group;
     if (word->kind == WORD_TYPE_INFO)
         return starts_table(group) && (!group->tables.count || word[-1].number);
-    return word->kind == WORD_FUNCTION ? may_be_virtual(survey, word) : may_be_offset(word);
+    if (word->kind == WORD_FUNCTION)
+        return may_be_virtual(survey, word);
+    return word->kind == WORD_NUMBER ||
+           (may_be_offset(word) && section_around(survey, word->place).place !=
+                                       section_around(survey, group->place).place);
 }
 
 static bool read_words(struct survey *survey, const struct site *site)

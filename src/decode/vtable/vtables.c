@@ -80,7 +80,7 @@ static bool read_site(struct survey *survey, struct site *site)
     group->is_whole = !(site->flags & ZTI_VTABLE_OPEN_END);
     if (!make_entries(survey, vtable))
         return false;
-    site->point = place_of_word(group, group->tables.items[0].point);
+    site->point = group->tables.count ? place_of_word(group, group->tables.items[0].point) : 0;
     site->type = vtable->info.typeinfo = group->type;
     site->class_count = group->subobjects.count;
     vtable->info.flags |= site->flags;

@@ -88,7 +88,7 @@ static bool take_named(struct survey *survey, size_t number)
     struct decoder *decoder = survey->decoder;
     zti_vtable *vtt = &decoder->module->vtables.items[number].info;
     const uint64_t start = decoder->vtable_places.items[number];
-    if (vtt->head.size > image_room(decoder->image, start))
+    if (!image_holds(decoder->image, start, vtt->head.size))
         return runs_past_section(decoder, vtt->head.symbol);
     uint64_t point = 0;
     struct site *whole = site_behind(survey, start, &point);

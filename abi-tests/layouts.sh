@@ -1,0 +1,51 @@
+# Holding `zti nm --vtables` to the compilers' own layouts of seeded hierarchies.
+# shellcheck shell=bash
+
+FIRST_SEED=${ZTI_FIRST_SEED:-1}
+
+# hierarchies COUNT: writes h.cc.
+hierarchies() { awk -v first="$FIRST_SEED" -v count="${ZTI_SEEDS:-$1}" -f "$TESTS/hierarchies.awk" >h.cc; }
+
+# with_clang TRIPLE OPTION...: compiles h.o, and leaves its layouts in the file expected.
+with_clang() {
+    COMPILER=clang
+    "$CLANGXX" --target="$1" "${@:2}" -w -c h.cc -Xclang -fdump-vtable-layouts >clang.dump
+    awk -f "$TESTS/layouts.awk" clang.dump >expected
+}
+
+# with_gcc TRIPLE OPTION...: the same.
+with_gcc() {
+    COMPILER=gcc
+    local triple=$1
+    # Clang has no HPPA, and only the roles are taken from it.
+    "$CLANGXX" --target="${triple/hppa/i686}" -w -fforce-emit-vtables -S -emit-llvm -o /dev/null h.cc -Xclang -fdump-vtable-layouts >clang.dump
+    "$triple-g++-12" "${@:2}" -w -c h.cc -fdump-lang-class=gcc.dump
+    awk -f "$TESTS/layouts.awk" clang.dump gcc.dump >expected
+}
+
+# check_layouts FILE: each vtable that FILE has a symbol for is as expected, entry for entry. A zero
+# that zti calls unsure may be either kind, but few may be so.
+check_layouts() {
+    zti nm --vtables --json "$1" >vtables.json
+    jq -r --arg compiler "$COMPILER" -f "$TESTS/layouts.jq" vtables.json | sort >found
+    "llvm-nm-$LLVM" -j --defined-only "$1" | sed -n 's/^_*\(_ZT[VTC]7H[^.]*\)$/\1/p' >symbols
+    awk 'FILENAME == "symbols" { wanted[$1]; next }
+         FILENAME == "found" { if ($NF == "?") unsure[$1, $2] = $0; next }
+         $1 in wanted { print ($1, $2) in unsure && /null$|offset 0$/ ? unsure[$1, $2] : $0 }' \
+        symbols found expected | sort >wanted
+    [ "$(wc -l <wanted)" -ge 100 ] || fail "$1: too few entries to compare"
+    same "$1: entries" "$(cat found)" "$(cat wanted)"
+    [ $(($(grep -c '?$' found || true) * 20)) -le "$(wc -l <found)" ] || fail "$1: too many entries are unsure"
+}
+
+# Without the names of functions, and with a zero as a zero whatever its role.
+nameless_layouts() {
+    zti nm --vtables --json "$1" | jq -r '.vtables[] | select(.defined and (.symbol | index("7H")))
+        | "\(.symbol) \(.address) \(.size) \([.entries[] | .value // .address // 0] | tostring)"' | sort
+}
+
+# check_stripped FILE: stripping loses no vtable, and moves neither end of one.
+check_stripped() {
+    "llvm-strip-$LLVM" "$1" -o stripped
+    same "$1, stripped" "$(nameless_layouts stripped)" "$(nameless_layouts "$1")"
+}

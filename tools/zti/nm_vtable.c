@@ -1,0 +1,162 @@
+#include "nm_vtable.h"
+
+#include "nm_entry.h"
+#include "records.h"
+#include "terminal.h"
+#include "vtable_names.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { OFFSET_COLUMNS = 10, LABEL_COLUMNS = 15, LONGEST_START = 96 };
+
+/* An inherited function fills a slot in many vtables, and is made fit to show only once. */
+struct spellings {
+    struct spelling {
+        const char *symbol;
+        char *copy; /* NULL if the symbol itself will do */
+        size_t length;
+    } *items;
+    size_t count; /* a power of two */
+    bool demangle;
+};
+
+static struct spelling spelling_of(const struct spellings *spellings, const char *symbol)
+{
+    const uint64_t hash = (uintptr_t)symbol * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    struct spelling *known = &spellings->items[hash & (spellings->count - 1)];
+    if (known->symbol == symbol)
+        return *known;
+    /* A bare word such as "f" would be taken for the code of a type. */
+    char *name = spellings->demangle && strncmp(symbol, "_Z", 2) == 0 ? demangled(symbol, 0) : NULL;
+    const char *text = shown(name ? name : symbol);
+    free(known->copy);
+    *known = (struct spelling){symbol, text == symbol ? NULL : must(strdup(text)), strlen(text)};
+    free(name);
+    return *known;
+}
+
+/* These run for every slot, and printf would take longer than all the rest. */
+static char *put_digits(char *out, uint64_t number, unsigned base, size_t columns)
+{
+    char digits[sizeof "18446744073709551615"];
+    char *first = digits + sizeof digits;
+    do {
+        *--first = "0123456789abcdef"[base == 16 ? number % 16 : number % 10];
+        number = base == 16 ? number / 16 : number / 10;
+    } while (number);
+    const size_t length = (size_t)(digits + sizeof digits - first);
+    out += length < columns ? columns - length : 0;
+    memcpy(out, first, length);
+    return out + length;
+}
+
+static char *put_word(char *out, const char *word)
+{
+    while (*word)
+        *out++ = *word++;
+    return out;
+}
+
+static const char *label_of(const zti_entry *entry)
+{
+    if (!entry->flags || entry->flags == ZTI_ENTRY_HAS_ADDRESS)
+        return zti_role_name(entry->role);
+    return entry->flags & ZTI_ENTRY_PURE      ? "pure virtual"
+           : entry->flags & ZTI_ENTRY_DELETED ? "deleted"
+           : entry->flags & ZTI_ENTRY_THUNK   ? "thunk"
+           : entry->flags & ZTI_ENTRY_VBASE   ? "vbase offset"
+           : entry->flags & ZTI_ENTRY_VCALL   ? "vcall offset"
+                                              : zti_role_name(entry->role);
+}
+
+/* All but the name of what it points at. */
+static void print_start(const zti_entry *entry)
+{
+    char line[LONGEST_START];
+    memset(line, ' ', sizeof line);
+    char *end = put_digits(line, entry->offset, 10, OFFSET_COLUMNS) + strlen("  ");
+    put_word(end, label_of(entry));
+    end += LABEL_COLUMNS;
+    if (entry->role == ZTI_ROLE_OFFSET || entry->role == ZTI_ROLE_OFFSET_TO_TOP)
+        end =
+            put_digits(put_word(end, entry->value < 0 ? "-" : ""),
+                       entry->value < 0 ? -(uint64_t)entry->value : (uint64_t)entry->value, 10, 0);
+    else if (!entry->symbol && (entry->flags & ZTI_ENTRY_HAS_ADDRESS))
+        end = put_digits(put_word(end, "0x"), entry->address, 16, 0);
+    else if (!entry->symbol)
+        end = put_word(end, "null");
+    fwrite(line, 1, (size_t)(end - line), stdout);
+}
+
+static void print_slot(const struct spellings *spellings, const zti_entry *entry)
+{
+    print_start(entry);
+    if (entry->symbol) {
+        const struct spelling name = spelling_of(spellings, entry->symbol);
+        fwrite(name.copy ? name.copy : name.symbol, 1, name.length, stdout);
+    }
+    if (entry->symbol && entry->role == ZTI_ROLE_VPTR)
+        printf(" + %" PRId64, entry->value);
+    if (entry->flags & ZTI_ENTRY_FOLDED)
+        fputs(" (or another function with the same code)", stdout);
+    if (entry->flags & ZTI_ENTRY_UNSURE)
+        fputs(entry->role == ZTI_ROLE_OFFSET ? " (or a null function)" : " (or an offset of 0)",
+              stdout);
+    putchar_unlocked('\n');
+}
+
+static void print_slots(const struct spellings *spellings, const zti_vtable *vtable)
+{
+    if (print_absence(&vtable->head))
+        return;
+    fputs(vtable->flags & ZTI_VTABLE_RELATIVE ? "    relative " : "    ", stdout);
+    fputs(zti_vtable_kind_name(vtable->kind), stdout);
+    print_size_and_linkage(&vtable->head);
+    putchar_unlocked('\n');
+    if (vtable->head.size && !(vtable->flags & ZTI_VTABLE_HAS_ENTRIES))
+        puts("    no entries: it is not laid out as a vtable is");
+    if (vtable->flags & ZTI_VTABLE_OPEN_START)
+        puts("    start unknown: nothing shows how many offsets come first");
+    for (size_t i = 0; i < vtable->entry_count; i++)
+        print_slot(spellings, zti_vtable_entry(vtable, i));
+    if (vtable->flags & ZTI_VTABLE_OPEN_END)
+        puts("    end unknown: nothing shows which slot is the last");
+}
+
+void print_vtables(const struct arguments *arguments, const zti_module *module,
+                   const zti_typeinfo *const *heads, size_t count)
+{
+    struct spellings spellings = {NULL, 1, given(arguments, OPT_DEMANGLE)};
+    while (given(arguments, OPT_LONG) && spellings.count < (spellings.demangle ? 8 : 1) * count)
+        spellings.count *= 2;
+    spellings.items = allocate(spellings.count, sizeof *spellings.items);
+    for (size_t i = 0; i < count; i++) {
+        char *name = spellings.demangle ? spell_vtable(vtable_of(heads[i]), false) : NULL;
+        print_entry(arguments, module, heads[i], name);
+        free(name);
+        if (given(arguments, OPT_LONG))
+            print_slots(&spellings, vtable_of(heads[i]));
+    }
+    for (size_t i = 0; i < spellings.count; i++)
+        free(spellings.items[i].copy);
+    free(spellings.items);
+}
+
+const zti_vtable **vtables_by_class(const zti_module *module)
+{
+    const zti_vtable **vtables = allocate(module->typeinfo_count, sizeof(zti_vtable *));
+    const zti_vtable *vtable = NULL;
+    for (size_t i = 0; (vtable = zti_module_vtable(module, i)); i++)
+        if (vtable->kind == ZTI_VTABLE && vtable->typeinfo)
+            vtables[vtable->typeinfo - module->typeinfos] = vtable;
+    return vtables;
+}
+
+void print_vtable_place(const zti_vtable *vtable)
+{
+    printf("    vtable at 0x%" PRIx64, vtable->head.address);
+    print_size_and_linkage(&vtable->head);
+    puts(vtable->flags & ZTI_VTABLE_OPEN_END ? ", end unknown" : "");
+}
