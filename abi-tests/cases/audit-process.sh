@@ -94,6 +94,12 @@ scenario_key_function() {
     quiet host --global liberror.so --plugin liba.so libb.so
 }
 
+scenario_extensions_named_plainly() {
+    side a "$LIBCXX"; side b "$LIBCXX"; quiet liba.so libb.so
+    for name in a b; do side $name "$LIBCXX" -Wl,--defsym=JNI_OnLoad=throw_$name; done
+    expect 0 zti audit liba.so libb.so; says 'warning: split-identity'; says 'say so with --plugin'; says ^WARN
+}
+
 scenario_program_must_export() {
     side a "$LIBCXX"; side b "$LIBCXX"
     owner() { $LIBCXX "$FIXTURES/host.cc" -DTYPE=Error -DTHROW=t -DCATCH=c "$FIXTURES/thrower.cc" "$@" -o owner; }

@@ -238,26 +238,6 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
                     READ_REGULAR, &cache->runtimes, error);
 }
 
-bool cached_file_load_contents(struct cached_file *cached, zti_error *error)
-{
-    zti_file *file = cached->file;
-    for (size_t i = 0; !cached->deep && i < file->modules.count; i++) {
-        struct module *module = &file->modules.items[i];
-        if (!module_load_contents(module, error))
-            return fail_in(error, module_name(&file->arena, module));
-    }
-    cached->deep = true;
-    return true;
-}
-
-bool cached_file_load_vtables(struct cached_file *cached, const struct module *module,
-                              zti_error *error)
-{
-    zti_file *file = cached->file;
-    return module_load_vtables(&file->modules.items[module - file->modules.items], error) ||
-           fail_in(error, module_name(&file->arena, module));
-}
-
 void file_cache_close(struct file_cache *cache)
 {
     for (size_t i = 0; i < cache->all.count; i++)

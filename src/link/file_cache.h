@@ -8,7 +8,6 @@
 struct cached_file {
     zti_file *file;
     size_t number; /* its place in the cache */
-    bool deep;     /* read in full, not only for its symbols */
 };
 
 typedef VEC(struct cached_file *) cached_vec;
@@ -50,13 +49,6 @@ bool file_cache_holds_only_linked(const struct file_cache *cache);
 
 /* Asks the compiler, once, and reads its runtime into `runtimes`. */
 bool file_cache_ask_driver(struct file_cache *cache, zti_error *error);
-
-/* Reads again, in full, what was read for its symbols. */
-bool cached_file_load_contents(struct cached_file *cached, zti_error *error);
-
-/* Of one of its modules. */
-bool cached_file_load_vtables(struct cached_file *cached, const struct module *module,
-                              zti_error *error);
 
 static inline void show_progress(const struct file_cache *cache, size_t done, zti_strings files)
 {

@@ -1,5 +1,6 @@
 /* zti_audit: each program is a process of its own; anything else is one link. */
 #include "jobs/audit/diagnose.h"
+#include "jobs/audit/extensions.h"
 #include "jobs/audit/identity/identity.h"
 #include "jobs/audit/trust.h"
 
@@ -136,7 +137,8 @@ static bool audit_files(struct file_cache *cache, struct report *report, zti_err
         (programs > 1
              ? audit_each_program(&audit, error)
              : audit_link_map(&audit, (struct link_map_options){.root = program}, error)) &&
-        audit_other_targets(&audit, error);
+        audit_other_targets(&audit, error) &&
+        (programs || !only_linked || check_extensions(cache, report, error));
     free(audit.is_judged);
     names_free(&audit.said);
     return ok;

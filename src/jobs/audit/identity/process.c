@@ -111,6 +111,8 @@ static void assign_sides(struct process *process)
                                          : linked_family(module_of(loaded));
         member->side = 2 * (member->runtime ? member->runtime->number + 1 : 0) +
                        (is_mixed && member->headers == HEADERS_LIBCXX);
+        process->sides[member->side].compares_addresses |=
+            runtime_compares_addresses(member) || member->headers == HEADERS_LIBCXX;
     }
 }
 
@@ -123,11 +125,10 @@ bool process_open(struct process *process, struct link_map *map, struct report *
         .report = report,
         .members = calloc(count, sizeof *process->members),
         .compares_addresses = address_comparing_runtime(map) != NULL,
-        .firsts = calloc(count, 2 * sizeof *process->firsts),
-        .rounds = calloc(count, 2 * sizeof *process->rounds),
+        .sides = calloc(count, 2 * sizeof *process->sides),
         .error = error,
     };
-    if (!process->members || !process->firsts || !process->rounds)
+    if (!process->members || !process->sides)
         return no_memory(error);
     for (size_t i = 0; i < map->modules.count; i++)
         if (module_is_linked(module_of(map->modules.items[i]))) {
@@ -147,15 +148,14 @@ void process_close(struct process *process)
         names_free(&process->members[i].plain_functions.names);
     }
     free(process->members);
-    free(process->firsts);
-    free(process->rounds);
+    free(process->sides);
 }
 
 struct view first_on_side(struct process *process, struct view view)
 {
-    const size_t side = member_of(process, view.copy->loaded)->side;
-    if (process->rounds[side] != process->round)
-        process->firsts[side] = view;
-    process->rounds[side] = process->round;
-    return process->firsts[side];
+    struct side *side = &process->sides[member_of(process, view.copy->loaded)->side];
+    if (side->round != process->round)
+        side->first = view;
+    side->round = process->round;
+    return side->first;
 }

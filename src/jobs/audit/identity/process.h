@@ -28,13 +28,19 @@ struct view {
     const struct occurrence *copy, *identity;
 };
 
+struct side {
+    bool compares_addresses; /* some module on it does */
+    struct view first;
+    size_t round; /* in which `first` was set */
+};
+
 struct process {
     struct link_map *map;
     struct report *report;
     struct member *members;  /* by module number */
     bool compares_addresses; /* some module does */
-    struct view *firsts;     /* by side */
-    size_t *rounds, round;   /* by side: the round in which its first was set */
+    struct side *sides;
+    size_t round;
     zti_error *error;
     bool has_failed; /* and `error` is set; checks run on, and it is tested at the end */
 };

@@ -19,8 +19,11 @@ static const struct loaded_module *owner_of(struct view view)
 
 static void add_view(struct process *process, struct split *split, struct view view)
 {
+    const struct member *member = member_of(process, view.copy->loaded);
+    if (!process->sides[member->side].compares_addresses)
+        return;
     const struct view first = first_on_side(process, view);
-    split->has_libcxx_code |= member_of(process, view.copy->loaded)->headers == HEADERS_LIBCXX;
+    split->has_libcxx_code |= member->headers == HEADERS_LIBCXX;
     if (owner_of(first) == owner_of(view) ||
         !have_same_shape(first.copy->record, view.copy->record))
         return;
