@@ -11,8 +11,8 @@ odd_object() {
         '_ZTI1A: .quad _ZTVN10__cxxabiv117__class_type_infoE+8, 0' \
         '_ZTIP1A: .quad _ZTVN10__cxxabiv119__pointer_type_infoE+16, name, 1, _ZTI1A+4' \
         'name: .asciz "P1\xe9\\x41"' | as -o odd.o
-    g++ -fPIC -xc++ -c - -o one.o <<<'struct Opaque; namespace { struct N { virtual ~N() {} }; }
-        void *one() { throw (Opaque *)new N; }'
+    g++ -fPIC -xc++ -c - -o one.o -include typeinfo <<<'struct Opaque; namespace { struct N { virtual ~N() {} }; }
+        const void *one[] = {&typeid(Opaque *), new N};'
     g++ -fPIC -xc++ -c - -o two.o <<<'namespace { struct N { virtual void f() {} }; } void *two() { return new N; }'
     ld -r odd.o one.o two.o -o "$1"
 }
