@@ -1,7 +1,43 @@
 #include "changes.h"
 #include "reports.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+
+struct input {
+    const char *path, *arch;
+    zti_file *file;
+    zti_error error;
+};
+
+static void *read_input(void *argument)
+{
+    struct input *input = argument;
+    input->file = zti_file_read_arch(input->path, input->arch, ZTI_READ_MAPPED | ZTI_READ_VTABLES,
+                                     &input->error);
+    return NULL;
+}
+
+static bool is_large(const char *path)
+{
+    enum { WORTH_A_THREAD = 8 << 20 };
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size >= WORTH_A_THREAD;
+}
+
+/* Reading is most of the work, so two large files are read at once. */
+static void read_both(struct input inputs[2])
+{
+    pthread_t thread;
+    const bool is_parallel = is_large(inputs[0].path) && is_large(inputs[1].path) &&
+                             pthread_create(&thread, NULL, read_input, &inputs[0]) == 0;
+    if (!is_parallel)
+        read_input(&inputs[0]);
+    read_input(&inputs[1]);
+    if (is_parallel)
+        pthread_join(thread, NULL);
+}
 
 static char *message_of(const zti_change *change)
 {
@@ -45,21 +81,22 @@ static enum exit_status run(const struct arguments *arguments)
     const zti_diff_options options = {given(arguments, OPT_BREAKING), arguments->values[OPT_ALLOW]};
     if (!check_output_options(arguments))
         return EXIT_TROUBLE;
-    zti_error errors[2];
-    const char *failures[COUNT_OF(errors)];
+    struct input inputs[] = {{paths.items[0], value_of(arguments, OPT_ARCH)},
+                             {paths.items[1], value_of(arguments, OPT_ARCH)}};
+    read_both(inputs);
+    const char *failures[COUNT_OF(inputs)];
     size_t failed = 0;
-    zti_file *files[2] = {NULL, NULL};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        progress_show(i, paths);
-        files[i] = zti_file_read_arch(paths.items[i], value_of(arguments, OPT_ARCH),
-                                      ZTI_READ_MAPPED | ZTI_READ_VTABLES, &errors[failed]);
-        failed += !files[i];
-    }
-    zti_changes *changes = failed ? NULL : zti_diff_with(files[0], files[1], &options, &errors[0]);
-    failed += !failed && !changes;
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        if (!inputs[i].file)
+            failures[failed++] = inputs[i].error.message;
+    zti_error error;
+    zti_changes *changes =
+        failed ? NULL : zti_diff_with(inputs[0].file, inputs[1].file, &options, &error);
+    if (!failed && !changes)
+        failures[failed++] = error.message;
     enum exit_status status = changes && count_unallowed(changes) ? EXIT_FINDINGS : EXIT_CLEAN;
     for (size_t i = 0; i < failed; i++)
-        status = complain(failures[i] = errors[i].message);
+        status = complain(failures[i]);
     if (changes && given(arguments, OPT_JSON))
         print_changes_json(changes);
     else if (changes && !machine_output(arguments))
@@ -67,8 +104,8 @@ static enum exit_status run(const struct arguments *arguments)
     if (given(arguments, OPT_JUNIT))
         status = worse(status, write_cases(arguments, changes, (zti_strings){failures, failed}));
     zti_changes_free(changes);
-    zti_file_free(files[0]);
-    zti_file_free(files[1]);
+    zti_file_free(inputs[0].file);
+    zti_file_free(inputs[1].file);
     return status;
 }
 

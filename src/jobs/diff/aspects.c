@@ -37,11 +37,6 @@ static void describe_version(const struct description *description, const struct
         buffer_add_text(description->out, " (not the default)");
 }
 
-static void describe_export(const struct description *description, const struct copy *copy)
-{
-    buffer_add_text(description->out, copy->traits & ZTI_EXPORTED ? "exported" : "hidden");
-}
-
 static void describe_bases(const struct description *description, const struct copy *copy)
 {
     struct buffer *out = description->out;
@@ -178,25 +173,47 @@ static bool loses_version(const struct pair *pair)
     return false;
 }
 
+/* Thousands of symbols may share a version, so its words are kept once. */
+static size_t keep_words(struct comparison *comparison, const char **words)
+{
+    size_t number = names_find(&comparison->numbered, *words);
+    if (number == NOT_FOUND)
+        number = number_for(comparison, arena_copy(comparison->arena, *words));
+    *words = number == NOT_FOUND ? "" : comparison->numbered.list.items[number];
+    return number;
+}
+
+static bool has_one_copy_each(const struct pair *pair)
+{
+    return !pair->sides[OLD]->next && !pair->sides[NEW]->next;
+}
+
 void compare_linkage(struct comparison *comparison, struct pair *pair)
 {
+    const uint32_t traits = pair->sides[OLD]->traits ^ pair->sides[NEW]->traits;
+    if (has_one_copy_each(pair) && !(traits & (ZTI_EXPORTED | ZTI_OLD_VERSION)) &&
+        same(pair->sides[OLD]->version, pair->sides[NEW]->version))
+        return;
     zti_change change = {"changed", .field = "export"};
-    const size_t rank = any_copy(pair)->record ? 0 : 1;
-    if (both_record(comparison, RECORDS_CONTENTS) &&
-        differs(comparison, pair, describe_export, &change)) {
+    struct cause cause = {CAUSE_VERSION};
+    if (both_record(comparison, RECORDS_CONTENTS) && (traits & ZTI_EXPORTED)) {
+        change.before = is_public(pair) ? "exported" : "hidden";
+        change.after = is_public(pair) ? "hidden" : "exported";
         change.breaking = is_needed(comparison, pair);
-        add_change(comparison, pair, change,
-                   arena_format(&comparison->scratch, "%s %s", change.after,
-                                name_in(any_copy(pair)->symbol)),
-                   rank);
+        cause = (struct cause){
+            CAUSE_EXPORT,
+            {number_for(comparison, type_of_pair(comparison, pair)), is_public(pair)}};
     } else if (both_record(comparison, RECORDS_VERSIONS) &&
                differs(comparison, pair, describe_version, &change)) {
         change.change = "moved";
         change.field = "version";
         change.breaking = is_public(pair) && loses_version(pair);
-        add_change(comparison, pair, change,
-                   arena_format(&comparison->scratch, "@%s@%s", change.before, change.after), rank);
+        cause.numbers[OLD] = keep_words(comparison, &change.before);
+        cause.numbers[NEW] = keep_words(comparison, &change.after);
+    } else {
+        return;
     }
+    add_change(comparison, pair, change, cause, any_copy(pair)->record ? 0 : 1);
 }
 
 /* True if the field changed. */
@@ -207,12 +224,26 @@ static bool compare_field(struct comparison *comparison, struct pair *pair, cons
     if (!differs(comparison, pair, describe, &change))
         return false;
     change.breaking = is_public(pair);
-    add_change(comparison, pair, change, NULL, 0);
+    change.before = arena_copy(comparison->arena, change.before);
+    change.after = arena_copy(comparison->arena, change.after);
+    add_change(comparison, pair, change, (struct cause){CAUSE_ITS_OWN}, 0);
     return true;
+}
+
+/* Most type_info are classes that did not change, and need no words to show it. */
+static bool are_one_class(const zti_typeinfo *a, const zti_typeinfo *b)
+{
+    return a->kind == b->kind && (a->kind == ZTI_KIND_CLASS || a->kind == ZTI_KIND_SI_CLASS) &&
+           !((a->traits | b->traits) & ZTI_ODD_VPTR) && a->size == b->size &&
+           same(a->name, b->name) && a->base_count == b->base_count && a->base_count <= 1 &&
+           (!a->base_count || equal(a->bases[0].symbol, b->bases[0].symbol));
 }
 
 void compare_fields(struct comparison *comparison, struct pair *pair)
 {
+    if (has_one_copy_each(pair) &&
+        are_one_class(pair->sides[OLD]->record, pair->sides[NEW]->record))
+        return;
     compare_field(comparison, pair, "name", describe_name);
     /* Other bases bring another kind and other flags with them. */
     if (compare_field(comparison, pair, "bases", describe_bases))

@@ -19,8 +19,8 @@ const char *type_of_pair(struct comparison *comparison, struct pair *pair)
     if (pair->type)
         return pair->type;
     const char *symbol = any_copy(pair)->symbol;
-    struct pair *class = related_pair(comparison, INFO_PREFIX, symbol);
-    const char *spelled = class ? NULL : strstr(symbol, " for ");
+    struct pair *class = pair->class;
+    const char *spelled = symbol[0] == '_' ? NULL : strstr(symbol, " for ");
     if (class && class != pair)
         pair->type = type_of_pair(comparison, class);
     else if (spelled)
@@ -30,36 +30,32 @@ const char *type_of_pair(struct comparison *comparison, struct pair *pair)
     return pair->type;
 }
 
-static const char *keep(struct comparison *comparison, const char *text)
+size_t number_for(struct comparison *comparison, const char *text)
 {
-    return text ? arena_copy(comparison->arena, text) : NULL;
+    const size_t number = names_add(&comparison->numbered, text);
+    comparison->scratch.failed |= number == NOT_FOUND;
+    return number;
 }
 
 void add_change(struct comparison *comparison, struct pair *pair, zti_change change,
-                const char *cause, size_t rank)
+                struct cause cause, size_t rank)
 {
     if (comparison->breaking_only && !change.breaking)
         return;
-    const size_t count = comparison->found.count;
-    const char *last = count ? comparison->found.items[count - 1].change.symbol : NULL;
-    const char *symbol = any_copy(pair)->symbol;
-    change.symbol = same(last, symbol) ? last : keep(comparison, symbol);
-    change.arch = comparison->arch;
+    if (!pair->symbol)
+        pair->symbol = arena_copy(comparison->arena, any_copy(pair)->symbol);
+    change.symbol = pair->symbol;
     change.type = type_of_pair(comparison, pair);
-    change.before = keep(comparison, change.before);
-    change.after = keep(comparison, change.after);
-    change.subject = keep(comparison, change.subject);
-    change.function = keep(comparison, change.function);
-    const struct found_change found = {
-        change, cause ? names_add(&comparison->causes, cause) : NOT_FOUND, rank};
+    change.arch = comparison->arch;
     comparison->scratch.failed |=
-        (cause && found.cause == NOT_FOUND) || !VEC_PUSH(&comparison->found, found);
+        !VEC_PUSH(&comparison->found, ((struct found_change){change, cause, rank}));
 }
 
 void comparison_free(struct comparison *comparison)
 {
     names_free(&comparison->symbols);
-    names_free(&comparison->causes);
+    names_free(&comparison->numbered);
+    free(comparison->slot_places.items);
     functions_free(&comparison->functions);
     free(comparison->pairs.items);
     free(comparison->found.items);

@@ -20,14 +20,34 @@ struct copy {
 
 struct pair {
     const struct copy *sides[2];
-    const char *type; /* spelled on demand */
-    bool has_heirs;   /* in the old file; of a type_info */
+    struct pair *class;        /* of the type_info that the symbol is or goes with, or NULL */
+    const char *symbol, *type; /* in the result's arena, once they were needed */
+    bool has_heirs;            /* in the old file; of a type_info */
+};
+
+/* Changes are of one cause if they have the same kind and numbers, whose meaning is the kind's. */
+struct cause {
+    enum {
+        CAUSE_ITS_OWN,
+        CAUSE_CAME,
+        CAUSE_WENT,
+        CAUSE_EXPORT,
+        CAUSE_VERSION,
+        CAUSE_LAYOUT,
+        CAUSE_OVERRIDE,
+        CAUSE_MOVE,
+        CAUSE_SHIFT,
+        CAUSE_SLOT_CAME,
+        CAUSE_SLOT_WENT,
+    } kind;
+    size_t numbers[3];
 };
 
 /* Changes of one cause are shown as one: that of the lowest rank. */
 struct found_change {
     zti_change change;
-    size_t cause, rank;
+    struct cause cause;
+    size_t rank;
 };
 
 struct comparison {
@@ -43,7 +63,8 @@ struct comparison {
     struct arena *arena; /* the result's */
     struct arena scratch;
     VEC(struct found_change) found;
-    struct names causes;
+    struct names numbered;
+    string_vec slot_places; /* "slot 0" and so on */
     struct functions functions;
     struct buffer texts[2]; /* of an aspect, on each side */
     size_t undecided;
@@ -64,10 +85,12 @@ struct pair *related_pair(struct comparison *comparison, const char *prefix, con
 
 const char *type_of_pair(struct comparison *comparison, struct pair *pair);
 
-/* Fills in the symbol and the type, and copies the texts. A NULL `cause` is shared with no other.
- */
+/* The same for the same text, which must last as long as the comparison. */
+size_t number_for(struct comparison *comparison, const char *text);
+
+/* Fills in the symbol and the type. Its other texts must be constants, or in the result's arena. */
 void add_change(struct comparison *comparison, struct pair *pair, zti_change change,
-                const char *cause, size_t rank);
+                struct cause cause, size_t rank);
 
 void comparison_free(struct comparison *comparison);
 

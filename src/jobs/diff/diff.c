@@ -30,12 +30,14 @@ static bool absence_tells(const struct comparison *comparison, const struct copy
 static void report_absence(struct comparison *comparison, struct pair *pair)
 {
     const struct copy *only = any_copy(pair);
-    const char *change = pair->sides[OLD] ? "removed" : "added";
-    if (absence_tells(comparison, only))
-        add_change(
-            comparison, pair, (zti_change){change, .breaking = is_needed(comparison, pair)},
-            arena_format(&comparison->scratch, "%s %s", change, type_of_pair(comparison, pair)),
-            only->record ? 0 : 1);
+    const bool breaking = is_needed(comparison, pair);
+    if (!absence_tells(comparison, only) || (comparison->breaking_only && !breaking))
+        return;
+    add_change(comparison, pair,
+               (zti_change){pair->sides[OLD] ? "removed" : "added", .breaking = breaking},
+               (struct cause){pair->sides[OLD] ? CAUSE_WENT : CAUSE_CAME,
+                              {number_for(comparison, type_of_pair(comparison, pair))}},
+               only->record ? 0 : 1);
 }
 
 static void compare_pair(struct comparison *comparison, struct pair *pair)
@@ -74,7 +76,7 @@ static bool report_slice(struct comparison *comparison, enum side side, const ch
                                .arch = arch,
                                .breaking = side == OLD};
     return (comparison->breaking_only && !change.breaking) ||
-           VEC_PUSH(&comparison->found, ((struct found_change){change, NOT_FOUND}));
+           VEC_PUSH(&comparison->found, ((struct found_change){change}));
 }
 
 /* A side that names no architecture is held against each of the other's. */

@@ -32,10 +32,10 @@ static size_t class_length_of(const char *text)
 /* D0, and not D1 or D2, stands before any ABI tag and the empty parameters. */
 static bool is_deleting(const char *symbol)
 {
-    return ends_with(symbol, "D0Ev") || strstr(symbol, "D0B");
+    return ends_with(symbol, "D0Ev") || strstr(symbol, "D0Ev.") || strstr(symbol, "D0B");
 }
 
-static struct function spell_function(struct arena *arena, const char *symbol)
+static const char *spell_target(struct arena *arena, const char *symbol)
 {
     /* Optimisers add suffixes such as .lto_priv.0 to the names of local functions. */
     const char *end = strrchr(symbol, 'E');
@@ -43,27 +43,41 @@ static struct function spell_function(struct arena *arena, const char *symbol)
     const char *bare = suffix ? arena_copy_n(arena, symbol, (size_t)(suffix - symbol)) : symbol;
     const char *text = starts_with(bare, "_Z") ? spell_type(arena, NULL, bare) : bare;
     const char *target = starts_with(bare, "_ZT") ? strstr(text, "thunk to ") : NULL;
-    text = target ? target + strlen("thunk to ") : text;
-    const size_t length = class_length_of(text);
-    const struct function function = {text, length, length ? text + length + strlen("::") : text};
-    if (!is_destructor(function))
-        return function;
-    return is_deleting(bare)
-               ? (struct function){arena_format(arena, "%s [deleting]", text), length, "~ deleting"}
-               : (struct function){text, length, "~"};
+    return target ? target + strlen("thunk to ") : text;
 }
 
-struct function function_of(struct functions *functions, struct arena *arena, const char *symbol)
+static bool learn(struct functions *functions, struct arena *arena, const char *symbol)
 {
+    struct function *function = arena_array(arena, 1, sizeof *function);
+    if (!function)
+        return false;
+    symbol = arena_copy(arena, symbol);
+    const char *text = spell_target(arena, symbol);
+    const size_t length = class_length_of(text);
+    const char *signature = length ? text + length + strlen("::") : text;
+    *function = (struct function){symbol, text, length, .is_destructor = signature[0] == '~'};
+    if (function->is_destructor)
+        signature = is_deleting(symbol) ? "~ deleting" : "~";
+    if (function->is_destructor && is_deleting(symbol))
+        function->spelling = arena_format(arena, "%s [deleting]", text);
+    function->signature = names_add(&functions->signatures, signature);
+    return function->signature != NOT_FOUND && VEC_PUSH(&functions->known, function);
+}
+
+const struct function *function_of(struct functions *functions, struct arena *arena,
+                                   const char *symbol)
+{
+    static const struct function unknown = {"", ""};
     const size_t number = arena->failed ? NOT_FOUND : names_add(&functions->symbols, symbol);
-    if (number == functions->spelled.count)
-        arena->failed |= !VEC_PUSH(&functions->spelled, spell_function(arena, symbol));
-    arena->failed |= number == NOT_FOUND;
-    return arena->failed ? (struct function){"", 0, ""} : functions->spelled.items[number];
+    if (number == NOT_FOUND ||
+        (number == functions->known.count && !learn(functions, arena, symbol)))
+        arena->failed = true;
+    return arena->failed ? &unknown : functions->known.items[number];
 }
 
 void functions_free(struct functions *functions)
 {
     names_free(&functions->symbols);
-    free(functions->spelled.items);
+    names_free(&functions->signatures);
+    free(functions->known.items);
 }

@@ -6,25 +6,22 @@
 #include "base/names.h"
 
 struct function {
-    const char *spelling;  /* "ns::S::f(int) const"; of a thunk, that of its target */
-    size_t class_length;   /* of "ns::S" */
-    const char *signature; /* "f(int) const", which an override shares; "~" for any destructor */
+    const char *symbol;
+    const char *spelling; /* "ns::S::f(int) const"; of a thunk, that of its target */
+    size_t class_length;  /* of "ns::S" */
+    size_t signature;     /* a number for "f(int) const", which an override shares */
+    bool is_destructor;
 };
 
-/* Remembers them, since a class's functions recur in all that derive from it. Zeroed, it is empty.
- */
+/* Remembers them, since a class's functions recur in all its heirs. Zeroed, it is empty. */
 struct functions {
-    struct names symbols;
-    VEC(struct function) spelled;
+    struct names symbols, signatures;
+    VEC(const struct function *) known; /* by number in symbols */
 };
 
-/* `symbol` must outlive `functions`. If memory runs out, the arena fails. */
-struct function function_of(struct functions *functions, struct arena *arena, const char *symbol);
+/* The result and its texts are in `arena`, which fails if memory runs out. */
+const struct function *function_of(struct functions *functions, struct arena *arena,
+                                   const char *symbol);
 void functions_free(struct functions *functions);
-
-static inline bool is_destructor(struct function function)
-{
-    return function.signature[0] == '~';
-}
 
 #endif

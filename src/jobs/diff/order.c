@@ -40,25 +40,50 @@ static const struct found_change **sort_changes(struct comparison *comparison)
 }
 
 /* Changes are shown together only if they agree in being breaking, and in being allowed. */
-static bool choose_leaders(const struct comparison *comparison, const struct found_change **sorted,
-                           zti_change *changes)
+static bool go_together(const struct found_change **sorted, const zti_change *changes, size_t i,
+                        size_t j)
 {
-    size_t (*leaders)[2][2] = calloc(comparison->causes.list.count + 1, sizeof *leaders);
-    for (int pass = 0; leaders && pass < 2; pass++) {
-        for (size_t i = 0; i < comparison->found.count; i++) {
-            size_t alone = 0;
-            size_t *leader =
-                sorted[i]->cause == NOT_FOUND
-                    ? &alone
-                    : &leaders[sorted[i]->cause][changes[i].breaking][changes[i].allowed];
-            if (!*leader || sorted[i]->rank < sorted[*leader - 1]->rank)
-                *leader = i + 1;
-            changes[i].leader = *leader - 1;
-        }
+    const struct cause *a = &sorted[i]->cause;
+    const struct cause *b = &sorted[j]->cause;
+    return a->kind == b->kind && memcmp(a->numbers, b->numbers, sizeof a->numbers) == 0 &&
+           changes[i].breaking == changes[j].breaking && changes[i].allowed == changes[j].allowed;
+}
+
+/* The first change that goes together with change `i`, which may be that one. */
+static size_t first_alike(struct index *firsts, const struct found_change **sorted,
+                          const zti_change *changes, size_t i)
+{
+    const struct cause *cause = &sorted[i]->cause;
+    if (cause->kind == CAUSE_ITS_OWN)
+        return i;
+    uint64_t hash = cause->kind;
+    for (size_t j = 0; j < COUNT_OF(cause->numbers); j++)
+        hash = hash_mix(hash) ^ cause->numbers[j];
+    struct probe probe = index_probe(hash_number(hash));
+    for (uint32_t first = 0; index_next(firsts, &probe, &first);)
+        if (go_together(sorted, changes, i, first))
+            return first;
+    index_put(firsts, probe, i);
+    return i;
+}
+
+static bool choose_leaders(const struct found_change **sorted, zti_change *changes, size_t count)
+{
+    struct index firsts = {0};
+    if (!index_reserve(&firsts, count + 1))
+        return false;
+    /* Until the second pass, only the first of each cause has its leader; the others, that first.
+     */
+    for (size_t i = 0; i < count; i++) {
+        const size_t first = changes[i].leader = first_alike(&firsts, sorted, changes, i);
+        if (sorted[i]->rank < sorted[changes[first].leader]->rank)
+            changes[first].leader = i;
     }
-    const bool ok = leaders != NULL;
-    free(leaders);
-    return ok;
+    for (size_t i = 0; i < count; i++)
+        if (changes[i].leader < i)
+            changes[i].leader = changes[changes[i].leader].leader;
+    free(firsts.slots);
+    return true;
 }
 
 zti_change *order_changes(struct comparison *comparison, zti_strings allow)
@@ -71,7 +96,7 @@ zti_change *order_changes(struct comparison *comparison, zti_strings allow)
     for (size_t i = 0; i < count; i++)
         changes[i] = sorted[i]->change;
     return allow_changes(allow, file_target(comparison->files[NEW]), changes, count) &&
-                   choose_leaders(comparison, sorted, changes)
+                   choose_leaders(sorted, changes, count)
                ? changes
                : NULL;
 }

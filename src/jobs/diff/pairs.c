@@ -191,6 +191,12 @@ bool pair_up(struct comparison *comparison)
             ok = take_module(&pairing, &comparison->files[side]->modules.items[i], side);
     if (ok && (pairing.spelled[OLD].count || pairing.spelled[NEW].count))
         ok = place_spelled(&pairing);
+    for (size_t i = 0; ok && i < comparison->pairs.count; i++) {
+        struct pair *pair = &comparison->pairs.items[i];
+        pair->class = any_copy(pair)->record
+                          ? pair
+                          : related_pair(comparison, INFO_PREFIX, any_copy(pair)->symbol);
+    }
     names_free(&pairing.spellings);
     free(pairing.symbols.items);
     free(pairing.spelled[OLD].items);

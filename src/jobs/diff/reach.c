@@ -24,12 +24,9 @@ bool is_public(const struct pair *pair)
     return pair->sides[OLD] && (pair->sides[OLD]->traits & ZTI_EXPORTED);
 }
 
-bool is_public_class(struct comparison *comparison, const struct pair *vtable)
+bool is_public_class(const struct pair *vtable)
 {
-    if (is_public(vtable))
-        return true;
-    const struct pair *class = related_pair(comparison, INFO_PREFIX, any_copy(vtable)->symbol);
-    return class && is_public(class);
+    return is_public(vtable) || (vtable->class && is_public(vtable->class));
 }
 
 void survey_old_file(struct comparison *comparison)
@@ -70,10 +67,10 @@ static bool is_made_by_each_user(struct comparison *comparison, const struct cop
 }
 
 /* A key function brings both a vtable and a type_info. Without one, the optimiser decides. */
-static bool is_optimised_away(struct comparison *comparison, const struct pair *pair)
+static bool is_optimised_away(const struct pair *pair)
 {
     const struct copy *old = pair->sides[OLD];
-    const struct pair *class = related_pair(comparison, INFO_PREFIX, old->symbol);
+    const struct pair *class = pair->class;
     return old->vtable && !pair->sides[NEW] && (old->traits & ZTI_WEAK) &&
            is_abstract(old->vtable) && class && class->sides[NEW] &&
            (class->sides[NEW]->traits & ZTI_EXPORTED);
@@ -82,7 +79,7 @@ static bool is_optimised_away(struct comparison *comparison, const struct pair *
 bool is_needed(struct comparison *comparison, const struct pair *pair)
 {
     return is_public(pair) && !is_made_by_each_user(comparison, pair->sides[OLD]) &&
-           !is_optimised_away(comparison, pair);
+           !is_optimised_away(pair);
 }
 
 /* A library that exports no class can still hand out objects, through abstract interfaces. */
@@ -127,7 +124,7 @@ static void climb_from(struct climb *climb, const char *symbol, uint64_t place, 
 
 size_t reachable_slots(struct comparison *comparison, const struct pair *vtable, int64_t offset)
 {
-    if (is_public_class(comparison, vtable))
+    if (is_public_class(vtable))
         return ALL_SLOTS;
     struct climb climb = {comparison, offset, MOST_ANCESTORS};
     climb_from(&climb, vtable->sides[OLD]->symbol, 0, false);
@@ -136,14 +133,13 @@ size_t reachable_slots(struct comparison *comparison, const struct pair *vtable,
 
 struct ancestry ancestry_of(struct comparison *comparison, const struct pair *pair)
 {
-    struct ancestry ancestry = {any_copy(pair)->symbol};
-    for (; ancestry.depth < MOST_ANCESTORS; ancestry.depth++) {
-        const zti_typeinfo *record =
-            old_record(related_pair(comparison, INFO_PREFIX, ancestry.root));
-        if (!record || !record->base_count || !starts_with(record->bases[0].symbol, INFO_PREFIX))
-            break;
-        ancestry.root = record->bases[0].symbol;
+    const char *root = any_copy(pair)->symbol;
+    size_t depth = 0;
+    for (const zti_typeinfo *record = old_record(pair->class);
+         record && record->base_count && depth < MOST_ANCESTORS; depth++) {
+        const struct pair *base = related_pair(comparison, INFO_PREFIX, record->bases[0].symbol);
+        root = starts_with(record->bases[0].symbol, INFO_PREFIX) ? record->bases[0].symbol : root;
+        record = old_record(base);
     }
-    ancestry.root = name_in(ancestry.root);
-    return ancestry;
+    return (struct ancestry){number_for(comparison, name_in(root)), depth};
 }

@@ -11,7 +11,7 @@ void survey_old_file(struct comparison *comparison);
 bool is_public(const struct pair *pair);
 
 /* The same for a vtable or the type_info of its class. */
-bool is_public_class(struct comparison *comparison, const struct pair *vtable);
+bool is_public_class(const struct pair *vtable);
 
 /* Whether a program that uses the symbol may lack a copy of its own. */
 bool is_needed(struct comparison *comparison, const struct pair *pair);
@@ -24,10 +24,9 @@ enum { ALL_SLOTS = UINT32_MAX >> 1 };
  */
 size_t reachable_slots(struct comparison *comparison, const struct pair *vtable, int64_t offset);
 
-/* The top of a class's line of first bases, as a bare name, and how far up that is. */
+/* The top of a class's line of first bases, as a number, and how far up that is. */
 struct ancestry {
-    const char *root;
-    size_t depth;
+    size_t root, depth;
 };
 
 struct ancestry ancestry_of(struct comparison *comparison, const struct pair *pair);

@@ -1,6 +1,17 @@
 #include "jobs/diff/slot_match.h"
 
+#include "base/sort.h"
 #include "base/str.h"
+
+const struct function *function_at(const struct matching *matching, enum side side, size_t i)
+{
+    struct comparison *comparison = matching->comparison;
+    const zti_entry *slot = slot_at(matching, side, i);
+    if (!matching->functions[side][i] && names_function(slot))
+        matching->functions[side][i] =
+            function_of(&comparison->functions, comparison->arena, slot->symbol);
+    return matching->functions[side][i];
+}
 
 static bool is_free_function(const struct matching *matching, enum side side, size_t i)
 {
@@ -18,41 +29,42 @@ static void match_in_place(struct matching *matching)
     for (size_t i = 0; i < count_of(matching, OLD); i++)
         if (is_free_function(matching, OLD, i) && is_free_function(matching, NEW, i) &&
             (equal(slot_at(matching, OLD, i)->symbol, slot_at(matching, NEW, i)->symbol) ||
-             equal(function_at(matching, OLD, i).signature,
-                   function_at(matching, NEW, i).signature)))
+             function_at(matching, OLD, i)->signature == function_at(matching, NEW, i)->signature))
             join(matching, i, i);
+}
+
+/* Gives how many there are, in order of signature and then of place. */
+static size_t list_free_functions(const struct matching *matching, enum side side,
+                                  struct keyed *list)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < count_of(matching, side); i++)
+        if (is_free_function(matching, side, i))
+            list[count++] =
+                (struct keyed){(uint64_t)function_at(matching, side, i)->signature << 32 | i, i};
+    sort_keyed(list, count);
+    return count;
 }
 
 /* A covariant override has two slots of one signature, so namesakes are matched in order. */
 static bool match_moved(struct matching *matching)
 {
-    const size_t count = count_of(matching, NEW);
-    struct names signatures = {0};
-    size_t *first = calloc(2 * count + 1, sizeof *first); /* by signature; each plus one */
-    size_t *later = first ? first + count : NULL;         /* by slot; likewise */
-    bool ok = first != NULL;
-    for (size_t i = count; ok && i-- > 0;) {
-        if (!is_free_function(matching, NEW, i))
-            continue;
-        const size_t number = names_add(&signatures, function_at(matching, NEW, i).signature);
-        ok = number != NOT_FOUND;
-        if (ok) {
-            later[i] = first[number];
-            first[number] = i + 1;
-        }
+    struct keyed *old = calloc(count_of(matching, OLD) + count_of(matching, NEW) + 1, sizeof *old);
+    if (!old)
+        return false;
+    struct keyed *new = old + count_of(matching, OLD);
+    const size_t old_count = list_free_functions(matching, OLD, old);
+    const size_t new_count = list_free_functions(matching, NEW, new);
+    for (size_t i = 0, j = 0; i < old_count && j < new_count;) {
+        if (old[i].key >> 32 == new[j].key >> 32)
+            join(matching, old[i++].index, new[j++].index);
+        else if (old[i].key < new[j].key)
+            i++;
+        else
+            j++;
     }
-    for (size_t i = 0; ok && signatures.list.count && i < count_of(matching, OLD); i++) {
-        const size_t number = is_free_function(matching, OLD, i)
-                                  ? names_find(&signatures, function_at(matching, OLD, i).signature)
-                                  : NOT_FOUND;
-        if (number != NOT_FOUND && first[number]) {
-            join(matching, i, first[number] - 1);
-            first[number] = later[first[number] - 1];
-        }
-    }
-    names_free(&signatures);
-    free(first);
-    return ok;
+    free(old);
+    return true;
 }
 
 /* Where each symbol of a table is: its slot, or UNMATCHED if it has several. */
@@ -113,7 +125,8 @@ static bool is_free_unknown(const struct matching *matching, enum side side, siz
 static bool may_have_stayed(const struct matching *matching, enum side side, size_t i)
 {
     return is_free_unknown(matching, side, i) && is_free(matching, !side, i) &&
-           (count_of(matching, OLD) == count_of(matching, NEW) ||
+           (count_of(matching, OLD) == count_of(matching, NEW) || matching->tables[OLD].is_open ||
+            matching->tables[NEW].is_open ||
             (is_free_function(matching, !side, i) && !is_pure(slot_at(matching, side, i))));
 }
 
@@ -136,8 +149,10 @@ bool match_slots(struct matching *matching)
 {
     const size_t total = count_of(matching, OLD) + count_of(matching, NEW);
     size_t *partners = matching->partners[OLD] = calloc(total + 1, sizeof *partners);
-    if (!partners)
+    matching->functions[OLD] = calloc(total + 1, sizeof(struct function *));
+    if (!partners || !matching->functions[OLD])
         return false;
+    matching->functions[NEW] = matching->functions[OLD] + count_of(matching, OLD);
     matching->partners[NEW] = partners + count_of(matching, OLD);
     for (size_t i = 0; i < total; i++)
         partners[i] = UNMATCHED;
@@ -147,4 +162,10 @@ bool match_slots(struct matching *matching)
         return false;
     match_unknown(matching);
     return true;
+}
+
+void matching_free(struct matching *matching)
+{
+    free(matching->partners[OLD]);
+    free(matching->functions[OLD]);
 }

@@ -14,12 +14,17 @@
 
 struct matching {
     struct comparison *comparison;
-    const struct table *tables; /* old and new */
-    size_t *partners[2];        /* of each slot, on the other side */
+    const struct table *tables;           /* old and new */
+    size_t *partners[2];                  /* of each slot, on the other side */
+    const struct function **functions[2]; /* of each slot, once it was asked for */
 };
 
-/* Fills in `partners`; the caller frees the first. False if memory ran out. */
+/* Fills in `partners`. False if memory ran out; it is to be freed either way. */
 bool match_slots(struct matching *matching);
+void matching_free(struct matching *matching);
+
+/* NULL if the slot names none. */
+const struct function *function_at(const struct matching *matching, enum side side, size_t i);
 
 static inline const zti_entry *slot_at(const struct matching *matching, enum side side, size_t i)
 {
@@ -29,12 +34,6 @@ static inline const zti_entry *slot_at(const struct matching *matching, enum sid
 static inline size_t count_of(const struct matching *matching, enum side side)
 {
     return matching->tables[side].slots.count;
-}
-
-static inline struct function function_at(const struct matching *matching, enum side side, size_t i)
-{
-    return function_of(&matching->comparison->functions, &matching->comparison->scratch,
-                       slot_at(matching, side, i)->symbol);
 }
 
 static inline bool is_free(const struct matching *matching, enum side side, size_t i)

@@ -13,75 +13,89 @@ struct slot_report {
     struct pair *pair;
     size_t reachable;
     struct ancestry ancestry;
-    bool is_public, has_override;
+    bool is_public, has_override, has_break;
 };
 
 static const char *place_of(const struct matching *matching, enum side side, size_t i)
 {
-    const int64_t place = matching->tables[side].place;
-    struct arena *scratch = &matching->comparison->scratch;
-    return place ? arena_format(scratch, "slot %zu of the base at %" PRId64, i, place)
-                 : arena_format(scratch, "slot %zu", i);
+    struct arena *arena = matching->comparison->arena;
+    string_vec *places = &matching->comparison->slot_places;
+    if (matching->tables[side].place)
+        return arena_format(arena, "slot %zu of the base at %" PRId64, i,
+                            matching->tables[side].place);
+    while (places->count <= i && !arena->failed) {
+        const char *place = arena_format(arena, "slot %zu", places->count);
+        arena->failed |= !VEC_PUSH(places, place);
+    }
+    return i < places->count ? places->items[i] : "";
 }
 
 static const char *words_for(const struct matching *matching, enum side side, size_t i)
 {
-    const zti_entry *slot = slot_at(matching, side, i);
-    return names_function(slot) ? function_at(matching, side, i).spelling : describe_unnamed(slot);
+    const struct function *function = function_at(matching, side, i);
+    return function ? function->spelling : describe_unnamed(slot_at(matching, side, i));
 }
 
-static const char *signature_at(const struct matching *matching, enum side side, size_t i)
+static size_t signature_at(const struct matching *matching, enum side side, size_t i)
 {
-    return names_function(slot_at(matching, side, i)) ? function_at(matching, side, i).signature
-                                                      : "";
+    const struct function *function = function_at(matching, side, i);
+    return function ? function->signature : NOT_FOUND;
 }
 
 /* Of the classes that share a change, the one nearest the root is the likeliest to have made it. */
 static void add_slot_change(struct slot_report *report, zti_change change, enum side side, size_t i,
-                            const char *cause)
+                            struct cause cause)
 {
-    const struct matching *matching = &report->matching;
-    const zti_entry *slot = slot_at(matching, side, i);
+    const struct function *function = function_at(&report->matching, side, i);
     change.field = "slot";
-    change.function = names_function(slot) ? slot->symbol : NULL;
-    change.subject = change.subject ? change.subject : words_for(matching, side, i);
-    add_change(matching->comparison, report->pair, change, cause,
+    change.function = function ? function->symbol : NULL;
+    change.subject = change.subject ? change.subject : words_for(&report->matching, side, i);
+    report->has_break |= change.breaking;
+    add_change(report->matching.comparison, report->pair, change, cause,
                2 * report->ancestry.depth + !report->is_public);
 }
 
-/* The class that overrides no longer has a function that old programs may call by name. */
-static bool drops_override(struct slot_report *report, size_t old)
+/* Whether it is a function of the vtable's own class, which old programs may call by name. */
+static bool is_own_function(struct slot_report *report, const struct function *function)
 {
-    const struct matching *matching = &report->matching;
-    if (!names_function(slot_at(matching, OLD, old)))
-        return false;
-    const struct function function = function_at(matching, OLD, old);
-    return span_is((struct span){function.spelling, function.class_length},
-                   type_of_pair(matching->comparison, report->pair));
+    return span_is((struct span){function->spelling, function->class_length},
+                   type_of_pair(report->matching.comparison, report->pair));
 }
 
 static void report_override(struct slot_report *report, size_t i)
 {
     const struct matching *matching = &report->matching;
-    const zti_entry *old = slot_at(matching, OLD, i);
-    const zti_entry *new = slot_at(matching, NEW, i);
-    if (!old->symbol || !new->symbol || is_nameless(old) || is_nameless(new) ||
-        equal(old->symbol, new->symbol))
+    const zti_entry *slots[] = {slot_at(matching, OLD, i), slot_at(matching, NEW, i)};
+    if (!slots[OLD]->symbol || !slots[NEW]->symbol || is_nameless(slots[OLD]) ||
+        is_nameless(slots[NEW]) || equal(slots[OLD]->symbol, slots[NEW]->symbol))
         return;
+    const struct function *old = function_at(matching, OLD, i);
+    const struct function *new = function_at(matching, NEW, i);
     const char *before = words_for(matching, OLD, i);
     const char *after = words_for(matching, NEW, i);
     /* Compilers let a destructor stand for its base's, and thunks differ only by offsets. */
-    if (equal(before, after) || (names_function(old) && names_function(new) &&
-                                 is_destructor(function_at(matching, OLD, i))))
+    if (equal(before, after) || (old && new && old->is_destructor))
         return;
     report->has_override = true;
-    const bool breaking = report->is_public && names_function(old) &&
-                          (!names_function(new) || drops_override(report, i));
+    const bool breaking = report->is_public && old && (!new || is_own_function(report, old));
     add_slot_change(report,
                     (zti_change){"changed", .before = before, .after = after,
                                  .subject = place_of(matching, NEW, i), .breaking = breaking},
-                    names_function(new) ? NEW : OLD, i,
-                    arena_format(&matching->comparison->scratch, "%s>%s", before, after));
+                    new ? NEW : OLD, i,
+                    (struct cause){CAUSE_OVERRIDE,
+                                   {number_for(matching->comparison, before),
+                                    number_for(matching->comparison, after)}});
+}
+
+static void report_move(struct slot_report *report, size_t i, struct cause cause)
+{
+    const struct matching *matching = &report->matching;
+    const size_t to = matching->partners[OLD][i];
+    add_slot_change(report,
+                    (zti_change){"moved", .before = place_of(matching, OLD, i),
+                                 .after = place_of(matching, NEW, to),
+                                 .breaking = i < report->reachable},
+                    OLD, i, cause);
 }
 
 /* A slot that comes or goes shifts all that follow, in every class below it too. */
@@ -89,26 +103,19 @@ static size_t report_run(struct slot_report *report, size_t start)
 {
     const struct matching *matching = &report->matching;
     const size_t *partners = matching->partners[OLD];
+    const bool is_shift =
+        count_of(matching, OLD) != count_of(matching, NEW) && !matching->tables[OLD].place;
     size_t end = start + 1;
     while (end < count_of(matching, OLD) && partners[end] != UNMATCHED &&
            partners[end] == partners[end - 1] + 1)
         end++;
-    const bool is_shift =
-        count_of(matching, OLD) != count_of(matching, NEW) && !matching->tables[OLD].place;
-    const char *cause = NULL;
     for (size_t i = start; i < end; i++) {
-        const bool breaking = i < report->reachable;
-        if (!breaking && matching->comparison->breaking_only)
-            continue;
-        if (!cause || end - start <= SHORT_RUN)
-            cause = arena_format(&matching->comparison->scratch, "%zu>%zu %s", i, partners[i],
-                                 is_shift ? report->ancestry.root : signature_at(matching, OLD, i));
-        const bool by_old = names_function(slot_at(matching, OLD, i));
-        add_slot_change(report,
-                        (zti_change){"moved", .before = place_of(matching, OLD, i),
-                                     .after = place_of(matching, NEW, partners[i]),
-                                     .breaking = breaking},
-                        by_old ? OLD : NEW, by_old ? i : partners[i], cause);
+        const size_t first = end - start > SHORT_RUN ? start : i;
+        const size_t origin = is_shift ? report->ancestry.root : signature_at(matching, OLD, first);
+        if (slot_at(matching, OLD, i)->symbol && !is_pure(slot_at(matching, OLD, i)))
+            report_move(report, i,
+                        (struct cause){is_shift ? CAUSE_SHIFT : CAUSE_MOVE,
+                                       {origin, first, partners[first]}});
     }
     return end;
 }
@@ -117,10 +124,11 @@ static void report_unmatched(struct slot_report *report, enum side side, size_t 
 {
     const struct matching *matching = &report->matching;
     const struct table *other = &matching->tables[!side];
-    if (other->is_open && i >= other->slots.count)
+    const bool may_be_stray =
+        matching->tables[side].is_open && !names_function(slot_at(matching, side, i));
+    if ((other->is_open && i >= other->slots.count) || may_be_stray)
         return;
-    /* A program's own heirs of a class lack its new slot. One without a name may have shifted
-     * others. */
+    /* A program's own heirs lack a new slot. One without a name may have shifted others. */
     const bool breaking = side == OLD || is_nameless(slot_at(matching, NEW, i))
                               ? i < report->reachable
                               : report->is_public;
@@ -130,18 +138,18 @@ static void report_unmatched(struct slot_report *report, enum side side, size_t 
                                  .before = side == OLD ? place : NULL,
                                  .after = side == NEW ? place : NULL, .breaking = breaking},
                     side, i,
-                    arena_format(&matching->comparison->scratch, "%c%zu %s %s", "-+"[side], i,
-                                 report->ancestry.root, signature_at(matching, side, i)));
+                    (struct cause){side == OLD ? CAUSE_SLOT_WENT : CAUSE_SLOT_CAME,
+                                   {report->ancestry.root, i, signature_at(matching, side, i)}});
 }
 
 static void report_all(struct slot_report *report)
 {
     const struct matching *matching = &report->matching;
+    const size_t *partners = matching->partners[OLD];
     for (size_t i = 0; i < count_of(matching, OLD);) {
-        const size_t partner = matching->partners[OLD][i];
-        if (partner == UNMATCHED)
+        if (partners[i] == UNMATCHED)
             report_unmatched(report, OLD, i++);
-        else if (partner == i)
+        else if (partners[i] == i)
             report_override(report, i++);
         else
             i = report_run(report, i);
@@ -149,13 +157,17 @@ static void report_all(struct slot_report *report)
     for (size_t i = 0; i < count_of(matching, NEW); i++)
         if (is_free(matching, NEW, i))
             report_unmatched(report, NEW, i);
+    /* Where a slot without a name went is a guess, worth telling only if no other break was. */
+    for (size_t i = 0; i < count_of(matching, OLD) && i < report->reachable; i++)
+        if (!report->has_break && partners[i] != i && partners[i] != UNMATCHED)
+            report_move(report, i, (struct cause){CAUSE_ITS_OWN});
 }
 
 bool same_slots(const struct table tables[2])
 {
     const struct entries old = tables[OLD].slots;
     const struct entries new = tables[NEW].slots;
-    if (old.count != new.count && !tables[old.count < new.count ? OLD : NEW].is_open)
+    if (old.count != new.count && !tables[OLD].is_open && !tables[NEW].is_open)
         return false;
     for (size_t i = 0; i < old.count && i < new.count; i++)
         if (old.items[i].symbol && new.items[i].symbol
@@ -173,11 +185,11 @@ bool compare_slots(struct comparison *comparison, struct pair *pair, const struc
                                  pair,
                                  reachable_slots(comparison, pair, tables[OLD].place),
                                  ancestry_of(comparison, pair),
-                                 is_public_class(comparison, pair)};
+                                 is_public_class(pair)};
     if (match_slots(&report.matching))
         report_all(&report);
     else
         comparison->scratch.failed = true;
-    free(report.matching.partners[OLD]);
+    matching_free(&report.matching);
     return report.has_override;
 }

@@ -15,7 +15,7 @@ struct table {
     const zti_entry *rtti;
     struct entries slots;
     int64_t width; /* of an entry, in bytes */
-    bool is_open;  /* more slots may follow, for the vtable's end is not known */
+    bool is_open;  /* its end is not known, so its last slots may be missing, or not be slots */
 };
 
 /* Takes the table that starts at entry `*at`. False if there is none. */

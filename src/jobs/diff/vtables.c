@@ -38,10 +38,11 @@ static void add_layout_change(const struct groups *groups, zti_change change, bo
     struct comparison *comparison = groups->comparison;
     const struct ancestry ancestry = ancestry_of(comparison, groups->pair);
     change.change = "changed";
-    change.breaking = matters && is_public_class(comparison, groups->pair);
+    change.breaking = matters && is_public_class(groups->pair);
     add_change(comparison, groups->pair, change,
-               arena_format(&comparison->scratch, "%s %s>%s %s", change.subject, change.before,
-                            change.after, ancestry.root),
+               (struct cause){CAUSE_LAYOUT,
+                              {ancestry.root, number_for(comparison, change.before),
+                               number_for(comparison, change.after)}},
                ancestry.depth);
 }
 
@@ -49,13 +50,13 @@ static void add_layout_change(const struct groups *groups, zti_change change, bo
 static bool compare_numbers(const struct groups *groups, const char *field, const char *subject,
                             int64_t before, int64_t after)
 {
-    struct arena *scratch = &groups->comparison->scratch;
+    struct arena *arena = groups->comparison->arena;
     if (before != after)
         add_layout_change(groups,
                           (zti_change){.field = field,
                                        .subject = subject,
-                                       .before = arena_format(scratch, "%" PRId64, before),
-                                       .after = arena_format(scratch, "%" PRId64, after)},
+                                       .before = arena_format(arena, "%" PRId64, before),
+                                       .after = arena_format(arena, "%" PRId64, after)},
                           true);
     return before != after;
 }
@@ -80,7 +81,7 @@ static void compare_offsets(const struct groups *groups, const struct table tabl
         const int64_t after = new.items[new.count - i].value;
         if (before != after && (!groups->has_override || (before && after)))
             compare_numbers(groups, "offset",
-                            arena_format(&groups->comparison->scratch, "the offset at %" PRId64,
+                            arena_format(groups->comparison->arena, "the offset at %" PRId64,
                                          -(int64_t)(i + 2) * tables[OLD].width),
                             before, after);
     }
@@ -111,7 +112,7 @@ static void compare_groups(struct groups *groups)
     }
     /* With other bases, only the first tables are known to be of the same subobject. */
     const size_t counts[] = {count_tables(vtables[OLD]), count_tables(vtables[NEW])};
-    const bool has_other_bases = !has_open_end(vtables[counts[OLD] < counts[NEW] ? OLD : NEW]) &&
+    const bool has_other_bases = !has_open_end(vtables[OLD]) && !has_open_end(vtables[NEW]) &&
                                  compare_numbers(groups, "tables", "the number of tables",
                                                  (int64_t)counts[OLD], (int64_t)counts[NEW]);
     struct table firsts[2];
@@ -168,9 +169,7 @@ static bool may_hide_a_move(struct comparison *comparison, const struct pair *pa
         }
         if (count > 1 && nameless[1] < reachable_slots(comparison, pair, table.place))
             return true;
-        const struct pair *class =
-            pure > 1 ? related_pair(comparison, INFO_PREFIX, pair->sides[side]->symbol) : NULL;
-        if (class && !class->has_heirs && is_public(class))
+        if (pure > 1 && pair->class && !pair->class->has_heirs && is_public(pair->class))
             return true;
     }
     return false;
