@@ -6,7 +6,10 @@
 by_gnu() { nm "$@" 2>/dev/null | grep -E '(^|[ :])(_ZTI|typeinfo for)'; }
 vtables_by_gnu() { nm "$@" 2>/dev/null | grep -E '(^|[ :])(_ZT[VTC]|(construction )?vtable for|VTT for)'; }
 
-make_program() { g++ -std=c++17 -fPIC -c "$FIXTURES/hierarchy.cc"; g++ hierarchy.o -o program; }
+make_program() {
+    { cat "$FIXTURES/hierarchy.cc"; echo 'Diamond diamond;'; } >hierarchy.cc
+    g++ -std=c++17 -fPIC -fdata-sections -c hierarchy.cc; g++ hierarchy.o -o program
+}
 
 scenario_runtimes() {
     libraries=("$(library libstdc++.so g++)" "$(library libc++abi.so "$CLANGXX")")
@@ -81,7 +84,6 @@ scenario_summary() {
     make_program
     same "--summary" "$(zti nm --summary --json hierarchy.o | jq '.summary[] | select(.kind == "total") | .bytes')" "$(bytes_of IS)"
     expect 0 zti nm --summary hierarchy.o; says "^total .* $(bytes_of IS)$"
-    g++ -std=c++17 -fPIC -fdata-sections -c "$FIXTURES/hierarchy.cc"
     pointers=$(readelf -rW hierarchy.o | awk '/^Relocation/ { counts = /_ZT[VTC]/ } counts && /R_/' | wc -l)
     expect 0 zti nm --summary --vtables hierarchy.o; says "^total .* $pointers +$(bytes_of VTC)$"
 }

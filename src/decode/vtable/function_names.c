@@ -6,7 +6,9 @@
 
 #include <stdio.h>
 
-enum { NO_ALIAS = UINT32_MAX, MOST_ANCESTORS = 64, MOST_CANDIDATES = 64, LONGEST_SCOPE = 256 };
+#define NO_ALIAS UINT32_MAX
+
+enum { MOST_ANCESTORS = 64, MOST_CANDIDATES = 64, LONGEST_SCOPE = 256 };
 
 /* A name that has been copied out of the image, and what it says of the slot. */
 struct name {
