@@ -364,7 +364,7 @@ template <class T> struct Option { virtual ~Option(); }; extern template struct 
     unit option 'template <class T> Option<T>::~Option() {} template struct Option<std::string>;' -D_GLIBCXX_USE_CXX11_ABI=0
     unit main 'struct Mine : Option<std::string> {}; int main() { Mine mine; }'
     c++ -shared option.o -o libold.so
-    broken main.o libold.so
+    broken main.o libold.so; expect 1 zti audit link.log; says _GLIBCXX_USE_CXX11_ABI=1
     for inputs in "main.o libold.so" "link.log libold.so"; do
         # shellcheck disable=SC2086
         expect 1 zti audit $inputs; same "$inputs" "$(grep -c ': error: ' out)" 1; says abi-mismatch
@@ -440,6 +440,11 @@ scenario_harmless() {
     cured plain.o libmixed.a
     explained undefined c++ plain.o -Wl,--whole-archive libmixed.a -Wl,--no-whole-archive
     says 'libmixed.a\(maker.o\)'
+
+    build -ffunction-sections -c maker.cc
+    for linker in gold mold; do
+        gcc -fuse-ld=$linker -Wl,--gc-sections plain.o maker.o -o app; ./app; expect 0 zti audit --strict app
+    done
 
     # A list that stands for a library need not have its vtables.
     nm shape.o | grep _ZTI >shape.txt; expect 0 zti audit --strict main.o maker.o shape.txt

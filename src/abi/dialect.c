@@ -152,6 +152,14 @@ const char *standard_library_of(const char *spelling)
     return !may_be_any && matches_any("std::* __gnu_cxx::*", spelling) ? "libstdc++" : NULL;
 }
 
+const char *dialect_shown_by(const char *spelling)
+{
+    for (size_t i = 0; i < COUNT_OF(dialects); i++)
+        if (has_words(spelling, dialects[i].spelled))
+            return dialects[i].with;
+    return NULL;
+}
+
 static size_t count_marks(const char *spelling, const struct dialect *dialect)
 {
     size_t count = 0;

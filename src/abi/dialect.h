@@ -23,6 +23,9 @@ const char *plain_spelling(struct arena *arena, const char *spelling);
 /* The standard library that a spelling belongs to; NULL if it may be any. */
 const char *standard_library_of(const char *spelling);
 
+/* How code that uses such a name was built, as "for libc++"; NULL if the name does not show. */
+const char *dialect_shown_by(const char *spelling);
+
 struct name_in_file {
     const char *spelling, *file;
 };

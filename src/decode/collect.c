@@ -117,12 +117,12 @@ static void note_runtime_vtable(struct decoder *decoder, const struct symbol *sy
     const zti_kind kind = kind_of_vtable(name);
     if (!ends_with(name, "_type_infoE") && kind == ZTI_KIND_UNKNOWN)
         return;
+    const bool is_linkable = image_is_object(decoder->image) || (symbol->traits & ZTI_DYNAMIC);
     mark(decoder, symbol, VTABLE_MARK + kind);
     if (symbol->traits & ZTI_DEFINED)
         add_runtime_vtable(decoder, (struct runtime_vtable){name, symbol->place, symbol->size});
-    else if (kind != ZTI_KIND_UNKNOWN)
+    else if (kind != ZTI_KIND_UNKNOWN && is_linkable)
         decoder->module->imported_vtable = name;
-    const bool is_linkable = image_is_object(decoder->image) || (symbol->traits & ZTI_DYNAMIC);
     decoder->module->exports_runtime |=
         is_linkable && (symbol->traits & ZTI_DEFINED) && (symbol->traits & ZTI_GLOBAL);
 }

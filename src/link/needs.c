@@ -49,6 +49,13 @@ struct need need_at(struct link_map *map, const struct occurrence *at)
     };
 }
 
+/* After --gc-sections, gold and mold leave in the full table what only dead code needed. */
+static bool is_live_need(const struct module *module, const zti_typeinfo *record)
+{
+    return is_need(record) &&
+           (!module_is_linked(module) || (record->traits & (ZTI_DYNAMIC | ZTI_COPIED)));
+}
+
 bool each_need_of(const struct loaded_module *loaded,
                   bool (*visit)(void *context, const struct occurrence *at), void *context)
 {
@@ -56,7 +63,7 @@ bool each_need_of(const struct loaded_module *loaded,
     const record_vec *const arrays[] = {&module->records, &module->vtable_symbols};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         for (size_t j = 0; j < arrays[i]->count; j++)
-            if (is_need(&arrays[i]->items[j]) &&
+            if (is_live_need(module, &arrays[i]->items[j]) &&
                 !visit(context, &(struct occurrence){&arrays[i]->items[j], loaded}))
                 return false;
     return true;

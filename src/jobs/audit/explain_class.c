@@ -1,5 +1,6 @@
 #include "jobs/audit/explain_class.h"
 
+#include "abi/dialect.h"
 #include "base/str.h"
 
 #define KEY_FUNCTION "first virtual function that is neither inline nor pure"
@@ -64,6 +65,17 @@ static const char *suspects(const struct inquiry *inquiry)
     return SAY(report, "; that is likely %s, which is undefined too", list);
 }
 
+/* Where the library cannot be seen, a name is all that hints at how it may differ. */
+static const char *hint_of_dialect(const struct inquiry *inquiry)
+{
+    const char *built = dialect_shown_by(inquiry->need->type);
+    return built ? SAY(inquiry->scene->report,
+                       "; its user was built %s, and a library that was not has it under another "
+                       "name",
+                       built)
+                 : "";
+}
+
 /* A template has no key function: only a promise to instantiate it elsewhere keeps it away. */
 static const char *way_to_define(const struct inquiry *inquiry)
 {
@@ -119,25 +131,32 @@ static zti_finding absent(void)
     };
 }
 
-/* There are no files to look at: only a log, or objects that hold no code yet. */
+/* There are no files to look at: only a log, or a link of files that zti cannot read. */
 static zti_finding from_words_alone(const struct inquiry *inquiry)
 {
     const struct scene *scene = inquiry->scene;
-    if (inquiry->evidence->lacks_vtable)
-        return no_key_function(inquiry, "the vtable goes with the class's key function, so that "
-                                        "is not defined, or is in a file that was left out");
+    struct report *report = scene->report;
+    const char *hint = hint_of_dialect(inquiry);
+    if (inquiry->evidence->lacks_vtable && !hint[0])
+        return no_key_function(
+            inquiry, is_loaders(inquiry)
+                         ? "the vtable goes with the class's key function, which is not "
+                           "defined, or is in a library that is not loaded"
+                         : "the vtable goes with the class's key function, which is not "
+                           "defined, or is in a file that the link lacks or has too early");
     if (scene->told)
-        return undecided(inquiry, SAY(scene->report,
-                                      "no file that zti can read has any part of the class, and "
-                                      "it cannot read %s (without -flto it could tell more)",
+        return undecided(inquiry, SAY(report,
+                                      "zti cannot read %s, and no other file defines any part of "
+                                      "the class",
                                       scene->told->unread.items[0]));
     return (zti_finding){
         .code = "undefined",
-        .message = SAY(scene->report,
-                       "a log cannot tell why: the class's library is left out, hides it or was "
-                       "built with -fno-rtti; only -fsanitize=vptr needs it; or its key function "
-                       "is not defined%s",
-                       suspects(inquiry)),
+        .message =
+            SAY(report,
+                "a log cannot tell why: the class's library is left out, hides it or was "
+                "built with -fno-rtti, which -fsanitize=vptr also brings to light; or its key "
+                "function is not defined%s%s",
+                suspects(inquiry), hint),
         .cure = is_loaders(inquiry)
                     ? "give zti audit the program, and the library that does not load"
                     : "put zti link before the link command, or give zti audit its objects and "
