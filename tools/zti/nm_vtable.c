@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OFFSET_COLUMNS = 10, LABEL_COLUMNS = 15, LONGEST_START = 96 };
+enum { OFFSET_COLUMNS = 10, LABEL_COLUMNS = 15, LONGEST_START = 64, USUAL_NAME = 448 };
 
 /* An inherited function fills a slot in many vtables, and is made fit to show only once. */
 struct spellings {
@@ -54,9 +54,9 @@ static char *put_digits(char *out, uint64_t number, unsigned base, size_t column
 
 static char *put_word(char *out, const char *word)
 {
-    while (*word)
-        *out++ = *word++;
-    return out;
+    const size_t length = strlen(word);
+    memcpy(out, word, length);
+    return out + length;
 }
 
 static const char *label_of(const zti_entry *entry)
@@ -72,10 +72,9 @@ static const char *label_of(const zti_entry *entry)
 }
 
 /* All but the name of what it points at. */
-static void print_start(const zti_entry *entry)
+static char *put_start(char *line, const zti_entry *entry)
 {
-    char line[LONGEST_START];
-    memset(line, ' ', sizeof line);
+    memset(line, ' ', LONGEST_START);
     char *end = put_digits(line, entry->offset, 10, OFFSET_COLUMNS) + strlen("  ");
     put_word(end, label_of(entry));
     end += LABEL_COLUMNS;
@@ -87,16 +86,21 @@ static void print_start(const zti_entry *entry)
         end = put_digits(put_word(end, "0x"), entry->address, 16, 0);
     else if (!entry->symbol)
         end = put_word(end, "null");
-    fwrite(line, 1, (size_t)(end - line), stdout);
+    return end;
 }
 
 static void print_slot(const struct spellings *spellings, const zti_entry *entry)
 {
-    print_start(entry);
-    if (entry->symbol) {
-        const struct spelling name = spelling_of(spellings, entry->symbol);
-        fwrite(name.copy ? name.copy : name.symbol, 1, name.length, stdout);
-    }
+    char line[LONGEST_START + USUAL_NAME];
+    char *end = put_start(line, entry);
+    const struct spelling name =
+        entry->symbol ? spelling_of(spellings, entry->symbol) : (struct spelling){""};
+    const char *text = name.copy ? name.copy : name.symbol;
+    const size_t fits = name.length < USUAL_NAME ? name.length : USUAL_NAME;
+    memcpy(end, text, fits);
+    fwrite(line, 1, (size_t)(end - line) + fits, stdout);
+    if (fits < name.length)
+        fputs(text + fits, stdout);
     if (entry->symbol && entry->role == ZTI_ROLE_VPTR)
         printf(" + %" PRId64, entry->value);
     if (entry->flags & ZTI_ENTRY_FOLDED)

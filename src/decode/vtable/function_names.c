@@ -19,6 +19,7 @@ struct name {
 /* The symbols at one place, once it is known that they are not all one function's. */
 struct fold {
     size_t count;
+    bool is_one_destructor;  /* of several classes, which is no folding by a linker */
     struct alias *aliases[]; /* by name */
 };
 
@@ -192,6 +193,9 @@ static struct fold *fold_of(struct function_names *names, uint32_t first, int ra
     for (uint32_t i = first; i != NO_ALIAS; i = names->aliases.items[i].next)
         if (rank_of(names->aliases.items[i].text) == rank)
             fold->aliases[fold->count++] = &names->aliases.items[i];
+    fold->is_one_destructor = true;
+    for (size_t i = 0; i < fold->count; i++)
+        fold->is_one_destructor &= destructor_variant(fold->aliases[i]->text) > '0';
     qsort(fold->aliases, fold->count, sizeof(struct alias *), compare_aliases);
     return fold;
 }
@@ -329,7 +333,7 @@ static bool name_by_place(struct survey *survey, uint64_t *place, const zti_entr
     if (!choice->fold)
         return true;
     const bool ok = copy_alias(survey, likeliest(choice->fold, survey->group.type, entry), name);
-    name->flags |= ZTI_ENTRY_FOLDED;
+    name->flags |= choice->fold->is_one_destructor ? 0 : ZTI_ENTRY_FOLDED;
     return ok;
 }
 

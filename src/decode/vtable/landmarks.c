@@ -10,16 +10,30 @@ bool add_landmark(struct survey *survey, uint64_t start, uint64_t size)
     return VEC_PUSH(&survey->landmarks, landmark) || no_memory(survey->decoder->error);
 }
 
-void sort_landmarks(struct survey *survey)
+/* Those that are new go past the end, and are merged in from the back. */
+bool sort_landmarks(struct survey *survey)
 {
+    const size_t count = survey->landmarks.count;
+    size_t old = survey->sorted_landmarks;
+    size_t added = count - old;
+    if (!added)
+        return true;
+    if (old && !VEC_RESERVE(&survey->landmarks, count + added))
+        return no_memory(survey->decoder->error);
     struct keyed *items = survey->landmarks.items;
-    sort_keyed(items, survey->landmarks.count);
+    sort_keyed(items + old, added);
+    const struct keyed *new =
+        old ? memcpy(items + count, items + old, added * sizeof *items) : NULL;
+    for (size_t at = count; new && added;)
+        items[--at] = old && items[old - 1].key > new[added - 1].key ? items[--old] : new[--added];
+    survey->sorted_landmarks = count;
     /* Each reaches as far as any that it lies in, so that one look finds the floor. */
     for (size_t i = 1; i < survey->landmarks.count; i++) {
         const uint64_t step = items[i].key - items[i - 1].key;
         if (items[i - 1].index > step && items[i - 1].index - step > items[i].index)
             items[i].index = items[i - 1].index - (size_t)step;
     }
+    return true;
 }
 
 static bool take_symbol(void *context, const struct symbol *symbol)
@@ -39,6 +53,20 @@ static bool take_symbol(void *context, const struct symbol *symbol)
             add_landmark(survey, symbol->place, symbol->size));
 }
 
+static bool take_type_info(struct survey *survey, const zti_typeinfo *type, uint64_t place)
+{
+    const struct decoder *decoder = survey->decoder;
+    const bool has_symbol = !(type->traits & ZTI_UNNAMED) && !decoder->image->has_symtab &&
+                            decoder->image->format->has_symbol_sizes;
+    if (!has_symbol && !add_landmark(survey, place, type->size))
+        return false;
+    /* Vtables that need no relocation lie among the strings. */
+    if (!type->name || (!survey->is_relative && decoder->image->kind != ZTI_MODULE_PROGRAM))
+        return true;
+    const struct pointer name = pointer_at(decoder->image, place + decoder->layout.name);
+    return !name.has_place || add_landmark(survey, name.place, strlen(type->name) + 1);
+}
+
 bool take_landmarks(struct survey *survey)
 {
     struct decoder *decoder = survey->decoder;
@@ -47,13 +75,13 @@ bool take_landmarks(struct survey *survey)
         decoder->image, &(struct symbol_walk){NULL, take_symbol, survey}, decoder->error);
     for (size_t i = 0; ok && i < records->count; i++)
         ok = decoder->places.items[i] == NO_PLACE ||
-             add_landmark(survey, decoder->places.items[i], records->items[i].size);
-    for (size_t i = 0; ok && i < decoder->vtable_places.count; i++)
+             take_type_info(survey, &records->items[i], decoder->places.items[i]);
+    /* A full symbol table need not repeat the dynamic one. */
+    for (size_t i = 0; ok && decoder->image->has_symtab && i < decoder->vtable_places.count; i++)
         ok = decoder->vtable_places.items[i] == NO_PLACE ||
              add_landmark(survey, decoder->vtable_places.items[i],
                           decoder->module->vtable_symbols.items[i].size);
-    sort_landmarks(survey);
-    return ok;
+    return ok && sort_landmarks(survey);
 }
 
 size_t first_from(const struct keyed *items, size_t count, uint64_t key)
@@ -72,7 +100,7 @@ size_t first_from(const struct keyed *items, size_t count, uint64_t key)
 uint64_t floor_under(struct survey *survey, uint64_t place)
 {
     const struct keyed *items = survey->landmarks.items;
-    const size_t next = first_from(items, survey->landmarks.count, place);
+    const size_t next = first_from(items, survey->sorted_landmarks, place);
     const uint64_t end = next ? items[next - 1].key + items[next - 1].index : 0;
     const uint64_t section = section_around(survey, place).place;
     return end > section ? end : section;
@@ -80,9 +108,9 @@ uint64_t floor_under(struct survey *survey, uint64_t place)
 
 uint64_t ceiling_over(struct survey *survey, uint64_t place)
 {
-    const size_t next = first_from(survey->landmarks.items, survey->landmarks.count, place);
+    const size_t next = first_from(survey->landmarks.items, survey->sorted_landmarks, place);
     const uint64_t start =
-        next < survey->landmarks.count ? survey->landmarks.items[next].key : NO_PLACE;
+        next < survey->sorted_landmarks ? survey->landmarks.items[next].key : NO_PLACE;
     const struct section_extent section = section_around(survey, place - 1);
     const uint64_t end = section.size ? section.place + section.size : place;
     return start < end ? start : end;

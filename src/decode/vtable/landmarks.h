@@ -9,7 +9,7 @@ bool take_landmarks(struct survey *survey);
 
 /* One that is added counts once they are sorted again. */
 bool add_landmark(struct survey *survey, uint64_t start, uint64_t size);
-void sort_landmarks(struct survey *survey);
+bool sort_landmarks(struct survey *survey);
 
 /* The end of what starts before `place`, which is past `place` if that is inside an object. */
 uint64_t floor_under(struct survey *survey, uint64_t place);

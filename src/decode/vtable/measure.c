@@ -18,10 +18,9 @@ static uint32_t known_function_count(const struct survey *survey, const zti_type
     return type ? facts_of(survey, type)->function_count : UNKNOWN_COUNT;
 }
 
-/* GCC's reference to __cxa_pure_virtual is weak, so a static link may leave pure slots null. */
 static bool may_have_any_nulls(struct survey *survey)
 {
-    return survey->decoder->module->holds_runtime ||
+    return pure_may_be_null(survey) ||
            virtual_bases_of(survey, survey->group.type) != BASES_NOT_VIRTUAL;
 }
 
@@ -99,6 +98,11 @@ static struct word offset_before(struct survey *survey, const struct site *site,
     return read_word(survey, top - (uint64_t)count * survey->group.width, site->point);
 }
 
+static bool is_likely_offset(int64_t number)
+{
+    return number > -LARGEST_LIKELY_OFFSET && number < LARGEST_LIKELY_OFFSET;
+}
+
 static bool leads_to_a_table(const struct group *group, int64_t offset)
 {
     for (size_t i = 1; i < group->tables.count && i < MOST_OFFSETS; i++)
@@ -116,8 +120,8 @@ static size_t guess_offset_count(struct survey *survey, struct site *site, size_
     size_t numbers = count;
     for (; numbers < room && numbers < MOST_OFFSETS; numbers++) {
         const struct word word = offset_before(survey, site, numbers + 1);
-        const bool is_likely = word.kind == WORD_NUMBER && word.number < LARGEST_LIKELY_OFFSET &&
-                               word.number > (is_own(site->type) ? -1 : -LARGEST_LIKELY_OFFSET);
+        const bool is_likely = word.kind == WORD_NUMBER && is_likely_offset(word.number) &&
+                               (word.number >= 0 || !is_own(site->type));
         if (leads_to_a_table(group, word.number) || (has_vbases && is_likely && word.number))
             count = numbers + 1;
         else if (!is_likely)
@@ -152,7 +156,7 @@ static bool measure_start(struct survey *survey, struct site *site)
     if (!is_own(site->type))
         return shows_vbases || is_pointed_at(survey, site->point);
     return shows_vbases || site->end > site->point ||
-           (survey->decoder->module->holds_runtime && site->has_zeros_after && !room);
+           (pure_may_be_null(survey) && site->has_zeros_after && !room);
 }
 
 bool measure_site(struct survey *survey, struct site *site)
@@ -237,7 +241,7 @@ void take_vcall_offsets(struct survey *survey, struct site *site)
     while (start > floor && start > before && (top - start) / width < MOST_OFFSETS &&
            (top - start) / width != known) {
         const struct word word = read_word(survey, start - width, site->point);
-        if (!may_be_offset(&word))
+        if (!may_be_offset(&word) || !is_likely_offset(word.number))
             break;
         start -= width;
     }

@@ -113,7 +113,7 @@ static size_t place_seam(const struct seam *seam, bool *is_sure)
     const bool may_be_destructors = seam->lacks_destructors && !signs.has_null_pair &&
                                     seam->high - seam->low >= DESTRUCTOR_SLOTS;
     const bool may_be_lost = may_have_lost_primary(seam);
-    const bool may_be_pure = seam->survey->decoder->module->holds_runtime;
+    const bool may_be_pure = pure_may_be_null(seam->survey);
     if (!may_be_destructors && !may_be_lost && !may_be_pure)
         return seam->low;
     const size_t most = most_offsets(seam, vbases);

@@ -98,13 +98,26 @@ static bool add_unnamed_sites(struct survey *survey)
     return true;
 }
 
-static int compare_sites(const void *left, const void *right)
+/* Where two start together, the one with a symbol comes first. */
+static bool sort_sites(struct survey *survey)
 {
-    const struct site *a = left;
-    const struct site *b = right;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return (a->vtable > b->vtable) - (a->vtable < b->vtable);
+    const size_t count = survey->sites.count;
+    struct keyed *order = resize_array(NULL, count + 1, sizeof *order);
+    struct site *sorted = order ? resize_array(NULL, count + 1, sizeof *sorted) : NULL;
+    for (size_t i = 0; sorted && i < count; i++) {
+        const struct site *site = &survey->sites.items[i];
+        order[i] = (struct keyed){site->start + (site->vtable == NO_RECORD), i};
+    }
+    if (sorted) {
+        sort_keyed(order, count);
+        for (size_t i = 0; i < count; i++)
+            sorted[i] = survey->sites.items[order[i].index];
+        free(survey->sites.items);
+        survey->sites.items = sorted;
+        survey->sites.capacity = count + 1;
+    }
+    free(order);
+    return sorted || no_memory(survey->decoder->error);
 }
 
 /* Whether `site` is only the first table of one whose symbol has no size, or was found twice. */
@@ -125,9 +138,8 @@ static bool repeats(struct survey *survey, struct site *before, const struct sit
 
 bool find_sites(struct survey *survey)
 {
-    if (!add_named_sites(survey) || !add_unnamed_sites(survey))
+    if (!add_named_sites(survey) || !add_unnamed_sites(survey) || !sort_sites(survey))
         return false;
-    VEC_SORT(&survey->sites, compare_sites);
     struct site *sites = survey->sites.items;
     size_t count = 0;
     for (size_t i = 0; i < survey->sites.count; i++)
@@ -138,7 +150,8 @@ bool find_sites(struct survey *survey)
         if (sites[i].vtable == NO_RECORD &&
             !add_landmark(survey, sites[i].start, sites[i].point - sites[i].start))
             return false;
-    sort_landmarks(survey);
+    if (!sort_landmarks(survey))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (sites[i].is_measured)
             sites[i].end = ceiling_over(survey, sites[i].start + 1);

@@ -162,12 +162,13 @@ static const struct subobject *owner_at(struct survey *survey, int64_t offset)
     return owner;
 }
 
-bool find_subobjects(struct survey *survey)
+bool find_subobjects(struct survey *survey, bool with_bases)
 {
     struct group *group = &survey->group;
     survey->visits++;
     group->subobjects.count = 0;
-    if (!add_subobjects(survey, (struct subobject){group->type, .has_offset = true}, 0))
+    if (!add_subobjects(survey, (struct subobject){group->type, .has_offset = true},
+                        with_bases ? 0 : DEEPEST))
         return false;
     for (size_t i = 0; i < group->tables.count; i++)
         group->tables.items[i].owner =

@@ -8,7 +8,7 @@
 enum virtual_bases virtual_bases_of(struct survey *survey, const zti_typeinfo *type);
 
 /* Lists the subobjects of the group in hand, and gives each table its owner. */
-bool find_subobjects(struct survey *survey);
+bool find_subobjects(struct survey *survey, bool with_bases);
 
 /* The offsets that a table must have, one for each virtual base of its owner. */
 struct vbase_offsets {

@@ -113,7 +113,8 @@ struct survey {
     struct function_names *names;
     VEC(struct site) sites; /* in order of place */
     VEC(struct vtt) vtts;
-    VEC(struct keyed) landmarks;  /* the start and size of each known object */
+    VEC(struct keyed) landmarks; /* the start and size of each known object */
+    size_t sorted_landmarks;
     VEC(struct keyed) references; /* a place that is referred to, and the number of its source */
     VEC(uint64_t) sources;        /* the place of a pointer, or NO_PLACE for code */
     bool has_code_references;
@@ -128,6 +129,15 @@ static inline struct class_facts *facts_of(const struct survey *survey, const zt
 static inline uint64_t place_of_word(const struct group *group, size_t index)
 {
     return group->place + (uint64_t)index * group->width;
+}
+
+/*
+ * Clang leaves the pure slots of a relative vtable null. GCC's reference to __cxa_pure_virtual is
+ * weak, so a link that has the runtime inside may do the same.
+ */
+static inline bool pure_may_be_null(const struct survey *survey)
+{
+    return survey->group.is_relative || survey->decoder->module->holds_runtime;
 }
 
 static inline bool is_zero(const struct word *word)

@@ -114,8 +114,7 @@ static bool measure_sites(struct survey *survey)
         if (sites[i].is_measured &&
             !add_landmark(survey, sites[i].start, sites[i].end - sites[i].start))
             return false;
-    sort_landmarks(survey);
-    return true;
+    return sort_landmarks(survey);
 }
 
 /* Sets `*number` to that of the new record. */
@@ -201,9 +200,9 @@ static bool name_vtts(struct survey *survey)
 static bool take_survey(struct survey *survey)
 {
     if (!open_survey(survey) || !find_sites(survey) || !find_references(survey) ||
-        !read_sized_sites(survey) || !measure_sites(survey) || !find_vtts(survey))
+        !read_sized_sites(survey) || !measure_sites(survey) || !find_vtts(survey) ||
+        !sort_landmarks(survey))
         return false;
-    sort_landmarks(survey);
     tell_rivals_apart(survey);
     return read_measured_sites(survey, false) && read_measured_sites(survey, true) &&
            name_vtts(survey) && read_vtts(survey);

@@ -12,18 +12,17 @@ static struct section_extent region_as_section(const struct image *image, uint64
     return (struct section_extent){region->place, region->size, is_code, is_code, !is_code};
 }
 
-struct section_extent section_around(struct survey *survey, uint64_t place)
+const struct section_extent *find_section(struct survey *survey, uint64_t place)
 {
-    for (size_t i = 0; i < COUNT_OF(survey->sections); i++)
-        if (place - survey->sections[i].place < survey->sections[i].size)
-            return survey->sections[i];
+    static const struct section_extent none;
     const struct image *image = survey->decoder->image;
     const struct section_extent section = image->format->section_at
                                               ? image->format->section_at(image, place)
                                               : region_as_section(image, place);
-    if (section.size)
-        survey->sections[section.has_functions] = section;
-    return section;
+    if (!section.size)
+        return &none;
+    survey->sections[section.has_functions] = section;
+    return &survey->sections[section.has_functions];
 }
 
 const zti_typeinfo *type_behind(const struct decoder *decoder, const struct pointer *pointer)
@@ -42,14 +41,17 @@ static bool is_imported_function(const struct decoder *decoder, const struct poi
     return !span_starts(name, "_ZT") || (name.size > 3 && strchr("hvc", name.data[3]));
 }
 
-static struct word word_of_pointer(struct survey *survey, const struct pointer *pointer)
+static inline struct word word_of_pointer(struct survey *survey, const struct pointer *pointer)
 {
     struct word word = {WORD_DATA, pointer->kind == POINTER_SYMBOL ? pointer->symbol : NOT_BOUND,
                         pointer->has_place ? pointer->place : NO_PLACE};
-    word.type = type_behind(survey->decoder, pointer);
+    const struct section_extent section =
+        pointer->has_place ? section_around(survey, pointer->place) : (struct section_extent){0};
+    if (!section.has_functions || section.has_objects)
+        word.type = type_behind(survey->decoder, pointer);
     if (word.type)
         word.kind = WORD_TYPE_INFO;
-    else if (pointer->has_place ? section_around(survey, pointer->place).has_functions
+    else if (pointer->has_place ? section.has_functions
                                 : is_imported_function(survey->decoder, pointer))
         word.kind = WORD_FUNCTION;
     return word;

@@ -4,8 +4,16 @@
 
 #include "decode/vtable/survey.h"
 
+const struct section_extent *find_section(struct survey *survey, uint64_t place);
+
 /* Empty if no section holds `place`. */
-struct section_extent section_around(struct survey *survey, uint64_t place);
+static inline struct section_extent section_around(struct survey *survey, uint64_t place)
+{
+    for (size_t i = COUNT_OF(survey->sections); i-- > 0;)
+        if (place - survey->sections[i].place < survey->sections[i].size)
+            return survey->sections[i];
+    return *find_section(survey, place);
+}
 
 /* The record of the type_info that it leads to, or NULL. */
 const zti_typeinfo *type_behind(const struct decoder *decoder, const struct pointer *pointer);

@@ -99,13 +99,26 @@ struct pointer elf_distance_at(const struct image *base, uint64_t place)
     return (struct pointer){POINTER_UNKNOWN, .number = relocation.type};
 }
 
-static bool search_table(const struct elf_image *image, const struct relocation_table *table,
+/* Whether the addend alone shows that the search has no use for a relocation, as it does of most.
+ */
+static bool leads_elsewhere(const struct elf_image *image, const struct relocation *relocation,
+                            const struct pointer_search *search)
+{
+    const struct machine *machine = image->machine;
+    const uint64_t target = (uint64_t)relocation->addend & image->address_mask;
+    return relocation->type == machine->relocations.relative && relocation->addend &&
+           !machine->relative_in_place && (target < search->low || target >= search->high);
+}
+
+static bool search_table(const struct elf_image *image, const struct relocation_table *whole,
                          const struct pointer_search *search)
 {
+    const struct relocation_table table = *whole; /* so that its fields stay in registers */
     const bool by_place = search->low < search->high;
-    for (size_t i = by_place ? 0 : table->first_symbolic; i < table->count; i++) {
-        const struct relocation relocation = relocation_at(table, i);
-        if (!by_place && !search_marks(search, relocation.symbol))
+    for (size_t i = by_place ? 0 : table.first_symbolic; i < table.count; i++) {
+        const struct relocation relocation = relocation_at(&table, i);
+        if (by_place ? leads_elsewhere(image, &relocation, search)
+                     : !search_marks(search, relocation.symbol))
             continue;
         const struct pointer pointer = relocated(image, &relocation);
         if (search_wants(search, &pointer) &&

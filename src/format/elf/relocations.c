@@ -153,6 +153,8 @@ static size_t find_sorted(struct relocation_table *table, uint64_t place)
         return SIZE_MAX;
     size_t low = relocation_place(table, table->last_found) <= place ? table->last_found : 0;
     size_t left = table->sorted - low;
+    if (left > 2 && relocation_place(table, low + 2) > place)
+        left = 2;
     /* Strides run ahead of memory, where each step of a bisection would wait for it. */
     for (int i = 0; i < MOST_STRIDES && left > STRIDE; i++) {
         if (relocation_place(table, low + STRIDE) > place) {
