@@ -74,9 +74,9 @@ scenario_mends_however_the_command_is_put() {
     cp use.o 'a space.o'; printf '"a space.o"\r\n@inner\r\n' >outer; echo main.o >inner
     mended g++ @outer
     expect 0 zti link g++ main.o -x c++ - <use.cc; says "$MENDED"; ./a.out
-    fails zti link g++ main.o -x c++ <(cat use.cc); says "reads a pipe"
-    expect 0 zti link g++ -shared -fPIC -x c++ <(cat use.cc) -o libuse.so; says "cure: link with zti link --types DF16_"
-    expect 0 zti link --types DF16_ g++ -shared -fPIC -x c++ <(cat use.cc) -o libuse.so; g++ main.o ./libuse.so
+    fails zti link g++ main.o -I. -x c++ <(cat use.cc); says "reads a pipe"
+    expect 0 zti link g++ -shared -fPIC -I. -x c++ <(cat use.cc) -o libuse.so; says "cure: link with zti link --types DF16_"
+    expect 0 zti link --types DF16_ g++ -shared -fPIC -I. -x c++ <(cat use.cc) -o libuse.so; g++ main.o ./libuse.so
 }
 
 scenario_mends_a_line_too_long_for_a_command() {
