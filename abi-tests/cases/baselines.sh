@@ -84,6 +84,8 @@ scenario_damage_is_refused() {
     zti nm --summary --json library.so >saved; refused "lists no symbols"
     { echo '{"schema": 1, "typeinfos": [["'; head -c 17000000 /dev/zero | tr '\0' x; echo '"]]}'; } >saved
     refused "16 MiB"
+    { echo '{"schema": 1, "typeinfos": [['; seq 3000000 | sed 's/.*/{},/'; echo '{}]]}'; } >saved
+    refused "262144 entries"
     zti nm --json library.so >types; zti nm --json --vtables library.so >vtables
     expect 2 zti diff types vtables; says "nothing to compare"
 }

@@ -38,6 +38,7 @@ struct inputs {
     zti_target *target;
     const char *object, *archive, *list, *log;
     const char *earlier[2];
+    const char *baselines[2];
 };
 
 /* Each gives a number that depends on its whole result, or 0 if it failed. */
@@ -84,6 +85,12 @@ static size_t diff(const struct inputs *inputs, zti_error *error)
     zti_file_free(before);
     zti_file_free(after);
     return count;
+}
+
+static size_t diff_baselines(const struct inputs *inputs, zti_error *error)
+{
+    char words[DIFF_WORDS];
+    return diff_slots(inputs->baselines[0], inputs->baselines[1], words, error);
 }
 
 static size_t audit(const struct inputs *inputs, zti_error *error)
@@ -140,7 +147,8 @@ static size_t launch(const struct inputs *inputs, zti_error *error)
     return sum;
 }
 
-static job *const jobs[] = {launch, emit, verify, diff, audit, fix, fix_again, demangle};
+static job *const jobs[] = {launch, emit, verify,    diff,    diff_baselines,
+                            audit,  fix,  fix_again, demangle};
 
 static char *emitted(const zti_target *target, const char *types, zti_format format)
 {
@@ -167,12 +175,20 @@ START_TEST(a_failed_allocation_is_an_error)
     zti_target *target = target_named("aarch64-linux-gnu");
     char *paths[] = {emitted(target, "j", ZTI_FORMAT_OBJECT),
                      emitted(target, "i,Dh", ZTI_FORMAT_ARCHIVE),
-                     emitted(target, "i,l", ZTI_FORMAT_LIST), temporary_file(log, strlen(log))};
+                     emitted(target, "i,l", ZTI_FORMAT_LIST),
+                     temporary_file(log, strlen(log)),
+                     baseline_with("_ZN1S1fEv _ZN1B1gEv _ZN1SD0Ev ?"),
+                     baseline_with("_ZN1SD0Ev _ZN1S1gEv _ZN1S1hEv ?")};
     char earlier[][32] = {"/tmp/zti-XXXXXX", "/tmp/zti-XXXXXX"};
     emit_to(earlier[0], target, ZTI_FORMAT_ARCHIVE);
     emit_to(earlier[1], target, ZTI_FORMAT_C);
-    const struct inputs inputs = {target,   paths[0], paths[1],
-                                  paths[2], paths[3], {earlier[0], earlier[1]}};
+    const struct inputs inputs = {target,
+                                  paths[0],
+                                  paths[1],
+                                  paths[2],
+                                  paths[3],
+                                  {earlier[0], earlier[1]},
+                                  {paths[4], paths[5]}};
     zti_error error;
     const size_t answer = jobs[_i](&inputs, &error);
     ck_assert_uint_gt(answer, 0);

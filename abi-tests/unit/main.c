@@ -33,10 +33,15 @@ int main(void)
         const char *name;
         void (*add)(TCase *);
     } groups[] = {
-        {"base", add_base_tests},         {"names", add_name_tests},
-        {"targets", add_target_tests},    {"text", add_text_tests},
-        {"logs", add_log_property_tests}, {"lines", add_line_tests},
-        {"property", add_property_tests}, {"allocation", add_allocation_tests},
+        {"base", add_base_tests},
+        {"names", add_name_tests},
+        {"diff", add_diff_tests},
+        {"targets", add_target_tests},
+        {"text", add_text_tests},
+        {"logs", add_log_property_tests},
+        {"lines", add_line_tests},
+        {"property", add_property_tests},
+        {"allocation", add_allocation_tests},
     };
     Suite *suite = suite_create("zti");
     for (size_t i = 0; i < COUNT_OF(groups); i++) {

@@ -5,7 +5,7 @@
 #include <json-c/json_tokener.h>
 #include <stdio.h>
 
-enum { LARGEST_VALUE_MIB = 16 };
+enum { LARGEST_VALUE_MIB = 16, MOST_CONTAINERS = 1 << 18, PIECE = 64 << 10 };
 
 struct walk {
     struct span rest;
@@ -33,17 +33,31 @@ static bool need_mark(struct walk *walk, const char *mark)
                             : bad_input(walk->error, "the JSON is cut short"));
 }
 
+static size_t count_containers(struct span text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.data[i] == '{' || text.data[i] == '[';
+    return count;
+}
+
+/* json-c is fed a piece at a time, so that a value is refused before it has taken much memory. */
 static bool take_value(struct walk *walk, json_object **value)
 {
-    const struct span text = span_upto(walk->rest, (size_t)LARGEST_VALUE_MIB << 20);
+    enum json_tokener_error status = json_tokener_continue;
     json_tokener_reset(walk->tokener);
-    *value = json_tokener_parse_ex(walk->tokener, text.data, (int)text.size);
-    const enum json_tokener_error status = json_tokener_get_error(walk->tokener);
-    if (status == json_tokener_continue && text.size < walk->rest.size)
-        return bad_input(walk->error, "a record of more than %d MiB, the limit", LARGEST_VALUE_MIB);
-    walk->rest = span_from(walk->rest, json_tokener_get_parse_end(walk->tokener));
-    if (status == json_tokener_continue)
-        return bad_input(walk->error, "the JSON is cut short");
+    for (size_t size = 0, containers = 0; status == json_tokener_continue; size += PIECE) {
+        const struct span piece = span_upto(walk->rest, PIECE);
+        if (!piece.size)
+            return bad_input(walk->error, "the JSON is cut short");
+        if (size >> 20 >= LARGEST_VALUE_MIB || containers > MOST_CONTAINERS)
+            return bad_input(walk->error, "a record past the limit of %d MiB or %d entries",
+                             LARGEST_VALUE_MIB, MOST_CONTAINERS);
+        *value = json_tokener_parse_ex(walk->tokener, piece.data, (int)piece.size);
+        status = json_tokener_get_error(walk->tokener);
+        containers += status == json_tokener_continue ? count_containers(piece) : 0;
+        walk->rest = span_from(walk->rest, json_tokener_get_parse_end(walk->tokener));
+    }
     return status == json_tokener_success ||
            bad_input(walk->error, "damaged JSON: %s", json_tokener_error_desc(status));
 }
@@ -51,8 +65,10 @@ static bool take_value(struct walk *walk, json_object **value)
 static bool visit_value(struct walk *walk, const char *key)
 {
     json_object *value = NULL;
-    const bool ok = take_value(walk, &value) &&
-                    (value || bad_input(walk->error, "'%.80s' holds a null", key)) &&
+    if (take_mark(walk, "null"))
+        return bad_input(walk->error, "'%.80s' holds a null", key);
+    /* json-c has no status for a failed allocation, and gives a null. */
+    const bool ok = take_value(walk, &value) && (value || no_memory(walk->error)) &&
                     walk->visit(walk->context, key, value, walk->error);
     json_object_put(value);
     return ok;

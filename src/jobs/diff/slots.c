@@ -66,15 +66,21 @@ static void report_override(struct slot_report *report, size_t i)
 {
     const struct matching *matching = &report->matching;
     const zti_entry *slots[] = {slot_at(matching, OLD, i), slot_at(matching, NEW, i)};
-    if (!slots[OLD]->symbol || !slots[NEW]->symbol || is_nameless(slots[OLD]) ||
-        is_nameless(slots[NEW]) || equal(slots[OLD]->symbol, slots[NEW]->symbol))
+    if (is_nameless(slots[OLD]) || is_nameless(slots[NEW]) ||
+        same(slots[OLD]->symbol, slots[NEW]->symbol))
         return;
     const struct function *old = function_at(matching, OLD, i);
     const struct function *new = function_at(matching, NEW, i);
     const char *before = words_for(matching, OLD, i);
     const char *after = words_for(matching, NEW, i);
-    /* Compilers let a destructor stand for its base's, and thunks differ only by offsets. */
-    if (equal(before, after) || (old && new && old->is_destructor))
+    /*
+     * Thunks differ only by offsets. Compilers let a destructor stand for its base's, and leave
+     * null what cannot be called; but in a relative vtable, a pure function is null too.
+     */
+    const bool has_null = is_null(slots[OLD]) || is_null(slots[NEW]);
+    const struct function *named = old ? old : new;
+    if (equal(before, after) || (old && new && old->is_destructor) ||
+        (has_null && (!named || named->is_destructor || matching->tables[OLD].place)))
         return;
     report->has_override = true;
     const bool breaking = report->is_public && old && (!new || is_own_function(report, old));
