@@ -60,6 +60,8 @@ function make_hierarchy(    c, m) {
     for (c = 3 + random(4); c > 0; c--) add_class()
     for (m = 1; m <= methods; m++)
         if (has_heir(owner[m]) && random(4) == 0) is_pure[m] = is_abstract[owner[m]] = 1
+    # Stripping can take the name of an inline function. Two such could change places unseen.
+    inlined = 1 + random(methods)
 }
 
 # Whether an override of m in c takes over a slot, and adds none.
@@ -92,13 +94,15 @@ function try_edit(    kind, c, i, j, m) {
     return ""
 }
 
+function ending(m) { return is_pure[m] ? " = 0;" : m == inlined ? " { return " m "; }" : ";" }
+
 function declare(c, file,    i, m, text) {
     for (i = 1; i <= base_count[c]; i++)
         text = text (i == 1 ? " : " : ", ") (is_virtual[base[c, i]] ? "virtual C" : "C") base[c, i]
     print "struct C" c text " { virtual ~C" c "();" >file
     for (i = 1; i <= data[c]; i++) print "  long d" c "_" i ";" >file
     for (i = 1; i <= own_count[c]; i++)
-        print "  virtual int m" own[c, i] "()" (is_pure[own[c, i]] ? " = 0;" : ";") >file
+        print "  virtual int m" own[c, i] "()" ending(own[c, i]) >file
     for (m = 1; m <= methods; m++)
         if (defines(c, m) && owner[m] != c) print "  int m" m "() override;" >file
     print "};" >file
@@ -123,7 +127,7 @@ function write_library(file,    c, m) {
     for (c = 1; c <= classes; c++) {
         print "C" c "::~C" c "() {}" >file
         for (m = 1; m <= methods; m++)
-            if (defines(c, m)) print "int C" c "::m" m "() { return " m + 100 * body * c "; }" >file
+            if (defines(c, m) && (m != inlined || owner[m] != c)) print "int C" c "::m" m "() { return " m + 100 * body * c "; }" >file
         if (!is_abstract[c]) print "C" c " *make" c "() { return new C" c "; }" >file
         print "bool calls" c "(C" c " *p) { return " all_answer(c) "; }" >file
     }

@@ -54,6 +54,7 @@ static const struct {
     {"_ZN1S1fEv ?", "? ?", ""},
     {"_ZN1S1fEv ?", "? _ZN1S1fEv", "moved S::f()!"},
     {"_ZN1S1fEv __cxa_pure_virtual", "__cxa_pure_virtual _ZN1S1fEv", "moved S::f()!"},
+    {"? __cxa_pure_virtual", "__cxa_pure_virtual ?", "changed slot 0!"},
     {"? ?", "? ? ?", "added a function without a name!"},
     /* A covariant override has a thunk in the inherited slot, and a slot of its own. */
     {"_ZN1B1fEv", "_ZTch0_h8_N1S1fEv _ZN1S1fEv", "changed slot 0.added S::f()!"},

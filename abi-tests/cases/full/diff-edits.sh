@@ -8,11 +8,11 @@
 read -r first last <<<"${ZTI_SEEDS:-101 180}"
 
 scenario_gcc() {
-    judge_edits "$first" "$last" g++ -O2
+    judge_edits "$first" "$last" g++ -O2 -fvisibility-inlines-hidden
 }
 
 scenario_clang() {
-    judge_edits "$first" "$last" "$CLANGXX" -O2
+    judge_edits "$first" "$last" "$CLANGXX" -O2 -fvisibility-inlines-hidden
 }
 
 # No relocation names a function, and many functions share an address.

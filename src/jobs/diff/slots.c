@@ -13,7 +13,7 @@ struct slot_report {
     struct pair *pair;
     size_t reachable;
     struct ancestry ancestry;
-    bool is_public, has_override, has_break;
+    bool is_public, had_pure, has_override, has_break;
 };
 
 static const char *place_of(const struct matching *matching, enum side side, size_t i)
@@ -66,7 +66,9 @@ static void report_override(struct slot_report *report, size_t i)
 {
     const struct matching *matching = &report->matching;
     const zti_entry *slots[] = {slot_at(matching, OLD, i), slot_at(matching, NEW, i)};
-    if (is_nameless(slots[OLD]) || is_nameless(slots[NEW]) ||
+    /* Stripping may have taken the name of __cxa_pure_virtual too, unless other slots have it. */
+    const bool turns_pure = is_pure(slots[NEW]) && !is_null(slots[OLD]) && report->had_pure;
+    if ((is_nameless(slots[OLD]) && !turns_pure) || is_nameless(slots[NEW]) ||
         same(slots[OLD]->symbol, slots[NEW]->symbol))
         return;
     const struct function *old = function_at(matching, OLD, i);
@@ -83,7 +85,8 @@ static void report_override(struct slot_report *report, size_t i)
         (has_null && (!named || named->is_destructor || matching->tables[OLD].place)))
         return;
     report->has_override = true;
-    const bool breaking = report->is_public && old && (!new || is_own_function(report, old));
+    const bool breaking =
+        report->is_public && (old ? !new || is_own_function(report, old) : turns_pure);
     add_slot_change(report,
                     (zti_change){"changed", .before = before, .after = after,
                                  .subject = place_of(matching, NEW, i), .breaking = breaking},
@@ -169,29 +172,32 @@ static void report_all(struct slot_report *report)
             report_move(report, i, (struct cause){CAUSE_ITS_OWN});
 }
 
-bool same_slots(const struct table tables[2])
+bool same_slots(const struct table tables[2], bool nameless_is_any)
 {
     const struct entries old = tables[OLD].slots;
     const struct entries new = tables[NEW].slots;
     if (old.count != new.count && !tables[OLD].is_open && !tables[NEW].is_open)
         return false;
-    for (size_t i = 0; i < old.count && i < new.count; i++)
-        if (old.items[i].symbol && new.items[i].symbol
-                ? !equal(old.items[i].symbol, new.items[i].symbol)
-                : is_null(&old.items[i]) != is_null(&new.items[i]))
+    for (size_t i = 0; i < old.count && i < new.count; i++) {
+        const zti_entry *a = &old.items[i];
+        const zti_entry *b = &new.items[i];
+        if (!(same(a->symbol, b->symbol) && is_null(a) == is_null(b)) &&
+            !(nameless_is_any && (is_nameless(a) || is_nameless(b))))
             return false;
+    }
     return true;
 }
 
 bool compare_slots(struct comparison *comparison, struct pair *pair, const struct table tables[2])
 {
-    if (same_slots(tables))
+    if (same_slots(tables, false))
         return false;
     struct slot_report report = {{comparison, tables},
                                  pair,
                                  reachable_slots(comparison, pair, tables[OLD].place),
                                  ancestry_of(comparison, pair),
-                                 is_public_class(pair)};
+                                 is_public_class(pair),
+                                 has_pure(tables[OLD].slots)};
     if (match_slots(&report.matching))
         report_all(&report);
     else

@@ -5,8 +5,8 @@
 #include "jobs/diff/comparison.h"
 #include "jobs/diff/tables.h"
 
-/* Whether nothing that is known of the slots differs. */
-bool same_slots(const struct table tables[2]);
+/* Whether each slot has the same symbol in both, or none in either. */
+bool same_slots(const struct table tables[2], bool nameless_is_any);
 
 /* True if some slot kept its place and got another function. */
 bool compare_slots(struct comparison *comparison, struct pair *pair, const struct table tables[2]);

@@ -37,10 +37,15 @@ const char *describe_unnamed(const zti_entry *slot)
                                              : "a function without a name";
 }
 
-bool is_abstract(const zti_vtable *vtable)
+bool has_pure(struct entries entries)
 {
-    for (size_t i = 0; i < vtable->entry_count; i++)
-        if (is_pure(zti_vtable_entry(vtable, i)))
+    for (size_t i = 0; i < entries.count; i++)
+        if (is_pure(&entries.items[i]))
             return true;
     return false;
+}
+
+bool is_abstract(const zti_vtable *vtable)
+{
+    return has_pure((struct entries){zti_vtable_entry(vtable, 0), vtable->entry_count});
 }

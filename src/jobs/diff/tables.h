@@ -21,6 +21,7 @@ struct table {
 /* Takes the table that starts at entry `*at`. False if there is none. */
 bool next_table(const zti_vtable *vtable, size_t *at, struct table *table);
 
+bool has_pure(struct entries entries);
 bool is_abstract(const zti_vtable *vtable);
 
 /* For a slot that names no function. */

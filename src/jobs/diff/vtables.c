@@ -133,7 +133,7 @@ static bool look_alike(const zti_vtable *old, const zti_vtable *new)
     const zti_vtable *const vtables[] = {old, new};
     size_t at[2] = {0, 0};
     for (struct table tables[2]; next_tables(vtables, at, tables);)
-        if (!same_slots(tables))
+        if (!same_slots(tables, true))
             return false;
     return true;
 }
