@@ -20,9 +20,9 @@ static const struct occurrence *rtti_elsewhere(const struct copies *type_infos,
 static bool points_at(const struct image *image, const zti_typeinfo *vtable,
                       const zti_typeinfo *type_info)
 {
+    enum { MOST_OFFSETS = 256 };
     const unsigned word = layout_of(&image->target).word;
-    for (uint64_t at = word; at < vtable->size && image_room(image, vtable->address + at);
-         at += word) {
+    for (uint64_t at = word; at < vtable->size && at < (uint64_t)MOST_OFFSETS * word; at += word) {
         const struct pointer pointer = pointer_at(image, vtable->address + at);
         if (pointer.has_place && pointer.place == type_info->address)
             return true;
