@@ -47,14 +47,15 @@ struct entry {
 
 /* Each module's entries are together, and end where the next one's start. */
 struct entries {
-    VEC(struct entry) all;
-    VEC(size_t) starts;
+    struct entry *all;
+    size_t count;
+    size_t *starts;
 };
 
 static void count_copies(struct link_map *map, struct entries *entries)
 {
     for (size_t i = 0; i < map->modules.count; i++) {
-        entries->starts.items[i] = entries->all.count;
+        entries->starts[i] = entries->count;
         for (size_t kind = 0; kind < RECORD_KINDS; kind++) {
             const record_vec *records = records_of(map->modules.items[i], kind);
             for (size_t j = 0; j < records->count; j++) {
@@ -62,19 +63,18 @@ static void count_copies(struct link_map *map, struct entries *entries)
                     continue;
                 struct copies *copies = add_symbol(map, records->items[j].symbol);
                 copies->count++;
-                entries->all.items[entries->all.count++] =
-                    (struct entry){&records->items[j], copies};
+                entries->all[entries->count++] = (struct entry){&records->items[j], copies};
             }
         }
     }
-    entries->starts.items[map->modules.count] = entries->all.count;
+    entries->starts[map->modules.count] = entries->count;
 }
 
 static void place_copies(struct link_map *map, struct entries *entries, struct occurrence *room)
 {
     for (size_t i = 0; i < map->modules.count; i++)
-        for (size_t j = entries->starts.items[i]; j < entries->starts.items[i + 1]; j++) {
-            struct entry *entry = &entries->all.items[j];
+        for (size_t j = entries->starts[i]; j < entries->starts[i + 1]; j++) {
+            struct entry *entry = &entries->all[j];
             struct copies *copies = entry->copies;
             if (!copies->items) {
                 copies->items = room;
@@ -92,9 +92,9 @@ static void place_copies(struct link_map *map, struct entries *entries, struct o
 static void chain_global_copies(struct link_map *map, const struct entries *entries)
 {
     for (size_t i = map->global_scope.count; i-- > 0;) {
-        const size_t *start = &entries->starts.items[map->global_scope.items[i]->number];
+        const size_t *start = &entries->starts[map->global_scope.items[i]->number];
         for (size_t j = start[1]; j-- > start[0];) {
-            const struct entry *entry = &entries->all.items[j];
+            const struct entry *entry = &entries->all[j];
             struct copies *copies = entry->copies;
             if (entry->record->traits & ZTI_EXPORTED) {
                 entry->placed->next_global = copies->first_global;
@@ -113,18 +113,19 @@ bool index_definitions(struct link_map *map, zti_error *error)
     free(map->by_name.slots);
     map->by_name = (struct index){0};
     map->definitions.count = 0;
-    struct entries entries = {0};
+    struct arena scratch = {0};
+    struct entries entries = {
+        .all = arena_array(&scratch, most, sizeof *entries.all),
+        .starts = arena_array(&scratch, map->modules.count + 1, sizeof *entries.starts)};
     struct occurrence *room = arena_array(&map->arena, most, sizeof *room);
     const bool ok = room && index_reserve(&map->by_name, most) &&
-                    VEC_RESERVE(&map->definitions, most) && VEC_RESERVE(&entries.all, most) &&
-                    VEC_RESERVE(&entries.starts, map->modules.count + 1);
+                    VEC_RESERVE(&map->definitions, most) && entries.all && entries.starts;
     if (ok) {
         count_copies(map, &entries);
         place_copies(map, &entries, room);
         chain_global_copies(map, &entries);
     }
-    free(entries.all.items);
-    free(entries.starts.items);
+    arena_free(&scratch);
     return ok || no_memory(error);
 }
 

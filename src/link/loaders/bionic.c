@@ -9,10 +9,9 @@ static const char *find(struct library_search *search, const struct loaded_modul
                         const char *name)
 {
     const struct module *module = module_of(requester);
-    const char *found = find_by_path(search, module, name);
-    if (found || strchr(name, '/'))
-        return found;
-    found = find_in_run_path(search, module, search->library_path, name);
+    if (strchr(name, '/'))
+        return find_by_path(search, module, name);
+    const char *found = find_in_run_path(search, module, search->library_path, name);
     found = found ? found : find_in_run_path(search, module, module->linkage.runpath, name);
     /* An app's libraries are all in one folder, which its class loader searches. */
     const bool is_in_app = !search->root || search->root->info.kind != ZTI_MODULE_PROGRAM;
@@ -71,15 +70,12 @@ static bool is_global(const struct loaded_module *loaded, enum opening opening)
 static bool accepts(const struct link_map *map, const struct occurrence *definition,
                     const struct occurrence *reference)
 {
-    (void)map;
-    const zti_typeinfo *offered = definition->record;
     const char *wanted = reference->record->version;
-    if (!(offered->traits & ZTI_EXPORTED))
-        return false;
     if (!wanted)
-        return !(offered->traits & ZTI_OLD_VERSION);
-    return defines_version(definition->loaded, wanted) ? same(offered->version, wanted)
-                                                       : !offered->version;
+        return is_default_export(map, definition, reference);
+    const char *expected = defines_version(definition->loaded, wanted) ? wanted : NULL;
+    return (definition->record->traits & ZTI_EXPORTED) &&
+           same(definition->record->version, expected);
 }
 
 static const struct occurrence *bind(const struct link_map *map, const struct occurrence *reference)

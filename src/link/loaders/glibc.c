@@ -8,9 +8,9 @@ static const char *find(struct library_search *search, const struct loaded_modul
                         const char *name)
 {
     const struct module *module = module_of(requester);
-    const char *found = find_by_path(search, module, name);
-    if (found || strchr(name, '/'))
-        return found;
+    if (strchr(name, '/'))
+        return find_by_path(search, module, name);
+    const char *found = NULL;
     const struct module *first = module;
     /* RPATH is inherited, and RUNPATH, which is not, turns it off. */
     for (const struct loaded_module *each = requester; each; each = each->parent) {

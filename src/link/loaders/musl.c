@@ -13,10 +13,9 @@ static const char *find(struct library_search *search, const struct loaded_modul
                         const char *name)
 {
     const struct module *module = module_of(requester);
-    const char *found = find_by_path(search, module, name);
-    if (found || strchr(name, '/'))
-        return found;
-    found = find_in_run_path(search, module, search->library_path, name);
+    if (strchr(name, '/'))
+        return find_by_path(search, module, name);
+    const char *found = find_in_run_path(search, module, search->library_path, name);
     /* RUNPATH is inherited, just as RPATH is. */
     for (const struct loaded_module *each = requester; !found && each; each = each->parent) {
         const struct linkage *linkage = &module_of(each)->linkage;
@@ -76,16 +75,9 @@ static const char *find_in_system(struct library_search *search,
     return find_in_system_directories(search, name);
 }
 
-static bool accepts(const struct link_map *map, const struct occurrence *definition,
-                    const struct occurrence *reference)
-{
-    (void)map, (void)reference;
-    return (definition->record->traits & (ZTI_EXPORTED | ZTI_OLD_VERSION)) == ZTI_EXPORTED;
-}
-
 static const struct occurrence *bind(const struct link_map *map, const struct occurrence *reference)
 {
-    return system_v_bind(map, reference, accepts);
+    return system_v_bind(map, reference, is_default_export);
 }
 
 const struct loader musl_loader = {

@@ -79,12 +79,8 @@ const char *find_in_run_path(struct library_search *search, const struct module 
 }
 
 const char *find_by_path(struct library_search *search, const struct module *owner,
-                         const char *name)
+                         const char *path)
 {
-    const char *interpreter = search->root ? search->root->linkage.interpreter : NULL;
-    const char *path = interpreter && equal(name, path_base(interpreter)) ? interpreter : name;
-    if (!strchr(path, '/'))
-        return NULL;
     return find_in_entry(search, owner, span_of(path_directory(search->arena, path)),
                          path_base(path));
 }

@@ -8,8 +8,8 @@
 const char *find_in_run_path(struct library_search *search, const struct module *owner,
                              const char *list, const char *name);
 
-/* For a name with a slash in it, and for the name of the program's interpreter. Else NULL. */
+/* For a name with a slash in it, which may have those variables too. */
 const char *find_by_path(struct library_search *search, const struct module *owner,
-                         const char *name);
+                         const char *path);
 
 #endif

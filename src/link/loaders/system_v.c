@@ -30,6 +30,13 @@ bool defines_version(const struct loaded_module *loaded, const char *version)
     return false;
 }
 
+bool is_default_export(const struct link_map *map, const struct occurrence *definition,
+                       const struct occurrence *reference)
+{
+    (void)map, (void)reference;
+    return (definition->record->traits & (ZTI_EXPORTED | ZTI_OLD_VERSION)) == ZTI_EXPORTED;
+}
+
 const struct occurrence *system_v_bind(const struct link_map *map,
                                        const struct occurrence *reference, definition_test *accepts)
 {
@@ -74,6 +81,12 @@ static struct split_cause blame(struct arena *arena, const struct loader_cures *
 {
     /* A library is the easier to mend. */
     const struct occurrence *hider = is_hidden(second) ? second : is_hidden(first) ? first : NULL;
+    if (hider && module_of(hider->loaded)->holds_runtime &&
+        is_standard_class(hider->record->symbol) && !strchr(name_in(hider->record->symbol), 'I'))
+        return (struct split_cause){arena_format(arena,
+                                                 "%s has a private copy of part of the runtime",
+                                                 loaded_path(hider->loaded)),
+                                    cures->share_runtime};
     if (hider && is_program(hider))
         return (struct split_cause){
             "the program does not export its copy",
@@ -108,7 +121,7 @@ struct split_cause explain_split_with(struct arena *arena, const struct loader_c
                             first->loaded->global_since > second->loaded->scope;
     if (!cause.why)
         cause.why = "RTLD_LOCAL keeps them apart";
-    if (!cause.cure || stay_apart)
+    if (!cause.cure || (stay_apart && cause.cure != cures->share_runtime))
         cause.cure = cures->share_type;
     if (fundamental_code(name_in(first->record->symbol), NULL))
         cause.cure =

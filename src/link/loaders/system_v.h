@@ -21,6 +21,9 @@ bool binds_locally(const struct occurrence *copy);
 
 bool defines_version(const struct loaded_module *loaded, const char *version);
 
+/* What a reference with no version accepts. */
+definition_test is_default_export;
+
 /* The loaders differ in which versions they accept. */
 const struct occurrence *system_v_bind(const struct link_map *map,
                                        const struct occurrence *reference,

@@ -73,7 +73,7 @@ static void compare(struct comparison *comparison, const struct occurrence *copy
     const char *key = arena_format(arena, "%zu %s", member_of(process, copy->loaded)->side,
                                    neutral_name(arena, name));
     const size_t number = names_find(&comparison->keys, key);
-    if (number == NOT_FOUND) {
+    if (number >= comparison->firsts.count) {
         arena->failed |= !VEC_PUSH(&comparison->firsts, (struct namesake){*copy}) ||
                          !remember(process, &comparison->keys, key);
         return;

@@ -103,7 +103,7 @@ static void assign_sides(struct process *process)
     const bool is_mixed = has_two_families(map);
     for (size_t i = 0; i < map->modules.count; i++) {
         const struct loaded_module *loaded = map->modules.items[i];
-        struct member *member = &process->members[i];
+        struct member *member = member_of(process, loaded);
         if (!module_is_linked(module_of(loaded)))
             continue;
         member->runtime = runtime_of(map, loaded);
