@@ -26,7 +26,7 @@ scenario_objects_match_clangs() {
         compile "$cpu" -fdata-sections -c "$FIXTURES/oracle.cc"
         zti emit --like oracle.o --types "$(type_codes --defined-only oracle.o | tr ' ' ,)" -o ours.o
         coff_records ours.o >out; says '_ZTIPKi 0?[18]0*1 .*_ZTSPKi .*_ZTIi size'
-        same "$cpu" "$(cat out)" "$(coff_records oracle.o | grep -v cxxabiv1)"
+        same "$cpu" "$(cat out)" "$(coff_records oracle.o | grep -v '^[^ ]*cxxabiv1')"
         same "$cpu: symbols" "$("llvm-nm-$LLVM" -g --defined-only ours.o)" \
             "$("llvm-nm-$LLVM" -g --defined-only oracle.o | grep '_ZT[IS][^N]')"
     done
@@ -41,7 +41,7 @@ scenario_objects_and_archives_link() {
         for support in rtti.o rtti.a; do
             zti emit --like user.o --set all -o $support
             link_pe "$cpu" user.o $support runtime.a -o user.dll
-            expect 0 zti verify --types _Float16,int user.dll
+            expect 0 zti verify --types _Float16 user.dll
             # Clang's own definitions do not merge, so beside those only the gap is filled.
             zti emit --like user.o --types _Float16 -o $support
             link_pe "$cpu" user.o $support runtime.o -o user.dll
@@ -195,7 +195,7 @@ scenario_microsofts_dll_may_be_a_dependency() {
     echo 'extern "C" void c(); void user() { c(); }' | compile x86_64 -xc++ -c - -o user.o
     link_pe x86_64 user.o ms.lib --entry=start -o user.exe
     expect 0 zti audit user.exe; says ^PASS
-    rm Ms.DLL; zti audit --json user.exe >out || true; says '"missing-library".*MS.dll'
+    rm Ms.DLL; expect 1 zti audit user.exe; says 'needs MS.dll, which was not found'
 }
 
 scenario_microsofts_c_is_only_c() {

@@ -62,3 +62,16 @@ void sort_keyed(struct keyed *items, size_t count)
     if (!is_sorted(items, count))
         quicksort(items, count);
 }
+
+size_t first_from(const struct keyed *items, size_t count, uint64_t key)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (items[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

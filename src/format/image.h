@@ -72,6 +72,7 @@ struct image {
     const char *symbol_prefix;     /* what the format puts before every name */
     unsigned address_digits;       /* as nm prints them */
     bool has_symtab;               /* it has symbols beyond what the loader needs */
+    bool pure_slots_unbound;       /* a weak __cxa_pure_virtual was left null */
     bool ours;                     /* zti wrote all of it */
 };
 

@@ -24,6 +24,7 @@ enum read_flags {
     READ_REGULAR = 1 << 10,          /* the path came from another file */
     READ_VTABLE_SYMBOLS = 1 << 11,   /* fill in vtable_symbols */
     READ_LTO = 1 << 12,              /* take an LTO object for its symbols, and do not refuse it */
+    READ_IN_FOLDER = 1 << 13, /* with READ_REGULAR: the user named it after all, by its folder */
 };
 
 struct read_options {

@@ -18,7 +18,8 @@ static bool advance(struct module *module, enum depth depth, zti_error *error)
 static bool check_abi(const struct module *module, struct image *image, unsigned flags,
                       zti_error *error)
 {
-    if (!image->format->other_abi || (flags & READ_REGULAR) || module->records.count ||
+    const bool is_users = !(flags & READ_REGULAR) || (flags & READ_IN_FOLDER);
+    if (!image->format->other_abi || !is_users || module->records.count ||
         module->imported_vtable || module->holds_runtime)
         return true;
     const char *abi = image->format->other_abi(image);

@@ -122,6 +122,7 @@ bool driver_ask_line(struct driver *driver, struct arena *arena, const struct co
     *driver = (struct driver){.command = command_join(arena, &line->program),
                               .triple = answer.triple,
                               .family = answer.family,
+                              .uses_lld = answer.uses_lld,
                               .linker = linker_for(answer.triple),
                               .linker_words = answer.linker_words};
     read_flags(driver, line);

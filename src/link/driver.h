@@ -22,6 +22,7 @@ struct driver {
     string_vec libraries;       /* the other files that the command names itself, by -l or path */
     string_vec own_directories; /* the -L options that it gives itself */
     const struct linker *linker;
+    bool uses_lld;
     string_vec linker_words;
     struct linker_line link;
 };

@@ -140,7 +140,7 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
         struct cached_file *cached = NULL;
         show_progress(cache, i, (zti_strings){paths.items, paths.count});
         ok = !has_arch_in_hand(cache, paths.items[i]) ||
-             file_cache_take(cache, paths.items[i], READ_REGULAR, &cached, error);
+             file_cache_take(cache, paths.items[i], READ_REGULAR | READ_IN_FOLDER, &cached, error);
         if (ok && cached && is_of_kind(cached, ZTI_MODULE_LIBRARY))
             ok = VEC_PUSH(&libraries, cached) || no_memory(error);
     }

@@ -66,6 +66,8 @@ static bool read_answer(struct arena *arena, const struct outcome *outcome, stru
         return outcome->exit_code ? complain(output, error)
                                   : bad_input(error, "it printed no link command; is it GCC or "
                                                      "Clang, without -c?");
+    answer->uses_lld = span_contains(link, "ld.lld") || span_contains(link, "-fuse-ld=lld") ||
+                       span_starts(link, "lld-link ");
     string_vec words = {0};
     const bool ok = command_split(arena, link, &words, error) &&
                     command_expand(arena, (zti_strings){words.items + 1, words.count - 1},

@@ -16,6 +16,7 @@ struct question {
 struct answer {
     const char *triple; /* or NULL */
     enum named_set family;
+    bool uses_lld;
     string_vec linker_words; /* after the linker's name; the caller frees them, even on failure */
 };
 

@@ -4,13 +4,22 @@
 #include "base/str.h"
 #include "link/scope.h"
 
-static bool linker_sees(const struct occurrence *definition, const struct occurrence *need)
+bool lacks_import_slot(const struct link_map *map, const struct occurrence *definition,
+                       const struct occurrence *need)
+{
+    return (need->record->traits & ~definition->record->traits & ZTI_DLLIMPORT) &&
+           module_of(definition->loaded)->info.kind == ZTI_MODULE_OBJECT &&
+           !map->cache->driver.uses_lld;
+}
+
+static bool linker_sees(const struct link_map *map, const struct occurrence *definition,
+                        const struct occurrence *need)
 {
     const unsigned traits = definition->record->traits;
     if (!is_seen_by_linker(definition->loaded) || definition->loaded->scope != GLOBAL_SCOPE)
         return false;
     if (module_of(definition->loaded)->info.kind == ZTI_MODULE_OBJECT)
-        return traits & ZTI_GLOBAL;
+        return (traits & ZTI_GLOBAL) && !lacks_import_slot(map, definition, need);
     return (traits & ZTI_EXPORTED) && !(need->record->traits & ZTI_RESTRICTED);
 }
 
@@ -27,7 +36,7 @@ bool is_visible_to(const struct link_map *map, const struct occurrence *definiti
                    const struct occurrence *need)
 {
     if (!module_is_linked(module_of(need->loaded)))
-        return linker_sees(definition, need);
+        return linker_sees(map, definition, need);
     return (definition->record->traits & ZTI_EXPORTED) &&
            is_in_scope_of(map, definition->loaded, need->loaded);
 }
@@ -37,7 +46,7 @@ const struct occurrence *resolve(const struct link_map *map, const struct occurr
     if (module_is_linked(module_of(need->loaded)))
         return map->loader->bind(map, need);
     const struct occurrence *each = definitions_of(map, need->record->symbol);
-    while (each && !(linker_sees(each, need) && linker_takes_version(each, need)))
+    while (each && !(linker_sees(map, each, need) && linker_takes_version(each, need)))
         each = each->next;
     return each;
 }

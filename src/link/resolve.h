@@ -17,6 +17,10 @@ const char *unseen_provider(const struct link_map *map, const struct occurrence 
 /* Whether it binds, or has such a provider. */
 bool is_met(const struct link_map *map, const struct occurrence *need);
 
+/* A dllimport is a need for __imp_NAME, which only an import library defines. lld makes one up. */
+bool lacks_import_slot(const struct link_map *map, const struct occurrence *definition,
+                       const struct occurrence *need);
+
 static inline bool is_need(const zti_typeinfo *record)
 {
     return (record->traits & ZTI_COPIED) ||

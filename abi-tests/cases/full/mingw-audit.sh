@@ -34,11 +34,11 @@ scenario_copies_are_no_fault() {
     audit_program 0 --strict user.exe
 }
 
-scenario_static_runtimes_are_no_fault() {
+scenario_static_runtimes_are_only_a_warning() {
     shape "" "" -static-libstdc++; user ""
     $MINGW_GXX user.o -L. -lshape -static-libstdc++ -o user.exe
     on_wine 0 user.exe; says '^4$'
-    audit_program 0 --strict user.exe
+    audit_program 0 user.exe; same "warnings" "$(findings warning)" :two-runtimes
 }
 
 scenario_members_exported_without_their_class() {
@@ -69,11 +69,15 @@ scenario_dllimport_from_a_static_library() {
     fails $MINGW_GXX user.o libstatic.a -o user.exe; says 'undefined reference to .__imp__ZTV5Shape'
     audit 1 user.o libstatic.a; same "findings" "$(findings error)" _ZTV5Shape:undefined; says dllimport
     fails zti link $MINGW_GXX user.o libstatic.a -o user.exe; says 'declared __declspec\(dllimport\)'
+    local with_lld="$MINGW_CLANGXX -fuse-ld=lld-$LLVM"
+    expect 0 $with_lld user.o libstatic.a -o user.exe; expect 0 zti audit --cxx "$with_lld" user.o libstatic.a
 }
 
 scenario_key_function_that_nothing_defines() {
-    user ""
-    audit 1 user.o; same "findings" "$(findings error)" _ZTV5Shape:no-key-function
+    user ""; echo 'struct Shape { virtual ~Shape(); virtual int sides(); }; int Shape::sides() { return 4; } void throw_shape() {}' >part.cc
+    $MINGW_GXX -c part.cc
+    fails zti link $MINGW_GXX user.o part.o -o user.exe; says 'undefined reference to .vtable for Shape'; says no-key-function
+    audit 1 user.o part.o; same "findings" "$(findings error)" _ZTV5Shape:no-key-function
 }
 
 scenario_runtime_gap() {
@@ -100,7 +104,7 @@ scenario_dlls_are_found_as_wine_finds_them() {
     user ""; shape "" ""; $MINGW_GXX user.o -L. -lshape -o user.exe
     mv shape.dll SHAPE.DLL; on_wine 0 user.exe; says '^4$'; audit_program 0 --strict user.exe
     mkdir away; mv SHAPE.DLL away; WINEPATH=$(runtime_dlls) fails wine user.exe
-    audit_program 1 --strict user.exe; says '"missing-library".*shape.dll'
+    audit_program 1 --strict user.exe; says 'needs shape.dll, which was not found'
     export WINEPATH; WINEPATH="$PWD/away;$(runtime_dlls)"
     expect 0 wine user.exe; says '^4'; expect 0 zti audit --strict user.exe
 }

@@ -20,7 +20,7 @@ works() {
     fails $1 catch.o "${@:4}" -o catch.exe; says "undefined.*(typeinfo for|_ZTI)"
     for support in rtti.o rtti.a; do
         zti emit --target $MINGW --types "$2" -o $support
-        for linkage in -shared-libgcc -static; do
+        for linkage in -Wl,-Bdynamic -static; do
             $1 catch.o $support $linkage "${@:4}" -Wl,--fatal-warnings -o catch.exe
             catches "$3"
         done
@@ -57,7 +57,7 @@ scenario_i686_links() {
         zti emit --like catch.o --set gcc -o $support
         for linker in i686-w64-mingw32-g++ "$CLANGXX --target=i686-w64-mingw32 -fuse-ld=lld-$LLVM"; do
             [ $support = rtti.a ] || { fails $linker catch.o -static -o catch.exe; says "undefined.*(typeinfo for|_ZTI)"; }
-            for linkage in -shared-libgcc -static; do
+            for linkage in -Wl,-Bdynamic -static; do
                 expect 0 $linker catch.o $support $linkage -o catch.exe; never_says .
                 expect 0 zti nm -lU catch.exe; says 'pointer _Float16 const\*, 16 bytes, .*flags 0x1 const'
             done
@@ -71,7 +71,7 @@ scenario_objects_match_gccs() {
         zti emit --like oracle.o --types "$(type_codes --defined-only oracle.o | tr ' ' ,)" -o ours.o
         # GCC aligns each section more than its contents need.
         coff_records ours.o | sed 's/ (0x[0-9A-F]*)//' >out; says '_ZTIPKi .*_ZTIi size'
-        same "$gxx" "$(cat out)" "$(coff_records oracle.o | grep -v cxxabiv1 | sed 's/ (0x[0-9A-F]*)//')"
+        same "$gxx" "$(cat out)" "$(coff_records oracle.o | grep -v '^[^ ]*cxxabiv1' | sed 's/ (0x[0-9A-F]*)//')"
     done
 }
 
@@ -106,7 +106,7 @@ scenario_runtimes_symbols_as_nm_lists_them() {
         dll=$($gxx -print-file-name=libstdc++-6.dll)
         same "$gxx" "$(zti nm "$dll" | sed 's/^0*//' | sort)" \
             "$("llvm-nm-$LLVM" "$dll" | grep ' [^?] _*_ZTI' | sed 's/^0*//' | sort)"
-        "llvm-strip-$LLVM" "$dll" -o stripped.dll
+        "${gxx%g++}strip" "$dll" -o stripped.dll
         same "$gxx, stripped" "$(listed stripped.dll)" "$(listed "$dll")"
     done
 }
@@ -122,7 +122,7 @@ scenario_hierarchy_as_the_runtime_sees_it() {
     for compiler in $MINGW_GXX "$MINGW_CLANGXX"; do
         $compiler -std=c++17 -O1 -c hierarchy.cc
         [ "$compiler" = $MINGW_GXX ] || compiler+=" -fuse-ld=lld-$LLVM"
-        for linkage in -shared-libgcc -static "-static -Wl,--disable-reloc-section,--disable-dynamicbase"; do
+        for linkage in -Wl,-Bdynamic -static "-static -Wl,--disable-reloc-section,--disable-dynamicbase"; do
             # shellcheck disable=SC2086
             $compiler hierarchy.o $linkage -o whole.exe; $MINGW-strip whole.exe -o stripped.exe
             on_wine 0 stripped.exe; same "lines reported" "$(wc -l <out)" 16
@@ -134,7 +134,7 @@ scenario_hierarchy_as_the_runtime_sees_it() {
 
 scenario_stripped_i686_program() {
     i686-w64-mingw32-g++ -std=c++17 -O1 -c "$FIXTURES/hierarchy.cc"
-    for linkage in -shared-libgcc -static "-Wl,--disable-reloc-section,--disable-dynamicbase"; do
+    for linkage in -Wl,-Bdynamic -static "-Wl,--disable-reloc-section,--disable-dynamicbase"; do
         i686-w64-mingw32-g++ hierarchy.o "$linkage" -o whole.exe; i686-w64-mingw32-strip whole.exe -o stripped.exe
         listed stripped.exe >out; says '"_ZTI7Diamond".*"_ZTI5Right"'
         same "$linkage" "$(cat out)" "$(listed whole.exe)"
@@ -180,6 +180,9 @@ scenario_vtables() {
 struct Top { virtual ~Top(); virtual int top(); long data; };
 struct Left : virtual Top { virtual int left(); int top(); };
 struct Error : Left, std::exception { int left(); };
+struct Middle { virtual ~Middle(); virtual int pure() = 0; virtual int last(); };
+struct Ending { virtual int first(); virtual int pure() = 0; };
+Middle::~Middle() {} int Middle::last() { return 5; } int Ending::first() { return 6; }
 Top::~Top() {} int Top::top() { return 1; } int Left::left() { return 2; } int Left::top() { return 3; } int Error::left() { return 4; }
 END
     for gxx in $MINGW_GXX i686-w64-mingw32-g++; do
@@ -187,8 +190,11 @@ END
         "llvm-strip-$LLVM" shapes.dll -o stripped.dll
         for file in shapes.o shapes.dll stripped.dll; do
             zti nm --vtables --json $file >out; says _ZNKSt9exception4whatEv
-            same "$gxx, $file" "$(jq -r '.vtables[] | select(.defined and (.symbol | test("^_ZT[VT]"))) | "\(.symbol):\(.entries | length)"' out | words)" \
-                "$(sed -En 's/.*::(_ZT[VT][0-9]\w+): ([0-9]+) entries/\1:\2/p' classes | words)"
+            sizes=$(jq -r '.vtables[] | select(.defined and (.symbol | test("^_ZT[VT]"))) | "\(.symbol):\(.entries | length)"' out)
+            unsure=
+            # GCC leaves a pure slot null here, and without symbols the last is as good as padding.
+            [ $file != stripped.dll ] || { unsure=_ZTV6Ending:4; sizes=${sizes/_ZTV6Ending:3/}; says '"_ZTV6Ending".*open_end'; }
+            same "$gxx, $file" "$(sorted "$sizes $unsure")" "$(sed -En 's/.*::(_ZT[VT][0-9]\w+): ([0-9]+) entries/\1:\2/p' classes | words)"
         done
     done
 }

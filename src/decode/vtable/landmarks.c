@@ -84,19 +84,6 @@ bool take_landmarks(struct survey *survey)
     return ok && sort_landmarks(survey);
 }
 
-size_t first_from(const struct keyed *items, size_t count, uint64_t key)
-{
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (items[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 uint64_t floor_under(struct survey *survey, uint64_t place)
 {
     const struct keyed *items = survey->landmarks.items;

@@ -20,9 +20,6 @@ uint64_t ceiling_over(struct survey *survey, uint64_t place);
 /* Finds the pointers into the sites, and the code that refers to those that need measuring. */
 bool find_references(struct survey *survey);
 
-/* The number of the first item whose key is at least `key`. */
-size_t first_from(const struct keyed *items, size_t count, uint64_t key);
-
 static inline size_t first_reference(const struct survey *survey, uint64_t place)
 {
     return first_from(survey->references.items, survey->references.count, place);

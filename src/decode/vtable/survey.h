@@ -133,11 +133,12 @@ static inline uint64_t place_of_word(const struct group *group, size_t index)
 
 /*
  * Clang leaves the pure slots of a relative vtable null. GCC's reference to __cxa_pure_virtual is
- * weak, so a link that has the runtime inside may do the same.
+ * weak, so a link that has the runtime inside, or that imports by archive, may do the same.
  */
 static inline bool pure_may_be_null(const struct survey *survey)
 {
-    return survey->group.is_relative || survey->decoder->module->holds_runtime;
+    return survey->group.is_relative || survey->decoder->module->holds_runtime ||
+           survey->decoder->image->pure_slots_unbound;
 }
 
 static inline bool is_zero(const struct word *word)

@@ -52,7 +52,8 @@ struct coff_image {
     const struct coff_machine *machine;
     VEC(struct coff_section) sections;
     struct coff_symbols symbols;
-    struct arena names; /* those that the file does not end with a NUL */
+    place_table vtable_sections; /* to the symbol of each section that is named for a vtable */
+    struct arena names;          /* those that the file does not end with a NUL */
 
     /* Of an object. */
     struct names exported, excluded; /* by its directives to the linker */
@@ -65,10 +66,18 @@ struct coff_image {
     struct directory export_table, import_table, base_relocation_table;
     VEC(struct coff_import) imports;
     VEC(struct coff_export) exports;
+    struct names dynamic_names;   /* of both; filled in on first use */
     place_table import_slots;     /* to the import that the loader puts there */
     place_table auto_imports;     /* to the entry in import_slots that start-up code takes */
     place_table base_relocations; /* to nothing */
 };
+
+/* NULL if the table has nothing at `place`. */
+static inline const struct keyed *entry_at(const place_table *table, uint64_t place)
+{
+    const size_t at = first_from(table->items, table->count, place);
+    return at < table->count && table->items[at].key == place ? &table->items[at] : NULL;
+}
 
 static inline const struct coff_image *as_coff(const struct image *base)
 {

@@ -37,6 +37,7 @@ enum storage_class { CLASS_EXTERNAL = 2, CLASS_STATIC = 3, CLASS_FILE = 103, CLA
 enum { TYPE_FUNCTION = 0x20, LONGEST_DLL_NAME = 4096 };
 
 #define IMPORT_PREFIX "__imp_"
+#define CONSTANT_SECTION ".rdata$" /* and then the symbol that has it to itself */
 #define DIRECTIVES_SECTION ".drectve"
 #define EXCLUDE_DIRECTIVE "exclude-symbols:"
 #define FEATURES_SYMBOL "@feat.00"

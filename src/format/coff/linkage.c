@@ -1,5 +1,7 @@
 #include "format/coff/linkage.h"
 
+#include "base/str.h"
+
 enum { BUDGET_PER_BYTE = 4, HINT_SIZE = 2 };
 
 struct reading {
@@ -119,6 +121,14 @@ static bool read_exports(struct reading *reading)
     return true;
 }
 
+bool coff_imports(const struct coff_image *image, const char *prefix)
+{
+    for (size_t i = 0; i < image->imports.count; i++)
+        if (starts_with(image->imports.items[i].name, prefix))
+            return true;
+    return false;
+}
+
 static bool publish(struct reading *reading)
 {
     struct coff_image *image = reading->image;
@@ -129,6 +139,8 @@ static bool publish(struct reading *reading)
     image->base.linkage = (struct linkage){.dependencies = kept, .dependency_count = count};
     image->base.bound_count = image->imports.count;
     image->base.dynamic_count = image->imports.count + image->exports.count;
+    /* GCC's reference is weak, and so takes no member from an import library. */
+    image->base.pure_slots_unbound = !coff_imports(image, "__cxa_pure_virtual");
     sort_keyed(image->import_slots.items, image->import_slots.count);
     return arena_ok(reading->arena, reading->error);
 }

@@ -6,4 +6,7 @@
 
 bool coff_read_linkage(struct coff_image *image, struct arena *arena, zti_error *error);
 
+/* Whether the name of any import begins so. */
+bool coff_imports(const struct coff_image *image, const char *prefix);
+
 #endif

@@ -56,6 +56,8 @@ static bool add_section(struct coff_image *image, const char *header, zti_error 
     }
     region.bytes =
         span_upto(span_upto(span_from(file, offset), offset ? raw_size : 0), region.size);
+    if (!image_is_object(&image->base) && span_is(section.name, ".text"))
+        image->base.code = region;
     image->sections.items[image->sections.count++] = section;
     image->base.regions.items[image->base.regions.count++] = region;
     return true;
@@ -101,7 +103,7 @@ static bool read_symbols(struct coff_image *image, const struct coff_header *hea
     table->entries = image->base.bytes.data + header->symbol_offset;
     table->count = header->symbol_count;
     image->base.has_symtab = true;
-    return true;
+    return coff_find_vtable_sections(image) || no_memory(error);
 }
 
 /* `ld -r` keeps the mark, but then there is another source, or other contents. */
@@ -183,6 +185,8 @@ void coff_close(struct image *base)
     arena_free(&image->names);
     names_free(&image->exported);
     names_free(&image->excluded);
+    names_free(&image->dynamic_names);
+    free(image->vtable_sections.items);
     free(image->relocations.items);
     free(image->imports.items);
     free(image->exports.items);

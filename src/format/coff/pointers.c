@@ -2,7 +2,6 @@
 
 #include "format/coff/relocations.h"
 #include "format/coff/symbol_table.h"
-#include "format/coff/thunks.h"
 
 static struct pointer number(uint64_t word)
 {
@@ -78,15 +77,8 @@ struct pointer coff_pointer_at(const struct image *base, uint64_t place)
     if (image_is_object(base))
         return object_pointer_at(image, place);
     const struct keyed *slot = entry_at(&image->import_slots, place);
-    if (slot)
-        return to_import(slot, 0);
-    const struct pointer pointer =
-        linked_pointer(image, place, entry_at(&image->base_relocations, place) != NULL);
-    /* Where there are symbols, a thunk has the import's name already. */
-    if (pointer.kind != POINTER_ADDRESS || base->has_symtab)
-        return pointer;
-    slot = entry_at(&image->import_slots, slot_behind_thunk(image, pointer.place));
-    return slot ? to_import(slot, 0) : pointer;
+    return slot ? to_import(slot, 0)
+                : linked_pointer(image, place, entry_at(&image->base_relocations, place) != NULL);
 }
 
 static bool offer(const struct pointer_search *search, uint64_t place, struct pointer pointer)

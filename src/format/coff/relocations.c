@@ -1,19 +1,6 @@
 #include "format/coff/relocations.h"
 
-#include "base/str.h"
-
-const struct keyed *entry_at(const place_table *table, uint64_t place)
-{
-    size_t low = 0;
-    for (size_t high = table->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (table->items[middle].key < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < table->count && table->items[low].key == place ? &table->items[low] : NULL;
-}
+#include "format/coff/linkage.h"
 
 static bool add_section_relocations(struct coff_image *image, size_t number)
 {
@@ -107,14 +94,6 @@ static struct span find_list_in(const struct coff_image *image, struct span byte
     return span_of("");
 }
 
-static bool imports_rtti(const struct coff_image *image)
-{
-    for (size_t i = 0; i < image->imports.count; i++)
-        if (starts_with(image->imports.items[i].name, "_ZT"))
-            return true;
-    return false;
-}
-
 static bool load_auto_imports(struct coff_image *image, zti_error *error)
 {
     struct span list = span_of("");
@@ -139,5 +118,5 @@ bool coff_load_relocations(struct image *base, zti_error *error)
     if (image_is_object(base))
         return load_object_relocations(image, error);
     return load_base_relocations(image, error) &&
-           (!imports_rtti(image) || load_auto_imports(image, error));
+           (!coff_imports(image, "_ZT") || load_auto_imports(image, error));
 }

@@ -6,9 +6,6 @@
 
 bool coff_load_relocations(struct image *base, zti_error *error);
 
-/* NULL if the table has nothing at `place`. */
-const struct keyed *entry_at(const place_table *table, uint64_t place);
-
 enum relocation_field { RELOCATION_SYMBOL = 4, RELOCATION_TYPE = 8 };
 
 #endif

@@ -1,5 +1,7 @@
 #include "format/coff/symbol_table.h"
 
+#include "base/str.h"
+
 struct span coff_symbol_name(const struct coff_image *image, size_t index)
 {
     const struct span name = coff_name_onward(image, index);
@@ -30,4 +32,35 @@ uint64_t coff_symbol_place(const struct coff_image *image, const struct coff_sym
     return section_number(image, symbol->section)
                ? image->base.regions.items[symbol->section].place + symbol->value
                : NO_PLACE;
+}
+
+bool coff_find_vtable_sections(struct coff_image *image)
+{
+    for (size_t i = 0; i < image->symbols.count;) {
+        const struct coff_symbol symbol = coff_symbol_at(image, i);
+        const struct coff_section *section = symbol.storage_class == CLASS_STATIC && symbol.aux
+                                                 ? section_number(image, symbol.section)
+                                                 : NULL;
+        if (section && holds_data(section) &&
+            span_starts(coff_name_onward(image, i), CONSTANT_SECTION "_ZT") &&
+            !VEC_PUSH(&image->vtable_sections,
+                      ((struct keyed){coff_symbol_place(image, &symbol), i})))
+            return false;
+        i += 1 + (size_t)symbol.aux_count;
+    }
+    sort_keyed(image->vtable_sections.items, image->vtable_sections.count);
+    return true;
+}
+
+uint64_t coff_vtable_size(const struct coff_image *image, const char *name, uint64_t place)
+{
+    const bool is_vtable = starts_with(name, "_ZT") && name[3] && strchr("VTC", name[3]);
+    const struct keyed *entry = is_vtable ? entry_at(&image->vtable_sections, place) : NULL;
+    if (!entry)
+        return 0;
+    const struct span section = coff_name_onward(image, entry->index);
+    if (!equal(span_from(section, strlen(CONSTANT_SECTION)).data, name))
+        return 0;
+    const uint64_t size = load32(coff_symbol_at(image, entry->index).aux);
+    return size <= image_room(&image->base, place) ? size : 0;
 }

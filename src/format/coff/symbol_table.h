@@ -57,6 +57,14 @@ struct span coff_bare_name(const struct coff_image *image, struct span name, boo
 /* A weak symbol has no place of its own, but names another to stand in for it. */
 struct coff_symbol coff_definition_of(const struct coff_image *image, struct coff_symbol symbol);
 
+/*
+ * Symbols have no sizes, but a vtable often has a section to itself, whose symbol gives the size
+ * before padding. GNU ld keeps those. Nothing else tells padding from a null slot.
+ */
+bool coff_find_vtable_sections(struct coff_image *image);
+uint64_t coff_vtable_size(const struct coff_image *image, const char *name,
+                          uint64_t place); /* or 0 */
+
 /* NO_PLACE if it is in no section. */
 uint64_t coff_symbol_place(const struct coff_image *image, const struct coff_symbol *symbol);
 

@@ -1,5 +1,6 @@
 #include "format/coff/symbols.h"
 
+#include "base/str.h"
 #include "format/coff/import_library.h"
 #include "format/coff/symbol_table.h"
 
@@ -54,6 +55,7 @@ static struct symbol exported_symbol(const struct coff_image *image,
         .name = export->name,
         .place = is_forwarded ? NO_PLACE : place,
         .address = is_forwarded ? 0 : place,
+        .size = coff_vtable_size(image, export->name, place),
         .number = NOT_BOUND,
         .traits = ZTI_DEFINED | ZTI_GLOBAL | ZTI_EXPORTED | ZTI_DYNAMIC |
                   (is_forwarded ? ZTI_FORWARDED : 0U),
@@ -105,10 +107,12 @@ static struct symbol table_symbol(const struct coff_image *image, const struct c
     const char letter = (char)(section                          ? section_letter(section)
                                : definition.section == ABSOLUTE ? 'a'
                                                                 : 'c');
-    symbol.place = is_slot ? NO_PLACE : place;
+    const bool is_stub = is_slot || image->is_import_member;
+    symbol.place = is_stub ? NO_PLACE : place;
+    symbol.size = coff_vtable_size(image, name, symbol.place);
     symbol.address = is_object ? definition.value : place;
     symbol.letter = (char)(is_weak ? 'W' : is_global ? capital(letter) : letter);
-    symbol.traits |= ZTI_DEFINED | (is_slot ? ZTI_FORWARDED : 0U);
+    symbol.traits |= ZTI_DEFINED | (is_stub ? ZTI_FORWARDED : 0U);
     if (is_object && is_global)
         symbol.traits |= visibility_in_object(image, name) |
                          (section && (section->flags & SECTION_COMDAT) ? ZTI_WEAK : 0U);
@@ -130,9 +134,33 @@ static bool is_candidate(const struct coff_image *image, const struct coff_symbo
     return image_is_object(&image->base) || section_number(image, raw->section);
 }
 
-static bool may_be_wanted(const struct symbol_walk *walk, struct span name)
+/* GNU ld's own marks for an auto-import, which may lie in the middle of an object. */
+static bool is_linkers_mark(struct span name)
 {
-    return !walk->rtti || span_starts(name, "_ZT");
+    return span_starts(name, "__nm_") ||
+           (span_starts(name, "__fu") && name.size > 4 && is_digit(name.data[4]));
+}
+
+/* An export is in the table again, and so is the thunk for an import, which defines nothing. */
+static bool was_visited(const struct coff_image *image, const struct coff_symbol *raw,
+                        const char *name)
+{
+    return raw->storage_class != CLASS_STATIC && image->dynamic_names.list.count &&
+           names_has(&image->dynamic_names, name);
+}
+
+static bool list_dynamic_names(struct coff_image *image)
+{
+    struct names *names = &image->dynamic_names;
+    if (names->list.count || !image->base.dynamic_count || !image->base.has_symtab)
+        return true;
+    if (!names_reserve(names, image->base.dynamic_count))
+        return false;
+    for (size_t i = 0; i < image->imports.count; i++)
+        names_add(names, image->imports.items[i].name);
+    for (size_t i = 0; i < image->exports.count; i++)
+        names_add(names, image->exports.items[i].name);
+    return true;
 }
 
 static bool visit_entry(struct coff_image *image, size_t index, const struct coff_symbol *raw,
@@ -147,11 +175,12 @@ static bool visit_entry(struct coff_image *image, size_t index, const struct cof
     if (walk->rtti && is_object && span_starts(bare, SLIM_LTO_SYMBOL))
         return slim_lto_object(error);
     /* In a linked file, the table of imports says it better. */
-    if (!may_be_wanted(walk, bare) || (is_slot && !is_object))
+    if ((walk->rtti ? !span_starts(bare, "_ZT") : is_linkers_mark(onward)) ||
+        (is_slot && !is_object))
         return true;
     const bool has_end = !bare.size || !onward.data[onward.size - 1];
     const char *name = has_end ? bare.data : arena_copy_n(&image->names, bare.data, bare.size);
-    if (!walk_wants(walk, name))
+    if (walk->rtti ? !walk_wants(walk, name) : was_visited(image, raw, name))
         return arena_ok(&image->names, error);
     struct symbol symbol = table_symbol(image, raw, name, is_slot);
     /* A pointer to the slot is no pointer to the object. */
@@ -176,6 +205,8 @@ bool coff_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_e
     struct coff_image *image = (struct coff_image *)base;
     if (image->short_import.symbol)
         return coff_walk_short_import(image, walk);
+    if (!walk->rtti && !list_dynamic_names(image))
+        return no_memory(error);
     return walk_imports(image, walk) && walk_exports(image, walk) && walk_table(image, walk, error);
 }
 

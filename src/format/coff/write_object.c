@@ -13,8 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SECTION_PREFIX ".rdata$"
-
 enum { SELECT_ANY = 2, LONGEST_NAME_OFFSET = 9999999, STRINGS_HEADER_SIZE = 4 };
 
 /* The source's name, and its auxiliary record; then the imports; then three for each definition. */
@@ -129,7 +127,7 @@ static void add_definition(struct writer *writer, const struct definition *defin
 {
     const size_t padding = writer->machine->section_padding;
     const size_t size = (definition->bytes.size + padding - 1) / padding * padding;
-    const size_t name_offset = add_string(writer, SECTION_PREFIX, definition->symbol);
+    const size_t name_offset = add_string(writer, CONSTANT_SECTION, definition->symbol);
     char name[SHORT_NAME_SIZE + 1];
     snprintf(name, sizeof name, "/%zu", name_offset % (LONGEST_NAME_OFFSET + 1));
     add_section(writer, (struct new_section){name, flags_of(writer->object, definition), size,

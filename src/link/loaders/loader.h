@@ -64,6 +64,10 @@ struct loader {
     /* Whether a _ZTS name is bound apart from its type_info. If so, `identity` is asked of both. */
     bool binds_names;
 
+    /* Whether a runtime in each module is usual, and types pass between them. It is then a warning.
+     */
+    bool allows_private_runtimes;
+
     /* Naming the cure, given two identities. The text should not depend on the type's name. */
     struct split_cause (*explain_split)(struct arena *arena, const struct occurrence *first,
                                         const struct occurrence *second);

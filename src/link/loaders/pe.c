@@ -134,5 +134,6 @@ const struct loader windows_loader = {
     .is_always_present = is_always_present,
     .bind = bind,
     .identity = identity,
+    .allows_private_runtimes = true,
     .cures = &cures,
 };

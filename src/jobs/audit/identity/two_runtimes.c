@@ -172,7 +172,7 @@ void check_runtimes(struct process *process)
         if (!is_error) {
             traffic = traffic ? traffic : find_traffic(process);
             const char *evidence = traffic ? traffic[member_of(process, loaded)->side] : NULL;
-            is_error = evidence != NULL;
+            is_error = evidence && !map->loader->allows_private_runtimes;
             effect = evidence ? evidence
                               : "no C++ type or symbol is seen to pass between them, but an "
                                 "exception or a standard object that did could abort the program";
