@@ -31,6 +31,8 @@ function signed(digits) {
 }
 
 function gcc_entry(text, from_end) {
+    # Clang does not lay out a vtable that only GCC had a use for.
+    if (text == "0" && !(symbol in size)) return "zero"
     if (text == "0") return clang[symbol, size[symbol] - from_end] ~ /^offset/ ? "offset 0" : "null"
     if (text ~ /^[0-9]+$/) return "offset " signed(text)
     if (symbol ~ /^_ZTT/) {

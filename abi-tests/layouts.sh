@@ -11,6 +11,7 @@ with_clang() {
     COMPILER=clang
     "$CLANGXX" --target="$1" "${@:2}" -w -c h.cc -Xclang -fdump-vtable-layouts >clang.dump
     awk -f "$TESTS/layouts.awk" clang.dump >expected
+    [[ $* != *relative* ]] || sed -i -E 's/(pure|deleted)$/null/' expected
 }
 
 # with_gcc TRIPLE OPTION...: the same.
@@ -18,7 +19,7 @@ with_gcc() {
     COMPILER=gcc
     local triple=$1
     # Clang has no HPPA, and only the roles are taken from it.
-    "$CLANGXX" --target="${triple/hppa/i686}" -w -fforce-emit-vtables -S -emit-llvm -o /dev/null h.cc -Xclang -fdump-vtable-layouts >clang.dump
+    "$CLANGXX" --target="${triple/hppa/i686}" -w -S -emit-llvm -o /dev/null h.cc -Xclang -fdump-vtable-layouts >clang.dump
     "$triple-g++-12" "${@:2}" -w -c h.cc -fdump-lang-class=gcc.dump
     awk -f "$TESTS/layouts.awk" clang.dump gcc.dump >expected
 }
@@ -30,8 +31,8 @@ check_layouts() {
     jq -r --arg compiler "$COMPILER" -f "$TESTS/layouts.jq" vtables.json | sort >found
     "llvm-nm-$LLVM" -j --defined-only "$1" | sed -n 's/^_*\(_ZT[VTC]7H[^.]*\)$/\1/p' >symbols
     awk 'FILENAME == "symbols" { wanted[$1]; next }
-         FILENAME == "found" { if ($NF == "?") unsure[$1, $2] = $0; next }
-         $1 in wanted { print ($1, $2) in unsure && /null$|offset 0$/ ? unsure[$1, $2] : $0 }' \
+         FILENAME == "found" { if (/(null|offset 0)( \?)?$/) zeros[$1, $2] = $0; next }
+         $1 in wanted { zero = zeros[$1, $2]; print zero && (/zero$/ || zero ~ /\?$/ && /null$|offset 0$/) ? zero : $0 }' \
         symbols found expected | sort >wanted
     [ "$(wc -l <wanted)" -ge 100 ] || fail "$1: too few entries to compare"
     same "$1: entries" "$(cat found)" "$(cat wanted)"

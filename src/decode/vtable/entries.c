@@ -71,9 +71,11 @@ static bool fill_table(struct survey *survey, const struct table *table, zti_ent
 bool make_entries(struct survey *survey, struct vtable *vtable)
 {
     struct group *group = &survey->group;
-    for (size_t i = 0; i < group->words.count; i++)
+    for (size_t i = 0; i < group->words.count; i++) {
+        expect_place(&survey->aliases, group->words.items[i].place);
         if (!check_word(survey, vtable, &group->words.items[i], i * group->width))
             return false;
+    }
     /* Such as a placeholder, in a program that has no runtime. */
     if (!group->tables.count)
         return true;

@@ -4,18 +4,10 @@
 
 #include "decode/vtable/survey.h"
 
-bool function_names_open(struct survey *survey);
-void function_names_free(struct function_names *names);
-
-/* Every symbol that may name a function is offered once, before any slot is named. */
-bool offer_function_name(struct survey *survey, const struct symbol *symbol);
-
 /* Sets the symbol, address and flags of `entry`, for a word of the group in hand. */
 bool name_function(struct survey *survey, const struct word *word, zti_entry *entry);
 
 /* False if the word is bound to a name that no virtual function could have. */
 bool may_be_virtual(const struct survey *survey, const struct word *word);
-
-bool is_destructor(const char *symbol);
 
 #endif

@@ -1,7 +1,6 @@
 #include "decode/vtable/landmarks.h"
 
 #include "decode/vtable/code_references.h"
-#include "decode/vtable/function_names.h"
 #include "decode/vtable/words.h"
 
 bool add_landmark(struct survey *survey, uint64_t start, uint64_t size)
@@ -36,19 +35,27 @@ bool sort_landmarks(struct survey *survey)
     return true;
 }
 
+static bool take_function(struct survey *survey, const struct symbol *symbol, uint64_t place)
+{
+    return add_alias(&survey->aliases, code_place(survey->decoder->image, place), symbol->name,
+                     !(symbol->traits & ZTI_DEFINED)) ||
+           no_memory(survey->decoder->error);
+}
+
 static bool take_symbol(void *context, const struct symbol *symbol)
 {
     struct survey *survey = context;
     const struct image *image = survey->decoder->image;
+    /* A program that takes the address of an import gives the symbol that of its own stub. */
     if (!(symbol->traits & ZTI_DEFINED))
         return !symbol->address || image->kind != ZTI_MODULE_PROGRAM ||
-               offer_function_name(survey, symbol);
+               take_function(survey, symbol, symbol->address);
     if (symbol->place == NO_PLACE)
         return true;
     const struct section_extent section = section_around(survey, symbol->place);
     /* Where objects have sizes, a symbol with none is a linker's mark, and may lie anywhere. */
     const bool is_object = symbol->size || !image->format->has_symbol_sizes;
-    return (!section.has_functions || offer_function_name(survey, symbol)) &&
+    return (!section.has_functions || take_function(survey, symbol, symbol->place)) &&
            (!section.has_objects || !is_object ||
             add_landmark(survey, symbol->place, symbol->size));
 }
@@ -81,7 +88,8 @@ bool take_landmarks(struct survey *survey)
         ok = decoder->vtable_places.items[i] == NO_PLACE ||
              add_landmark(survey, decoder->vtable_places.items[i],
                           decoder->module->vtable_symbols.items[i].size);
-    return ok && sort_landmarks(survey);
+    return ok && sort_landmarks(survey) &&
+           (index_aliases(&survey->aliases) || no_memory(decoder->error));
 }
 
 uint64_t floor_under(struct survey *survey, uint64_t place)

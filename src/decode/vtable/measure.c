@@ -2,6 +2,7 @@
 
 #include "decode/vtable/function_names.h"
 #include "decode/vtable/landmarks.h"
+#include "decode/vtable/slot_symbols.h"
 #include "decode/vtable/subobjects.h"
 #include "decode/vtable/tables.h"
 #include "decode/vtable/words.h"
@@ -192,7 +193,7 @@ static bool lacks_destructors(struct survey *survey, const struct site *site, bo
         is_abstract |= (entries[1].flags & ZTI_ENTRY_PURE) != 0;
         const bool is_null_pair =
             i > last_table(group)->point && is_zero(word) && is_zero(word - 1);
-        if (is_null_pair || (entries[1].symbol && is_destructor(entries[1].symbol)))
+        if (is_null_pair || is_destructor(entries[1].symbol))
             return true;
     }
     *lacks = is_abstract;

@@ -1,6 +1,6 @@
 #include "decode/vtable/seams.h"
 
-#include "decode/vtable/function_names.h"
+#include "decode/vtable/slot_symbols.h"
 #include "decode/vtable/subobjects.h"
 #include "decode/vtable/tables.h"
 
@@ -52,7 +52,7 @@ static struct signs signs_among(const zti_entry *entries, size_t first, size_t e
         if (entries[i].role != ZTI_ROLE_FUNCTION)
             continue;
         signs.has_pure |= (entries[i].flags & ZTI_ENTRY_PURE) != 0;
-        signs.has_destructor |= entries[i].symbol && is_destructor(entries[i].symbol);
+        signs.has_destructor |= is_destructor(entries[i].symbol);
         signs.has_null_pair |= i > first && is_null(&entries[i]) && is_null(&entries[i - 1]);
     }
     return signs;

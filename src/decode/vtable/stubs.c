@@ -37,6 +37,19 @@ static uint64_t aarch64_pointer(struct cursor code, uint64_t place)
                : NO_PLACE;
 }
 
+/* add ip, pc, #a; add ip, ip, #b, once or twice; ldr pc, [ip, #c]! */
+static uint64_t arm_pointer(struct cursor code, uint64_t place)
+{
+    uint32_t sum = (uint32_t)place + 2 * INSTRUCTION_SIZE;
+    uint32_t instruction = next_instruction(&code);
+    for (uint32_t add = 0xe28fc000; (instruction & ~0xfffU) == add; add = 0xe28cc000) {
+        const unsigned rotation = (instruction >> 8 & 15) * 2;
+        sum += (instruction & 0xff) >> rotation | (instruction & 0xff) << (32 - rotation) % 32;
+        instruction = next_instruction(&code);
+    }
+    return (instruction & ~0xfffU) == 0xe5bcf000 ? sum + (instruction & 0xfff) : NO_PLACE;
+}
+
 /* auipc t3, upper; l[wd] t3, lower(t3) */
 static uint64_t riscv_pointer(struct cursor code, uint64_t place)
 {
@@ -56,6 +69,8 @@ uint64_t pointer_of_stub(const struct image *image, uint64_t place)
         return x86_pointer(code.rest, place, image->target.row->processor == X86_64);
     case AARCH64:
         return aarch64_pointer(code, place);
+    case ARM:
+        return arm_pointer(code, place);
     case RISCV:
         return riscv_pointer(code, place);
     case HPPA:

@@ -10,7 +10,7 @@
 #define ZTI_DECODE_VTABLE_SURVEY_H
 
 #include "base/sort.h"
-#include "decode/decoder.h"
+#include "decode/vtable/aliases.h"
 
 #define UNKNOWN_COUNT UINT32_MAX
 
@@ -110,7 +110,9 @@ struct survey {
     struct class_facts *classes;       /* for each of the module's records */
     uint32_t visits;
     VEC(struct doubt) doubts;
-    struct function_names *names;
+    struct aliases aliases;
+    VEC(struct function_name) bound_names;
+    uint32_t *name_numbers; /* for each bound symbol, its number among those plus one */
     VEC(struct site) sites; /* in order of place */
     VEC(struct vtt) vtts;
     VEC(struct keyed) landmarks; /* the start and size of each known object */

@@ -2,7 +2,6 @@
 
 #include "decode/vptr.h"
 #include "decode/vtable/entries.h"
-#include "decode/vtable/function_names.h"
 #include "decode/vtable/landmarks.h"
 #include "decode/vtable/measure.h"
 #include "decode/vtable/seams.h"
@@ -31,18 +30,21 @@ static bool open_survey(struct survey *survey)
     const size_t count = decoder->module->records.count;
     survey->is_relative = has_relative_vtables(decoder);
     survey->classes = calloc(count + 1, sizeof *survey->classes);
-    if (!survey->classes)
+    survey->name_numbers = calloc(decoder->image->bound_count + 1, sizeof *survey->name_numbers);
+    if (!survey->classes || !survey->name_numbers)
         return no_memory(decoder->error);
     for (size_t i = 0; i < count; i++)
         survey->classes[i] =
             (struct class_facts){BASES_UNSEEN, UNKNOWN_COUNT, {UNKNOWN_COUNT, UNKNOWN_COUNT}};
     return (!format->load_calls || format->load_calls(decoder->image, decoder->error)) &&
-           function_names_open(survey) && take_landmarks(survey);
+           take_landmarks(survey);
 }
 
 static void close_survey(struct survey *survey)
 {
-    function_names_free(survey->names);
+    aliases_free(&survey->aliases);
+    free(survey->bound_names.items);
+    free(survey->name_numbers);
     free(survey->classes);
     free(survey->doubts.items);
     free(survey->sites.items);

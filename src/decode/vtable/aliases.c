@@ -1,0 +1,211 @@
+#include "decode/vtable/aliases.h"
+
+#include "base/str.h"
+#include "decode/vtable/slot_symbols.h"
+
+#define NO_ALIAS UINT32_MAX
+
+enum { MOST_ANCESTORS = 64, MOST_CANDIDATES = 64, LONGEST_SCOPE = 256, LOOKAHEAD = 8 };
+
+struct alias {
+    uint64_t place;
+    const char *text;
+    uint32_t next; /* at the same place; once chosen among, the number of its fold or NO_ALIAS */
+    uint8_t flags;
+    bool is_import, is_copied, is_chosen;
+};
+
+/* The symbols at one place that are equally fit for a slot. */
+struct fold {
+    struct alias *aliases; /* by name */
+    size_t count;
+    bool is_one_destructor; /* of several classes, which is no folding by a linker */
+};
+
+bool add_alias(struct aliases *aliases, uint64_t place, const char *name, bool is_import)
+{
+    return VEC_PUSH(&aliases->all, ((struct alias){place, name, NO_ALIAS, .is_import = is_import}));
+}
+
+void expect_place(const struct aliases *aliases, uint64_t place)
+{
+    const struct index *index = &aliases->by_place;
+    if (index->capacity)
+        __builtin_prefetch(&index->slots[hash_number(place) & (index->capacity - 1)]);
+}
+
+static struct alias *first_at(const struct aliases *aliases, uint64_t place, struct probe *probe)
+{
+    *probe = index_probe(hash_number(place));
+    for (uint32_t i = 0; index_next(&aliases->by_place, probe, &i);)
+        if (aliases->all.items[i].place == place)
+            return &aliases->all.items[i];
+    return NULL;
+}
+
+bool index_aliases(struct aliases *aliases)
+{
+    struct alias *all = aliases->all.items;
+    if (!index_reserve(&aliases->by_place, aliases->all.count))
+        return false;
+    for (size_t i = 0; i < aliases->all.count; i++) {
+        if (i + LOOKAHEAD < aliases->all.count)
+            expect_place(aliases, all[i + LOOKAHEAD].place);
+        struct probe probe;
+        struct alias *first = first_at(aliases, all[i].place, &probe);
+        if (first) {
+            all[i].next = first->next;
+            first->next = (uint32_t)i;
+        } else {
+            index_put(&aliases->by_place, probe, i);
+        }
+    }
+    return true;
+}
+
+void aliases_free(struct aliases *aliases)
+{
+    free(aliases->all.items);
+    free(aliases->folds.items);
+    free(aliases->by_place.slots);
+    arena_free(&aliases->scratch);
+}
+
+static const struct alias *next_of(const struct aliases *aliases, const struct alias *alias)
+{
+    return alias->next == NO_ALIAS ? NULL : &aliases->all.items[alias->next];
+}
+
+static int compare_aliases(const void *left, const void *right)
+{
+    return strcmp(((const struct alias *)left)->text, ((const struct alias *)right)->text);
+}
+
+static bool add_fold(struct aliases *aliases, const struct alias *first, enum fitness fitness,
+                     size_t count)
+{
+    struct fold fold = {arena_array(&aliases->scratch, count, sizeof(struct alias)), 0, true};
+    if (!fold.aliases)
+        return false;
+    for (const struct alias *alias = first; alias; alias = next_of(aliases, alias))
+        if (fitness_of(span_of(alias->text)) == fitness) {
+            fold.aliases[fold.count++] = *alias;
+            fold.is_one_destructor &= destructor_variant(span_of(alias->text)) > '0';
+        }
+    qsort(fold.aliases, fold.count, sizeof *fold.aliases, compare_aliases);
+    return VEC_PUSH(&aliases->folds, fold);
+}
+
+/* The first alias at a place takes on the best name there. */
+static bool choose(struct aliases *aliases, struct decoder *decoder, struct alias *first)
+{
+    const struct alias *best = NULL;
+    enum fitness most = LABEL;
+    size_t rivals = 0;
+    for (const struct alias *alias = first; alias; alias = next_of(aliases, alias)) {
+        const struct span name = span_of(alias->text);
+        const enum fitness fitness = fitness_of(name);
+        if (!charge_budget(decoder, name.size))
+            return false;
+        rivals = fitness > most ? 1 : rivals + (fitness == most);
+        best = fitness > most ? alias : best;
+        most = fitness > most ? fitness : most;
+    }
+    const bool is_folded = best && rivals > 1;
+    if (is_folded && !add_fold(aliases, first, most, rivals))
+        return no_memory(decoder->error);
+    /* If it is no member, the function's own name was stripped, and this one folded into it. */
+    *first = (struct alias){first->place,
+                            best ? best->text : NULL,
+                            is_folded ? (uint32_t)aliases->folds.count - 1 : NO_ALIAS,
+                            most == NO_MEMBER ? ZTI_ENTRY_FOLDED : 0,
+                            best && best->is_import,
+                            .is_chosen = true};
+    return true;
+}
+
+static size_t first_from(const struct fold *fold, const char *prefix)
+{
+    size_t low = 0;
+    for (size_t high = fold->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (strcmp(fold->aliases[middle].text, prefix) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* No function fills two slots of one table. */
+static bool is_taken(const zti_entry *entry, const struct alias *alias)
+{
+    const zti_entry *earlier = entry - 1;
+    for (size_t i = 0; i < MOST_CANDIDATES && earlier->role == ZTI_ROLE_FUNCTION; i++, earlier--)
+        if (earlier->symbol == alias->text)
+            return true;
+    return false;
+}
+
+static struct alias *member_of(const struct fold *fold, const char *type, const zti_entry *entry)
+{
+    static const char *const starts[] = {"_ZN", "_ZNK"};
+    struct span scope = span_of(name_in(type));
+    if (scope.size > 1 && scope.data[0] == 'N')
+        scope = (struct span){scope.data + 1, scope.size - strlen("NE")};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        char prefix[LONGEST_SCOPE];
+        const size_t length = strlen(starts[i]);
+        memcpy(prefix, starts[i], length);
+        copy_text(prefix + length, sizeof prefix - length,
+                  span_upto(scope, sizeof prefix - length - 1));
+        const size_t first = first_from(fold, prefix);
+        for (size_t j = first; j < fold->count && j < first + MOST_CANDIDATES &&
+                               starts_with(fold->aliases[j].text, prefix);
+             j++)
+            if (!is_taken(entry, &fold->aliases[j]))
+                return &fold->aliases[j];
+    }
+    return NULL;
+}
+
+/* A member of the class itself, or else of its nearest base that has one there. */
+static struct alias *likeliest(const struct fold *fold, struct slot_context slot)
+{
+    const zti_typeinfo *queue[MOST_ANCESTORS];
+    queue[0] = slot.type;
+    for (size_t i = 0, count = slot.type != NULL; i < count; i++) {
+        struct alias *member = member_of(fold, queue[i]->symbol, slot.entry);
+        if (member)
+            return member;
+        for (uint32_t j = 0; j < queue[i]->base_count && count < MOST_ANCESTORS; j++)
+            if (queue[i]->bases[j].typeinfo)
+                queue[count++] = queue[i]->bases[j].typeinfo;
+    }
+    return fold->aliases;
+}
+
+bool name_at(struct aliases *aliases, struct decoder *decoder, uint64_t place,
+             struct slot_context slot, struct function_name *name)
+{
+    struct probe probe;
+    struct alias *alias = first_at(aliases, place, &probe);
+    if (alias && !alias->is_chosen && !choose(aliases, decoder, alias))
+        return false;
+    if (!alias || !alias->text)
+        return true;
+    uint32_t flags = 0;
+    if (alias->next != NO_ALIAS) {
+        const struct fold *fold = &aliases->folds.items[alias->next];
+        flags = fold->is_one_destructor ? 0 : ZTI_ENTRY_FOLDED;
+        alias = likeliest(fold, slot);
+    }
+    if (!alias->is_copied) {
+        const struct span text = span_of(alias->text);
+        alias->text = arena_copy_n(decoder->arena, text.data, text.size);
+        alias->flags |= flags_of_slot(text);
+        alias->is_copied = true;
+    }
+    *name = (struct function_name){alias->text, alias->flags | flags, alias->is_import};
+    return true;
+}

@@ -1,0 +1,27 @@
+/* What the name of a function says about a slot that leads to it. */
+#ifndef ZTI_DECODE_VTABLE_SLOT_SYMBOLS_H
+#define ZTI_DECODE_VTABLE_SLOT_SYMBOLS_H
+
+#include "base/span.h"
+
+enum fitness {
+    LABEL,           /* a mapping symbol or a private alias, which names nothing for a person */
+    NO_MEMBER,       /* so not a virtual function */
+    BASE_DESTRUCTOR, /* D2, which is often the same code as the D1 that a slot holds */
+    MEMBER,
+};
+
+enum fitness fitness_of(struct span symbol);
+
+/* ZTI_ENTRY_THUNK, ZTI_ENTRY_PURE, ZTI_ENTRY_DELETED or 0. */
+uint8_t flags_of_slot(struct span symbol);
+
+/* The digit of D0, D1 or D2; else 0. */
+char destructor_variant(struct span symbol);
+
+static inline bool is_destructor(const char *symbol)
+{
+    return symbol && destructor_variant(span_of(symbol));
+}
+
+#endif
