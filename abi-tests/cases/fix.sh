@@ -106,7 +106,7 @@ scenario_makes_up_no_class() {
     int main() { return typeid(Shape) == typeid(Box<int, 1>); }' >class.cc
     c++ -c class.cc; fails c++ class.o; cp err class.log
     for input in class.o class.log; do
-        expect 1 zti fix -o rtti.o $input; says 'typeinfo for Shape'; says 'typeinfo for Box<int, 1>'; says "key function"
+        expect 1 zti fix -o rtti.o $input; says 'typeinfo for Shape'; says 'typeinfo for Box<int, 1>'; says "cannot mend those"
         [ ! -e rtti.o ] || fail "something was made up for a class"
     done
     make_half

@@ -103,7 +103,7 @@ static void become(struct trial *trial, struct buffer rewritten)
 static void replace(struct trial *trial, const char *old, const char *with)
 {
     struct buffer out = {0};
-    for (const char *at = trial->log.items; *at;) {
+    for (const char *at = buffer_span(&trial->log).data; *at;) {
         const bool matches = starts_with(at, old);
         buffer_add(&out, matches ? with : at, matches ? strlen(with) : 1);
         at += matches ? strlen(old) : 1;

@@ -43,6 +43,8 @@ static bool read_list(struct module *module, struct arena *arena, struct span te
     module->info.kind = ZTI_MODULE_LIST;
     if (!list_read(arena, text, &module->records, &module->vtable_symbols, &module->list, error))
         return false;
+    if (!(options.flags & READ_VTABLE_SYMBOLS))
+        module->vtable_symbols.count = 0;
     return !module->list.incomplete || options.depth == DEPTH_FUNDAMENTAL ||
            options.depth == DEPTH_LINKAGE ||
            bad_input(error, "a list of demangled names; make it again without -C");

@@ -1,21 +1,18 @@
 /*
- * A log is read twice. The names in it give the needs, wherever they stand and in whatever
- * language. Its lines then show whether anything failed, so that a link which names no type_info is
- * not taken for one that worked.
+ * A log is read twice. Its lines show whether anything failed, so that a link which names no
+ * type_info is not taken for one that worked. The names in it then give the needs, wherever they
+ * stand and in whatever language.
  */
 #include "text/log.h"
 
-#include "abi/apple.h"
 #include "abi/layout.h"
 #include "base/names.h"
 #include "base/str.h"
-#include "text/list_row.h"
+#include "text/log_failure.h"
 #include "text/log_name.h"
 #include "text/log_subject.h"
 #include "text/log_text.h"
 #include "text/wrapped.h"
-
-enum { LONGEST_QUOTATION = 300 };
 
 struct reading {
     struct arena *arena;
@@ -24,7 +21,6 @@ struct reading {
     struct log_facts *facts;
     struct names seen; /* as the log spells them, after their mangled lead */
     struct names symbols;
-    struct names members;
     struct buffer scratch, key;
     zti_error *error;
 };
@@ -84,10 +80,10 @@ static bool add_mention(struct reading *reading, const struct mention *mention)
                     arena_copy_n(reading->arena, mention->name.data, mention->name.size));
 }
 
-/* Adds `prefix` and `name` to the set. False if they were there, or if memory ran out. */
-static bool is_new(struct reading *reading, struct names *names, const char *prefix,
-                   struct span name)
+/* False if the name was seen before, or if memory ran out. */
+static bool is_new(struct reading *reading, const char *prefix, struct span name)
 {
+    struct names *names = &reading->seen;
     struct buffer *key = &reading->key;
     key->count = 0;
     buffer_add_text(key, prefix);
@@ -121,7 +117,7 @@ static bool take_need(struct reading *reading, const struct preamble *preamble,
                         : mention->underscored && !facts->triple ? "Mach-O"
                                                                  : NULL;
     const char *lead = mention->spelled ? mention->lead->spelled : mention->lead->mangled;
-    return is_slot_symbol(mention->name) || !is_new(reading, &reading->seen, lead, mention->name) ||
+    return is_slot_symbol(mention->name) || !is_new(reading, lead, mention->name) ||
            add_mention(reading, mention);
 }
 
@@ -155,158 +151,16 @@ static bool read_names(struct reading *reading)
     return true;
 }
 
-/* "/usr/bin/aarch64-linux-gnu-ld" or ".../aarch64-linux-gnu/bin/ld.gold" */
-static struct span triple_in(struct span program)
-{
-    const struct span tail = span_contains(program, "/bin/ld") ? span_find(program, "/bin/ld")
-                                                               : span_find(program, "-ld");
-    program = span_upto(program, tail.size ? program.size - tail.size : 0);
-    size_t start = program.size;
-    while (start && program.data[start - 1] != '/' && program.data[start - 1] != '\\')
-        start--;
-    return span_from(program, start);
-}
-
-static void note_linker(struct reading *reading, struct span program)
-{
-    struct log_facts *facts = reading->facts;
-    char triple[TRIPLE_SIZE];
-    zti_target target;
-    if (!facts->triple && copy_text(triple, sizeof triple, triple_in(program)) &&
-        strchr(triple, '-') && target_from_triple(&target, triple, NULL))
-        facts->triple = arena_copy(reading->arena, triple);
-    if (!facts->triple && span_ends(program, ".exe") && span_contains(program, "mingw"))
-        facts->format = "COFF";
-}
-
-static const char *arch_in(struct span text)
-{
-    static const char words[] = "for architecture ";
-    struct span rest = span_from(span_find(text, words), strlen(words));
-    struct span name;
-    const struct apple_arch *arch =
-        next_field(&rest, ": \r\n", &name) ? apple_arch_by_name(name) : NULL;
-    return arch ? arch->name : NULL;
-}
-
-static void note_subject(struct reading *reading, struct span subject)
-{
-    struct mention mention;
-    if (!subject.size || find_lead(subject, 0, &mention))
-        return;
-    reading->facts->other_errors = true;
-    reading->facts->lacks_runtime |=
-        span_contains(subject, "__gxx_personality_") || span_contains(subject, "__cxa_throw");
-    subject = span_from(subject, span_starts(subject, "__Z"));
-    if (span_starts(subject, "_ZN"))
-        (void)is_new(reading, &reading->members, "", span_upto(subject, symbol_length(subject)));
-    else if (span_contains(subject, "::") && span_contains(subject, "("))
-        (void)is_new(reading, &reading->members, "", subject);
-}
-
-/* "in function `f':", in any language. */
-static bool is_heading(struct span line)
-{
-    return span_ends(line, ":") &&
-           (span_contains(line, "`") || span_contains(line, "'") || span_contains(line, "\""));
-}
-
-/* Whatever a linker says is a failure, unless it shows itself to be less. */
-static bool shows_failure(struct span line, const struct voice *voice)
-{
-    if (voice->failure || span_ends(line, ", referenced from:") ||
-        span_starts(line, ">>> referenced by"))
-        return true;
-    if (voice->tone == TONE_REMARK || voice->topic == TOPIC_PROGRESS)
-        return false;
-    if (voice->topic == TOPIC_UNDEFINED || voice->topic == TOPIC_OTHER)
-        return span_contains(line, ":");
-    return (voice->linker || voice->place) && voice->topic != TOPIC_REFERRER && !is_heading(line);
-}
-
-/* A compiler quotes source above a caret, or beside a gutter: "  12 | error: return -1;". */
-static bool is_excerpt(struct span line, struct span below)
-{
-    size_t at = 0;
-    while (at < below.size && strchr(" \t~|", below.data[at]))
-        at++;
-    if (span_starts(span_from(below, at), "^"))
-        return true;
-    uint64_t number = 0;
-    return take_number(&line, &number) && span_starts(line, " | ");
-}
-
-static void read_line(struct reading *reading, struct span line)
-{
-    struct log_facts *facts = reading->facts;
-    const struct voice voice = voice_of(line);
-    facts->warned |= voice.warning;
-    if (voice.program.size)
-        note_linker(reading, voice.program);
-    if (voice.format && (voice.topic != TOPIC_UNKNOWN || voice_opens(&voice)))
-        facts->format = voice.format;
-    if (!shows_failure(line, &voice))
-        return;
-    /* Xcode's summary, which FreeBSD's loader has with a quote in place of the colon. */
-    if (!voice.linker && !facts->format && span_contains(line, "Undefined symbol: "))
-        facts->format = "Mach-O";
-    if (!facts->failure)
-        facts->failure =
-            arena_copy_n(reading->arena, line.data, span_upto(line, LONGEST_QUOTATION).size);
-    facts->failed = true;
-    facts->from_loader |= voice.loader;
-    facts->other_errors |= voice.topic == TOPIC_OTHER;
-    facts->truncated |= voice.tone == TONE_ERROR && !voice.compiler &&
-                        span_contains(line, "too many errors emitted") &&
-                        (voice.linker || span_contains(line, "-error-limit"));
-    facts->lacks_version |=
-        voice.failure && span_contains(line, "CXXABI_") && span_contains(line, "not found");
-    note_subject(reading, undefined_subject(line, &voice));
-}
-
-/* Most of a build's log is its commands, which are long and have no "who: what". */
-static bool may_be_message(struct span line)
-{
-    enum { LONGEST_BARE_MESSAGE = 80 };
-    return line.size && (line.size <= LONGEST_BARE_MESSAGE || memchr(line.data, ':', line.size));
-}
-
-static void read_lines(struct reading *reading)
-{
-    struct span line = rest_of_line(reading->text, 0);
-    for (size_t at = 0; at < reading->text.size;) {
-        at += line.size + 1;
-        const struct span below = rest_of_line(reading->text, at);
-        line = trim(line);
-        if (may_be_message(line) && !is_nm_row(line) && !is_excerpt(line, below))
-            read_line(reading, line);
-        line = below;
-    }
-}
-
-static void keep_members(struct reading *reading)
-{
-    const string_vec *found = &reading->members.list;
-    const char **members = arena_array(reading->arena, found->count, sizeof *members);
-    for (size_t i = 0; members && i < found->count; i++)
-        members[i] = found->items[i];
-    reading->facts->members = (zti_strings){members, members ? found->count : 0};
-}
-
 bool log_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,
               struct log_facts *facts, zti_error *error)
 {
     struct buffer plain = {0};
     add_log_text(&plain, text);
     struct reading reading = {arena, buffer_span(&plain), records, vtables, facts, .error = error};
-    read_lines(&reading);
+    find_failure(arena, reading.text, facts);
     const bool ok = read_names(&reading);
-    keep_members(&reading);
-    facts->arch = same(facts->format, "Mach-O") ? arch_in(reading.text) : NULL;
-    facts->is_empty = !trim(reading.text).size;
     names_free(&reading.seen);
     names_free(&reading.symbols);
-    names_free(&reading.members);
     free(reading.scratch.items);
     free(reading.key.items);
     free(plain.items);

@@ -2,158 +2,7 @@
 
 #include "base/error.h"
 #include "base/str.h"
-#include "text/wrapped.h"
-
-enum sense {
-    WARNING,
-    NOTE,
-    ERROR,
-    FAILURE,
-    UNDEFINED,
-    UNDEFINED_AT_LOAD,
-    UNDEFINED_AFTER_ALL, /* though the message is about a relocation */
-    REFERRER,
-    OTHER,
-    PROGRESS,
-    NO_SENSE
-};
-
-struct phrase {
-    const char *words; /* as match_wrapped() takes them, but that a capital may come first */
-    enum sense sense;
-    const char *format;
-};
-
-/* The translations are those of GNU ld and gold. Of two that start alike, the longer is first. */
-static const struct phrase phrases[] = {
-    {"warning :", WARNING},
-    {"wARNING :", WARNING},
-    {"advarsel :", WARNING},
-    {"attention :", WARNING},
-    {"attenzione :", WARNING},
-    {"avertisment :", WARNING},
-    {"avertissement :", WARNING},
-    {"avisando :", WARNING},
-    {"aviso :", WARNING},
-    {"cảnh báo :", WARNING},
-    {"peringatan :", WARNING},
-    {"rabhadh :", WARNING},
-    {"uyarı :", WARNING},
-    {"varning :", WARNING},
-    {"varoitus :", WARNING},
-    {"warnung :", WARNING},
-    {"попередження :", WARNING},
-    {"предупреждение :", WARNING},
-    {"упозорење :", WARNING},
-    {"警告 :", WARNING},
-    {"note :", NOTE},
-    {"nOTE :", NOTE},
-    {"ЗАМЕЧАНИЕ :", NOTE},
-    {"ЗАУВАЖЕННЯ :", NOTE},
-    {"НАПОМЕНА :", NOTE},
-
-    {"error :", ERROR},
-    {"eRROR :", ERROR},
-    {"fatal :", ERROR},
-    {"eroare :", ERROR},
-    {"erreur :", ERROR},
-    {"erro :", ERROR},
-    {"errore :", ERROR},
-    {"fehler :", ERROR},
-    {"virhe :", ERROR},
-    {"грешка :", ERROR},
-    {"ошибка :", ERROR},
-    {"помилка :", ERROR},
-    {"エラー :", ERROR},
-    {"错误 :", ERROR},
-    {": *** ", FAILURE}, /* make */
-    {"fAILED :", FAILURE},
-    {"bUILD FAILED", FAILURE},
-    {"build stopped", FAILURE},
-    {"linker command failed", FAILURE},
-    {"command not found", FAILURE},
-    {"segmentation fault", FAILURE},
-    {"cannot open shared object", FAILURE},
-    {"error while loading", FAILURE},
-    {"error loading shared library", FAILURE},
-    {"cANNOT LINK EXECUTABLE", FAILURE},
-    {"dlopen failed", FAILURE},
-    {"not found (required by", FAILURE},
-    {"library not loaded :", FAILURE, "Mach-O"},
-
-    {"undefined symbols for architecture", UNDEFINED, "Mach-O"},
-    {"undefined symbols :", UNDEFINED, "Mach-O"},
-    {"undefined reference", UNDEFINED},
-    {"undefined symbol", UNDEFINED},
-    {"undefined hidden symbol", UNDEFINED_AFTER_ALL},
-    {"undefined internal symbol", UNDEFINED_AFTER_ALL},
-    {"undefined protected symbol", UNDEFINED_AFTER_ALL},
-    {"unresolved external", UNDEFINED},
-    {"unresolved symbol", UNDEFINED},
-    {"symbol not found in flat namespace", UNDEFINED_AT_LOAD, "Mach-O"},
-    {"symbol not found :", UNDEFINED_AT_LOAD, "Mach-O"},
-    {"symbol not found", UNDEFINED_AT_LOAD},
-    {"symbol lookup error", UNDEFINED_AT_LOAD},
-    {"error relocating", UNDEFINED_AT_LOAD},
-    {"cannot locate symbol", UNDEFINED_AT_LOAD},
-    {"not defined in file", UNDEFINED_AT_LOAD},
-
-    {">>> ", REFERRER},
-    {", referenced from", REFERRER, "Mach-O"},
-    {"referenced by top-level", REFERRER, "WebAssembly"},
-    {"referenced by root reference", REFERRER, "WebAssembly"},
-    {"referenced by DSO", OTHER},
-    {"referenced by", REFERRER},
-    {"in function", REFERRER},
-    {"maybe you meant", REFERRER},
-
-    {"multiple definition", OTHER},
-    {"duplicate symbol", OTHER},
-    {"first defined here", OTHER},
-    {"definiciones múltiples", OTHER},
-    {"definición múltiple", OTHER},
-    {"definisi ganda", OTHER},
-    {"definizione multipla", OTHER},
-    {"definiție multiplă", OTHER},
-    {"définitions multiples", OTHER},
-    {"définitions redondantes", OTHER},
-    {"flere definitioner", OTHER},
-    {"için birden fazla", OTHER},
-    {"mehrfachdefinition", OTHER},
-    {"multiple definisi", OTHER},
-    {"múltiplas definições", OTHER},
-    {"nhiều lần", OTHER},
-    {"nhiều định nghĩa", OTHER},
-    {"níos mó ná", OTHER},
-    {"useita ", OTHER},
-    {"више дефиниција", OTHER},
-    {"вишеструка дефиниција", OTHER},
-    {"декілька визначень", OTHER},
-    {"многократни определения", OTHER},
-    {"повторне визначення", OTHER},
-    {"повторное определение", OTHER},
-    {"多重定", OTHER},
-    {"重複して", OTHER},
-    {"discarded section", OTHER},
-    {"relocation R_", OTHER},
-    {"copy relocation", OTHER},
-    {"text-relocation", OTHER},
-    {"cannot preempt", OTHER},
-    {"version script assignment", OTHER},
-
-    {": reference to", PROGRESS}, /* --trace-symbol */
-    {": definition of", PROGRESS},
-    {"has different size", PROGRESS},
-    {"skipping incompatible", PROGRESS},
-    {"removing unused section", PROGRESS},
-    {"mode elf", PROGRESS},
-    {"total time in link", PROGRESS},
-
-    {".rdata$", NO_SENSE, "COFF"},
-    {".refptr.", NO_SENSE, "COFF"},
-    {"__declspec(dllimport)", NO_SENSE, "COFF"},
-    {"0711-317", NO_SENSE, "XCOFF"},
-};
+#include "text/log_phrases.h"
 
 static const struct program {
     const char *patterns;
@@ -204,23 +53,6 @@ static void hear_phrase(struct voice *voice, const struct phrase *phrase, bool s
         voice->topic = sense == OTHER ? TOPIC_OTHER : TOPIC_REFERRER;
     else if (sense == PROGRESS && voice->topic == TOPIC_UNKNOWN)
         voice->topic = TOPIC_PROGRESS;
-}
-
-/* Where the phrase at `at` ends; 0 if there is none. */
-static size_t hear_phrase_at(struct voice *voice, struct span piece, size_t at)
-{
-    const char c = piece.data[at];
-    const char first = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-        const char *words = phrases[i].words;
-        const size_t end = words[0] == first ? match_wrapped(piece, at + 1, words + 1) : 0;
-        /* Not error::what(). */
-        if (end && !(piece.data[end - 1] == ':' && span_starts(span_from(piece, end), ":"))) {
-            hear_phrase(voice, &phrases[i], c != first || span_ends(span_upto(piece, at), ": "));
-            return end;
-        }
-    }
-    return 0;
 }
 
 static const struct program *program_named(struct span path)
@@ -322,11 +154,16 @@ struct voice voice_of(struct span piece)
         }
         if (!may_start_phrase(piece, at))
             continue;
-        const size_t end = hear_phrase_at(&voice, piece, at);
-        if (end)
-            at = (word = voice.end = end) - 1;
-        else if (c == 'R' && is_relocation_type(span_from(piece, at)))
+        size_t end = 0;
+        const struct phrase *phrase = phrase_at(piece, at, &end);
+        if (phrase) {
+            hear_phrase(&voice, phrase,
+                        c != phrase->words[0] || span_ends(span_upto(piece, at), ": "));
+            word = voice.end = end;
+            at = end - 1;
+        } else if (c == 'R' && is_relocation_type(span_from(piece, at))) {
             voice.topic = TOPIC_OTHER;
+        }
     }
     return voice;
 }

@@ -1,0 +1,171 @@
+#include "text/log_failure.h"
+
+#include "abi/apple.h"
+#include "abi/target.h"
+#include "base/names.h"
+#include "base/str.h"
+#include "text/list_row.h"
+#include "text/log_subject.h"
+#include "text/wrapped.h"
+
+struct reading {
+    struct arena *arena;
+    struct span text;
+    struct log_facts *facts;
+    struct names members;
+};
+
+/* "/usr/bin/aarch64-linux-gnu-ld" or ".../aarch64-linux-gnu/bin/ld.gold" */
+static struct span triple_in(struct span program)
+{
+    const struct span tail = span_contains(program, "/bin/ld") ? span_find(program, "/bin/ld")
+                                                               : span_find(program, "-ld");
+    program = span_upto(program, tail.size ? program.size - tail.size : 0);
+    size_t start = program.size;
+    while (start && program.data[start - 1] != '/' && program.data[start - 1] != '\\')
+        start--;
+    return span_from(program, start);
+}
+
+static void note_linker(struct reading *reading, struct span program)
+{
+    struct log_facts *facts = reading->facts;
+    char triple[TRIPLE_SIZE];
+    zti_target target;
+    if (!facts->triple && copy_text(triple, sizeof triple, triple_in(program)) &&
+        strchr(triple, '-') && target_from_triple(&target, triple, NULL))
+        facts->triple = arena_copy(reading->arena, triple);
+    if (!facts->triple && span_ends(program, ".exe") && span_contains(program, "mingw"))
+        facts->format = "COFF";
+}
+
+static const char *arch_in(struct span text)
+{
+    static const char words[] = "for architecture ";
+    struct span rest = span_from(span_find(text, words), strlen(words));
+    struct span name;
+    const struct apple_arch *arch =
+        next_field(&rest, ": \r\n", &name) ? apple_arch_by_name(name) : NULL;
+    return arch ? arch->name : NULL;
+}
+
+static void add_member(struct reading *reading, struct span name)
+{
+    const char *member = arena_copy_n(reading->arena, name.data, name.size);
+    reading->arena->failed |= names_add(&reading->members, member) == NOT_FOUND;
+}
+
+static void note_subject(struct reading *reading, struct span subject)
+{
+    struct mention mention;
+    if (!subject.size || find_lead(subject, 0, &mention))
+        return;
+    reading->facts->other_errors = true;
+    reading->facts->lacks_runtime |=
+        span_contains(subject, "__gxx_personality_") || span_contains(subject, "__cxa_throw");
+    subject = span_from(subject, span_starts(subject, "__Z"));
+    if (span_starts(subject, "_ZN"))
+        add_member(reading, span_upto(subject, symbol_length(subject)));
+    else if (span_contains(subject, "::") && span_contains(subject, "("))
+        add_member(reading, subject);
+}
+
+/* "in function `f':", in any language. */
+static bool is_heading(struct span line)
+{
+    return span_ends(line, ":") &&
+           (span_contains(line, "`") || span_contains(line, "'") || span_contains(line, "\""));
+}
+
+/* Whatever a linker says is a failure, unless it shows itself to be less. */
+static bool shows_failure(struct span line, const struct voice *voice)
+{
+    if (voice->failure || span_ends(line, ", referenced from:"))
+        return true;
+    if (voice->tone == TONE_REMARK || voice->topic == TOPIC_PROGRESS)
+        return false;
+    if (voice->topic == TOPIC_UNDEFINED || voice->topic == TOPIC_OTHER)
+        return span_contains(line, ":");
+    return (voice->linker || voice->place) && voice->topic != TOPIC_REFERRER && !is_heading(line);
+}
+
+/* A compiler quotes source above a caret, or beside a gutter: "  12 | error: return -1;". */
+static bool is_excerpt(struct span line, struct span below)
+{
+    size_t at = 0;
+    while (at < below.size && strchr(" \t~|", below.data[at]))
+        at++;
+    if (span_starts(span_from(below, at), "^"))
+        return true;
+    uint64_t number = 0;
+    return take_number(&line, &number) && span_starts(line, " | ");
+}
+
+static void read_line(struct reading *reading, struct span line)
+{
+    struct log_facts *facts = reading->facts;
+    const struct voice voice = voice_of(line);
+    facts->warned |= voice.warning;
+    if (voice.program.size)
+        note_linker(reading, voice.program);
+    if (voice.format && (voice.topic != TOPIC_UNKNOWN || voice_opens(&voice)))
+        facts->format = voice.format;
+    /* lld names referrers under a warning too. */
+    const bool is_referrer = !facts->warned && span_starts(line, ">>> referenced by");
+    if (!is_referrer && !shows_failure(line, &voice))
+        return;
+    /* Xcode's summary, which FreeBSD's loader has with a quote in place of the colon. */
+    if (!voice.linker && !facts->format && span_contains(line, "Undefined symbol: "))
+        facts->format = "Mach-O";
+    if (!facts->failure)
+        facts->failure =
+            arena_copy_n(reading->arena, line.data, span_upto(line, LONGEST_QUOTATION).size);
+    facts->failed = true;
+    facts->from_loader |= voice.loader;
+    facts->other_errors |= voice.topic == TOPIC_OTHER;
+    facts->truncated |= voice.tone == TONE_ERROR && !voice.compiler &&
+                        span_contains(line, "too many errors emitted") &&
+                        (voice.linker || span_contains(line, "-error-limit"));
+    facts->lacks_version |=
+        voice.failure && span_contains(line, "CXXABI_") && span_contains(line, "not found");
+    note_subject(reading, undefined_subject(line, &voice));
+}
+
+/* Most of a build's log is its commands, which are long and have no "who: what". */
+static bool may_be_message(struct span line)
+{
+    enum { LONGEST_BARE_MESSAGE = 80 };
+    return line.size && (line.size <= LONGEST_BARE_MESSAGE || memchr(line.data, ':', line.size));
+}
+
+static void read_lines(struct reading *reading)
+{
+    struct span line = rest_of_line(reading->text, 0);
+    for (size_t at = 0; at < reading->text.size;) {
+        at += line.size + 1;
+        const struct span below = rest_of_line(reading->text, at);
+        line = trim(line);
+        if (may_be_message(line) && !is_nm_row(line) && !is_excerpt(line, below))
+            read_line(reading, line);
+        line = below;
+    }
+}
+
+static void keep_members(struct reading *reading)
+{
+    const string_vec *found = &reading->members.list;
+    const char **members = arena_array(reading->arena, found->count, sizeof *members);
+    for (size_t i = 0; members && i < found->count; i++)
+        members[i] = found->items[i];
+    reading->facts->members = (zti_strings){members, members ? found->count : 0};
+}
+
+void find_failure(struct arena *arena, struct span text, struct log_facts *facts)
+{
+    struct reading reading = {arena, text, facts};
+    read_lines(&reading);
+    keep_members(&reading);
+    names_free(&reading.members);
+    facts->arch = same(facts->format, "Mach-O") ? arch_in(text) : NULL;
+    facts->is_empty = !trim(text).size;
+}
