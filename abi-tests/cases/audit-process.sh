@@ -148,6 +148,8 @@ scenario_libcxx_headers_over_libstdcxx() {
         struct Tag {}; $EXPORT const std::type_info &tag();" \
         'const std::type_info &tag() { return typeid(Tag); }' 'int main() { return tag() != typeid(Tag); }' -fvisibility=hidden
     expect 1 ./app; expect 1 zti audit app; says 'headers compare addresses'
+    g++ -shared -fPIC -xc++ - -o libgnu.so <<<$'#include <string>\nstd::string text(const char *c) { return c; }'
+    expect 1 zti audit app libgnu.so; says 'built for libc\+\+, and libgnu.so for libstdc\+\+'
 }
 
 CASTS="struct Base { virtual ~Base() {} }; struct Leaf final : Base {}; $EXPORT Base *make();"

@@ -54,7 +54,7 @@ choose_objects() {
 
 # link OUTPUT FLAGS...: links `objects`. GCC's driver starts faster, so it does all that it can.
 link() {
-    local driver=gcc runtime linker strip collect libraries=-lstdc++
+    local driver=gcc runtime linker strip collect packing='' libraries=-lstdc++
     pick linker bfd gold lld lld mold
     if [ "$lto" = yes ] && [ "$toolchain" = gcc ]; then
         linker=${linker/lld/bfd}
@@ -66,10 +66,11 @@ link() {
     [ "$toolchain" != libcxx ] || libraries="-L/usr/lib/llvm-$LLVM/lib -lc++ -lc++abi"
     [ "$runtime" = shared ] || libraries="-Wl,-Bstatic $libraries -Wl,-Bdynamic -lm"
     [ "$runtime" != private ] || libraries+=" -Wl,--exclude-libs,ALL"
-    pick strip -g0 -s
+    pick strip -g0 -g0 -s -s -s -Wl,-x
     pick collect --no-gc-sections --gc-sections
+    [ "$linker" != bfd ] || pick packing "" "" ,-z,pack-relative-relocs
     families[${toolchain/clang/gcc}]=1
-    set -- "$driver" "-fuse-ld=$linker" "${objects[@]}" -Wl,--no-as-needed "${@:2}" "$strip" "-Wl,$collect" -o "$1"
+    set -- "$driver" "-fuse-ld=$linker" "${objects[@]}" -Wl,--no-as-needed "${@:2}" "$strip" "-Wl,$collect$packing" -o "$1"
     [[ $linker == bfd || $linker == gold ]] || set -- "$@" -Wl,--threads=1
     [ "$linker" != mold ] || set -- "$@" -Wl,--no-fork
     echo "$* $libraries" >>commands

@@ -5,6 +5,7 @@
 #include "jobs/audit/identity/process.h"
 
 void check_runtimes(struct process *process);
+bool check_standard_libraries(struct process *process); /* true if there are two on one runtime */
 void check_mismatches(struct process *process);
 void check_name_clashes(struct process *process);
 

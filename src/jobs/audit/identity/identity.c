@@ -41,10 +41,13 @@ bool check_identities(struct link_map *map, struct report *report, zti_error *er
     string_vec unsplit = {0};
     const bool ok = process_open(&process, map, report, error);
     if (ok) {
+        const size_t before = report->findings.count;
         check_runtimes(&process);
+        /* Two standard libraries give every one of their types two names. */
+        if (report->findings.count > before || !check_standard_libraries(&process))
+            check_mismatches(&process);
         check_splits(&process, &unsplit);
         check_name_clashes(&process);
-        check_mismatches(&process);
         check_vtables(&process, &unsplit);
     }
     free(unsplit.items);

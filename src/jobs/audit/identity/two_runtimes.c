@@ -7,6 +7,8 @@
 #include "jobs/audit/identity/checks.h"
 #include "jobs/audit/identity/usage.h"
 
+#define SAME_STDLIB "build and link every module with the same -stdlib"
+
 /* For each side, some C++ that it has in common with another, in words; or NULL. */
 struct traffic {
     struct process *process;
@@ -153,6 +155,38 @@ static const struct loaded_module *main_runtime(const struct link_map *map)
     return first;
 }
 
+/*
+ * libc++ can run over libstdc++'s half of the runtime. Unless it was built to, the linker took
+ * that half from whichever library came first.
+ */
+bool check_standard_libraries(struct process *process)
+{
+    const struct loaded_module *users[HEADERS_LIBCXX + 1] = {0};
+    for (size_t i = process->map->modules.count; i-- > 0;) {
+        const struct loaded_module *loaded = process->map->modules.items[i];
+        const bool has_own =
+            holds_runtime(loaded) && process->members[i].headers == HEADERS_UNKNOWN;
+        if (!is_runtime_library(loaded) && !runtime_compares_addresses(&process->members[i]))
+            users[has_own ? HEADERS_LIBSTDCXX : process->members[i].headers] = loaded;
+    }
+    const struct loaded_module *libcxx = users[HEADERS_LIBCXX];
+    if (!libcxx || !users[HEADERS_LIBSTDCXX])
+        return false;
+    const struct runtime_family *linked = linked_family(module_of(libcxx));
+    report_add(
+        process->report,
+        (zti_finding){
+            "two-runtimes", linked && linked->compares_addresses ? ZTI_WARNING : ZTI_ERROR,
+            .file = loaded_path(libcxx),
+            .message =
+                SAY(process->report,
+                    "%s was built for libc++, and %s for libstdc++; they share one runtime, but a "
+                    "standard object that passed between them would be misread",
+                    loaded_path(libcxx), loaded_path(users[HEADERS_LIBSTDCXX])),
+            .cure = SAME_STDLIB});
+    return true;
+}
+
 void check_runtimes(struct process *process)
 {
     const struct link_map *map = process->map;
@@ -184,7 +218,6 @@ void check_runtimes(struct process *process)
                        .message = SAY(process->report,
                                       "two C++ runtimes are in one process: %s, and %s; %s",
                                       describe(process, first), describe(process, loaded), effect),
-                       .cure = one == other ? map->loader->cures->share_runtime
-                                            : "build and link every module with the same -stdlib"});
+                       .cure = one == other ? map->loader->cures->share_runtime : SAME_STDLIB});
     }
 }
