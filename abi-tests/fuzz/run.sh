@@ -30,9 +30,40 @@ libraries() {
     $CLANGXX -Os -fPIC -Wa,--crel,--allow-experimental-crel -c small.cc -o "$1/crel.o"
 }
 
+# Apple's linker, where the full tests have fetched it, adds the kinds of chain that lld lacks.
+macho_files() {
+    local target targets="x86_64-apple-macos11 x86_64-apple-macos13 arm64_32-apple-watchos9"
+    # shellcheck source=abi-tests/macho.sh
+    . "$TESTS/macho.sh"
+    make_sdk
+    if [ -d "$ZTI_CACHE/ld64" ]; then use_apples_linker; targets+=" arm64e-apple-macos13 arm64e-apple-ios13"; fi
+    for target in $targets; do
+        zti emit --target "$target" --types i -o "seeds/zti-$target.o"
+        compile "$target" -Os "$FIXTURES/shapes.cc" -o "seeds/$target.o"
+        link_for "$target" -dynamiclib "seeds/$target.o" "seeds/zti-$target.o" -o "seeds/$target" \
+            -Wl,-w,-U,__ZTI7Foreign,-rpath,@loader_path "-Wl,$([[ $target == *11 ]] && echo -x || echo -fixup_chains)"
+    done
+    zti emit --target arm64-apple-macos --types Dh -o arm64.a; zti emit --arch x86_64 --types Dh -o x86_64.a
+    "$LIPO" -create arm64.a x86_64.a -segalign arm64 8 -segalign x86_64 8 -output seeds/universal
+}
+
+stubs() {
+    # shellcheck source=abi-tests/macho.sh
+    . "$TESTS/macho.sh"
+    { stub /usr/lib/libc++.1.dylib 'x86_64-macos, arm64e-macos' "$ABI_VTABLES" __ZTIi __ZTIPi | sed '$d'
+      echo 'reexported-libraries: [ { targets: [ x86_64-macos ], libraries: [ /usr/lib/a, /usr/lib/b ] } ]'
+      stub /usr/lib/a 'x86_64-macos, arm64e-macos' __ZTI1A __ZTV1A; } >4.tbd
+    "llvm-readtapi-$LLVM" --filetype=tbd-v3 4.tbd | sed '1s/^--- !tapi-tbd//' >seeds/3
+    "llvm-readtapi-$LLVM" --filetype=tbd-v5 4.tbd | jq -c . | cut -c2- >seeds/5
+    sed '1s/.*//' 4.tbd >seeds/4
+}
+
+longest=24000
 mkdir seeds
 case $1 in
 elf) objects seeds; libraries seeds ;;
+macho) macho_files; longest=70000 ;;
+stub) stubs ;;
 archive)
     objects .
     zti emit --types i,Dh -o seeds/zti.a
@@ -86,5 +117,5 @@ spelling)
     done
     ;;
 esac
-"$ZTI_BUILD/abi-tests/fuzz-$1" seeds -seed=1 -timeout=10 -rss_limit_mb=2048 -max_len=24000 \
+"$ZTI_BUILD/abi-tests/fuzz-$1" seeds -seed=1 -timeout=10 -rss_limit_mb=2048 -max_len="$longest" \
     -artifact_prefix="$ZTI_BUILD/" -verbosity=0 -print_final_stats=1 "${@:2}"

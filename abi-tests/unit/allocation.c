@@ -39,6 +39,8 @@ struct inputs {
     const char *object, *archive, *list, *log;
     const char *earlier[2];
     const char *baselines[2];
+    const zti_target *slices[2];
+    const char *universal, *stub;
 };
 
 /* Each gives a number that depends on its whole result, or 0 if it failed. */
@@ -147,8 +149,29 @@ static size_t launch(const struct inputs *inputs, zti_error *error)
     return sum;
 }
 
-static job *const jobs[] = {launch, emit, verify,    diff,    diff_baselines,
-                            audit,  fix,  fix_again, demangle};
+static const char stub[] =
+    "--- !tapi-tbd\ntbd-version: 4\ntargets: [ arm64e-ios, x86_64-macos ]\ninstall-name: /a\n"
+    "reexported-libraries: [ { libraries: [ /usr/lib/b ] } ]\nexports: [ { symbols: [ __ZTIi ] } ]";
+
+static void *emit_universal(const struct inputs *inputs, size_t *size, zti_error *error)
+{
+    const zti_selection selections[] = {{.types = "i"}, {.types = "half"}};
+    return zti_emit_universal(inputs->slices, selections, COUNT_OF(selections),
+                              &(zti_emit_options){.format = ZTI_FORMAT_ARCHIVE}, size, error);
+}
+
+static size_t apple(const struct inputs *inputs, zti_error *error)
+{
+    size_t size = 0;
+    void *bytes = emit_universal(inputs, &size, error);
+    const zti_link link = {{&inputs->universal, 1}, {&inputs->stub, 1}};
+    const size_t sum = bytes ? digest(zti_audit(&link, NULL, error)) : 0;
+    zti_free(bytes);
+    return sum ? sum + size : 0;
+}
+
+static job *const jobs[] = {launch, emit, verify,    diff,     diff_baselines,
+                            audit,  fix,  fix_again, demangle, apple};
 
 static char *emitted(const zti_target *target, const char *types, zti_format format)
 {
@@ -182,13 +205,22 @@ START_TEST(a_failed_allocation_is_an_error)
     char earlier[][32] = {"/tmp/zti-XXXXXX", "/tmp/zti-XXXXXX"};
     emit_to(earlier[0], target, ZTI_FORMAT_ARCHIVE);
     emit_to(earlier[1], target, ZTI_FORMAT_C);
-    const struct inputs inputs = {target,
-                                  paths[0],
-                                  paths[1],
-                                  paths[2],
-                                  paths[3],
-                                  {earlier[0], earlier[1]},
-                                  {paths[4], paths[5]}};
+    zti_target *slices[] = {target_named("arm64e-apple-ios"), target_named("x86_64-apple-macos")};
+    struct inputs inputs = {target,
+                            paths[0],
+                            paths[1],
+                            paths[2],
+                            paths[3],
+                            {earlier[0], earlier[1]},
+                            {paths[4], paths[5]},
+                            {slices[0], slices[1]}};
+    char universal[] = "/tmp/zti-XXXXXX";
+    char *stub_path = temporary_file(stub, strlen(stub));
+    size_t size = 0;
+    void *bytes = emit_universal(&inputs, &size, NULL);
+    ck_assert(close(mkstemp(universal)) == 0 && zti_write_file(universal, bytes, size, NULL));
+    inputs.universal = universal;
+    inputs.stub = stub_path;
     zti_error error;
     const size_t answer = jobs[_i](&inputs, &error);
     ck_assert_uint_gt(answer, 0);
@@ -206,6 +238,11 @@ START_TEST(a_failed_allocation_is_an_error)
         free(paths[i]);
     for (size_t i = 0; i < COUNT_OF(earlier); i++)
         unlink(earlier[i]);
+    unlink(universal);
+    free(stub_path);
+    zti_free(bytes);
+    zti_target_free(slices[0]);
+    zti_target_free(slices[1]);
     zti_target_free(target);
 }
 END_TEST

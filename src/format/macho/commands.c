@@ -54,6 +54,14 @@ static char section_letter(struct span segment, struct span name)
     return (char)(span_is(name, "__data") ? 'd' : span_is(name, "__bss") ? 'b' : 's');
 }
 
+static bool is_table(struct span segment, struct span name, uint32_t type)
+{
+    return (type != S_REGULAR && type != S_COALESCED) || span_is(segment, "__LD") ||
+           span_starts(name, "__objc_") || span_is(name, "__gcc_except_tab") ||
+           span_is(name, "__eh_frame") || span_is(name, "__unwind_info") ||
+           span_ends(name, "_got") || span_is(name, "__auth_ptr");
+}
+
 /* An object's sections share one range of addresses, which its places keep in their lower half. */
 static bool add_section_region(struct reader *reader, const struct section *section,
                                uint32_t offset, uint32_t type)
@@ -87,6 +95,8 @@ static bool read_section(struct reader *reader)
         return false;
     const uint32_t flags = take32(reader);
     cursor_bytes(&reader->fields, 4 + image->word);
+    section.holds_code = flags & S_ATTR_PURE_INSTRUCTIONS;
+    section.is_table = is_table(segment, name, flags & SECTION_TYPE);
     section.holds_data = !(flags & (S_ATTR_PURE_INSTRUCTIONS | S_ATTR_DEBUG));
     const struct region region = {section.address, section.size,
                                   span_upto(span_from(image->base.bytes, offset), section.size)};

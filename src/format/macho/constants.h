@@ -49,7 +49,9 @@ enum { NAME_FIELD_SIZE = 16, RELOCATION_SIZE = 8 };
 
 enum {
     SECTION_TYPE = 0xff,
+    S_REGULAR = 0x0,
     S_ZEROFILL = 0x1,
+    S_COALESCED = 0xb,
     S_GB_ZEROFILL = 0xc,
     S_THREAD_LOCAL_ZEROFILL = 0x12,
     S_ATTR_DEBUG = 0x2000000,

@@ -7,6 +7,7 @@
 #include "format/macho/commands.h"
 #include "format/macho/dyld_info.h"
 #include "format/macho/pointers.h"
+#include "format/macho/sections.h"
 #include "format/macho/symbols.h"
 #include "format/macho/write_object.h"
 
@@ -131,6 +132,7 @@ const struct format macho_format = {
     .load_pointers = macho_load_pointers,
     .pointer_at = macho_pointer_at,
     .search_pointers = macho_search_pointers,
+    .section_at = macho_section_at,
     .symbol_prefix = symbol_prefix,
     .write = macho_write_object,
     .write_archive = archive_write_bsd,

@@ -3,7 +3,7 @@
 #define ZTI_FORMAT_MACHO_MACHO_IMAGE_H
 
 #include "base/index.h"
-#include "format/image.h"
+#include "format/format.h"
 #include "format/macho/constants.h"
 
 #define damaged(error, cause) bad_input(error, "damaged Mach-O file: " cause)
@@ -15,6 +15,8 @@ struct section {
     struct span relocations;
     char letter;     /* that nm gives its local symbols */
     bool holds_data; /* not code, and not for a debugger */
+    bool holds_code;
+    bool is_table; /* of the linker, the unwinder or Objective-C */
 };
 
 /* What a linked file's region has beyond its bytes. */

@@ -7,6 +7,7 @@
 #include "base/str.h"
 #include "format/macho/exports_trie.h"
 #include "format/macho/fixups.h"
+#include "format/macho/sections.h"
 
 struct entry {
     uint32_t name;
@@ -73,16 +74,6 @@ uint64_t place_of_symbol(const struct macho_image *image, size_t index)
 {
     const struct entry entry = entry_at(image, index);
     return place_of(image, &entry);
-}
-
-char macho_letter_at(const struct image *base, uint64_t place)
-{
-    const struct macho_image *image = as_macho(base);
-    const uint64_t address = image_is_object(base) ? place & UINT32_MAX : place;
-    for (size_t i = 1; i < image->sections.count; i++)
-        if (address - image->sections.items[i].address < image->sections.items[i].size)
-            return image->sections.items[i].letter;
-    return 's';
 }
 
 static char capital(char letter)

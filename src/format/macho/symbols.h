@@ -14,6 +14,5 @@ uint64_t place_of_symbol(const struct macho_image *image, size_t index);
 
 bool macho_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error);
 struct span macho_bound_name(const struct image *base, uint32_t number);
-char macho_letter_at(const struct image *base, uint64_t place);
 
 #endif

@@ -3,6 +3,7 @@
 #include "abi/apple.h"
 #include "abi/layout.h"
 #include "abi/spell.h"
+#include "base/path.h"
 #include "base/str.h"
 
 #include <inttypes.h>
@@ -60,9 +61,10 @@ static bool check_tag(const struct subject *subject, struct fault *fault)
 {
     const uint32_t traits = subject->record->traits;
     const bool is_tagged = traits & ZTI_NON_UNIQUE;
+    const bool is_gnu = matches_any("libstdc++* libsupc++*", path_base(subject->module->info.path));
     /* Clang hides most of the copies that it tags. GCC tags none, and its runtime needs none. */
     if (!target_tags_names(&subject->module->target) || !(traits & ZTI_EXPORTED) ||
-        is_tagged == !!(traits & ZTI_WEAK) || (subject->module->holds_runtime && !is_tagged))
+        is_tagged == !!(traits & ZTI_WEAK) || is_gnu)
         return false;
     *fault = is_tagged ? (struct fault){"name", "a unique name", "the non-unique bit", ZTI_WARNING,
                                         "a strong definition is the only one, and needs no tag"}
