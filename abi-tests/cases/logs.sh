@@ -127,6 +127,18 @@ scenario_links_that_worked() {
     : | expect 2 zti audit -; says "2>&1"
 }
 
+build() { cmake -B build -DCMAKE_C_FLAGS="-Wall -Wl,-z,execstack" && cmake --build build --verbose; }
+
+scenario_a_real_build_twice() {
+    # shellcheck disable=SC2016
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.13)' 'project(error C)' 'file(GLOB cure *.o)' \
+        'add_executable(app error.c ${cure})' 'target_link_libraries(app stdc++)' >CMakeLists.txt
+    echo 'extern char _ZTIDh[]; char *tmpnam(char *); int main(void) { int error; return tmpnam(_ZTIDh) != 0; }' >error.c
+    fails build; cat out err | zti fix -q -o rtti.o -
+    expect 0 build; says dangerous; cat out err >build.log
+    expect 0 zti fix -o rtti.o build.log; says "for: half"
+}
+
 scenario_glibcs_loader() {
     make_object -fPIC; $CLANGXX -shared m.o -o libm.so
     $CLANGXX -xc - -xnone -Wl,--allow-shlib-undefined,--no-as-needed ./libm.so -o app <<<'int main(void) { return 0; }'

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Logs in every language that the linkers have, of an old lld and of musl's loader; MinGW's lists.
+# Logs in every language that the linkers have, and of other linkers and loaders; MinGW's lists.
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../../lib.sh"
 
@@ -57,6 +57,23 @@ scenario_mingws_linker() {
     fails x86_64-w64-mingw32-g++ -xc - <<<"$USE $MAIN"; cp err link.log
     zti fix -q -o rtti.o link.log
     x86_64-w64-mingw32-g++ -xc - -xnone rtti.o -lstdc++ <<<"$USE $MAIN"
+}
+
+scenario_apples_linker() {
+    local option
+    $CLANGXX --target=x86_64-apple-macos11 -c -xc++ - -o m.o <<<'namespace std { struct type_info; }
+        struct Shape { virtual void key(); Shape() {} }; struct Mine : Shape { void key(); }; void Mine::key() {}
+        const void *id = &typeid(_Float16); int main() { Shape s; }'
+    for option in -demangle -w; do
+        fails "$ZTI_CACHE"/ld64/bin/x86_64-apple-darwin*-ld $option -dylib -arch x86_64 -platform_version macos 11.0 11.0 m.o
+        cp err link.log; expect 1 zti audit --json link.log
+        same $option "$(jq -r '.findings[].symbol' out | words)" "_ZTI5Shape _ZTIDF16_ _ZTV5Shape"
+    done
+}
+
+scenario_emscripten() {
+    fails em++ -xc - <<<"$USE $MAIN"; cp err link.log
+    expect 2 zti fix -o rtti.o link.log; says "WebAssembly.*_Float16.*--target"
 }
 
 # The DLL's symbol table names a _Float16 that its linker dropped.
