@@ -373,6 +373,32 @@ template <class T> struct Option { virtual ~Option(); }; extern template struct 
     build -D"$(advised 'libold.so with (_GLIBCXX[A-Z0-9_=]*)')" -c main.cc; cured main.o libold.so
 }
 
+# other_name ARGUMENT WHY FLAGS...: a library built by g++, and a user built by the last flags.
+other_name() {
+    echo "namespace std { NS { template <class> class vector; } }
+template <auto, class = void> struct Box { virtual int key(); }; extern template struct Box<$1>;" >h.h
+    unit box "template <auto A, class T> int Box<A, T>::key() { return 0; } template struct Box<$1>;" -DNS='extern "C++"'
+    unit main "int main() { Box<$1> box; return box.key(); }" -DNS='extern "C++"'
+    cured main.o box.o
+    "${@:3}" -c main.cc; explained abi-mismatch c++ main.o box.o; says "main.o was built $2"
+}
+
+scenario_other_names() {
+    other_name '0, std::vector<int>' 'with -D_GLIBCXX_DEBUG, and box.o without' g++ -DNS='inline namespace __debug'
+    other_name '0, std::vector<int>' 'for the NDK.*, and box.o for libstdc' g++ -DNS='inline namespace __ndk1'
+    other_name nullptr 'by a compiler that mangles nullptr as Clang' "$CLANGXX" -std=c++17 -DNS='extern "C++"'
+}
+
+# A member of no format that zti knows makes the archive unreadable, but for its index.
+scenario_unreadable_archive() {
+    layers
+    printf '\0asm\1\0\0\0' >module.o; ar r libbase.a module.o
+    explained link-order c++ main.o libbase.a libderived.a
+    links main.o libbase.a libderived.a "$(advised 'name ([^ ]*) again')"
+    rm libbase.a; "llvm-ar-$LLVM" rc --format=bsd libbase.a base.o
+    explained undefined c++ main.o derived.o -L.; says 'add -lbase'
+}
+
 scenario_sanitizer() {
     echo 'struct Hook { virtual int key(); int value; void touch(); };' >h.h
     unit low 'void Hook::touch() { value = 1; } int main() {}' -fsanitize=undefined

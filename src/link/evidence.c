@@ -97,12 +97,14 @@ static void note_undefined(struct evidence *evidence, enum member_kind kind, con
     evidence->lacks_constructor |= kind == MEMBER_CONSTRUCTOR;
     if (is_from_moc(spelling))
         evidence->moc = MOC_UNDEFINED;
-    if (kind != MEMBER_FUNCTION || evidence->suspect_count == MOST_SUSPECTS)
+    if (kind != MEMBER_FUNCTION)
         return;
     for (size_t i = 0; i < evidence->suspect_count; i++)
         if (equal(evidence->suspects[i], spelling))
             return;
-    evidence->suspects[evidence->suspect_count++] = spelling;
+    evidence->has_more_suspects = evidence->suspect_count == MOST_SUSPECTS;
+    if (!evidence->has_more_suspects)
+        evidence->suspects[evidence->suspect_count++] = spelling;
 }
 
 static bool note_member(struct gathering *gathering, const struct symbol *symbol,

@@ -4,7 +4,7 @@
 
 #include "link/needs.h"
 
-enum { MOST_SUSPECTS = 3 };
+enum { MOST_SUSPECTS = 4 };
 
 enum moc_output { MOC_UNSEEN, MOC_LINKED, MOC_UNDEFINED };
 
@@ -16,6 +16,7 @@ struct evidence {
     const struct occurrence *other_name; /* a definition of it in another dialect */
     const char *suspects[MOST_SUSPECTS]; /* undefined functions, of which one may be the key */
     size_t suspect_count;
+    bool has_more_suspects;
     bool lacks_vtable;
     bool lacks_constructor;
     bool is_home_a_user; /* of the vtable */

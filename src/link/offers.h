@@ -7,7 +7,7 @@
 struct offer {
     const char *path; /* NULL if no library has the symbol */
     const char *name; /* for -l, where that finds this very file */
-    bool is_on_line;  /* an archive that zti cannot read, as under LTO, but for its index */
+    bool is_on_line;  /* an archive that zti cannot read, but for its index */
 };
 
 /*

@@ -48,7 +48,7 @@ zti_finding explain_offer(const struct scene *scene, const struct need *need,
     struct report *report = scene->report;
     if (offer->is_on_line)
         return too_early(scene, offer->path, false, NULL);
-    const bool is_linked = module_is_linked(module_of(need->at.loaded));
+    const bool is_linked = !scene->map->is_link;
     const char *user = loaded_path(need->at.loaded);
     const char *word = offer->name ? SAY(report, "-l%s", offer->name) : offer->path;
     return (zti_finding){
@@ -98,9 +98,8 @@ static bool is_too_early(const struct inquiry *inquiry, const struct loaded_modu
     if (!scene->cures->group || is_loaders(inquiry) ||
         !(is_archive_member(provider) || module_is_linked(module_of(provider))))
         return false;
-    /* Under LTO the user cannot be seen, but the linker had this very file and passed it by. */
-    return (user && comes_before(&scene->order, provider, user)) ||
-           (scene->told && scene->told->unread.count);
+    /* Even if the user cannot be read, the linker had this very file and passed it by. */
+    return user ? comes_before(&scene->order, provider, user) : scene->told != NULL;
 }
 
 static zti_finding wrong_version(const struct inquiry *inquiry, const struct occurrence *definition)

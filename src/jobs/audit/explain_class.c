@@ -62,7 +62,8 @@ static const char *suspects(const struct inquiry *inquiry)
     const char *list = evidence->suspects[0];
     for (size_t i = 1; i < evidence->suspect_count; i++)
         list = SAY(report, "%s or %s", list, evidence->suspects[i]);
-    return SAY(report, "; that is likely %s, which is undefined too", list);
+    return SAY(report, "; that is likely %s%s, which is undefined too", list,
+               evidence->has_more_suspects ? " or another" : "");
 }
 
 /* Where the library cannot be seen, a name is all that hints at how it may differ. */
@@ -83,7 +84,7 @@ static const char *way_to_define(const struct inquiry *inquiry)
     struct report *report = inquiry->scene->report;
     if (evidence->moc == MOC_UNDEFINED)
         return RUN_MOC " (with CMake: AUTOMOC, and the header among the sources)";
-    if (ends_with(inquiry->need->type, ">"))
+    if (!evidence->home && ends_with(inquiry->need->type, ">"))
         return "instantiate the template that is declared extern, or define the "
                "specialisation's " KEY_FUNCTION;
     const bool may_be_qt = evidence->moc == MOC_UNSEEN &&
@@ -110,11 +111,7 @@ static zti_finding undecided(const struct inquiry *inquiry, const char *why)
     struct report *report = inquiry->scene->report;
     const zti_finding finding = {
         .code = "undefined",
-        .message = SAY(
-            report, "%s%s", why,
-            inquiry->evidence->suspect_count
-                ? SAY(report, "; it may be absent, or lack its key function%s", suspects(inquiry))
-                : ""),
+        .message = SAY(report, "%s%s", why, suspects(inquiry)),
         .cure = SAY(report, "link the library that implements the class; if there is none, %s",
                     way_to_define(inquiry)),
     };
@@ -131,7 +128,7 @@ static zti_finding absent(void)
     };
 }
 
-/* There are no files to look at: only a log, or a link of files that zti cannot read. */
+/* There are no files to look at: only a log, or a link of objects that zti cannot read. */
 static zti_finding from_words_alone(const struct inquiry *inquiry)
 {
     const struct scene *scene = inquiry->scene;
@@ -145,10 +142,9 @@ static zti_finding from_words_alone(const struct inquiry *inquiry)
                          : "the vtable goes with the class's key function, which is not "
                            "defined, or is in a file that the link lacks or has too early");
     if (scene->told)
-        return undecided(inquiry, SAY(report,
-                                      "zti cannot read %s, and no other file defines any part of "
-                                      "the class",
-                                      scene->told->unread.items[0]));
+        return undecided(inquiry, "zti cannot read the code that needs it, so it cannot tell "
+                                  "whether the class's library is absent, was built with "
+                                  "-fno-rtti, or lacks the key function");
     return (zti_finding){
         .code = "undefined",
         .message =
@@ -175,7 +171,7 @@ static zti_finding from_home(const struct inquiry *inquiry, const struct loaded_
             .code = "undefined",
             .message = SAY(report,
                            "%s implements the class, and is stripped, so zti cannot tell whether "
-                           "it was built with -fno-rtti or lacks the key function",
+                           "it hides this, was built with -fno-rtti, or lacks the key function",
                            name),
             .cure = "audit an unstripped build of it",
         };
@@ -206,7 +202,15 @@ zti_finding explain_class(const struct inquiry *inquiry)
         return no_key_function(inquiry, "nothing defines the class's key function");
     if (evidence->lacks_constructor)
         return absent();
-    if (scene->told ? scene->told->unread.count != 0 : is_hearsay(inquiry->need))
+    if (is_hearsay(inquiry->need))
         return from_words_alone(inquiry);
-    return undecided(inquiry, "zti cannot tell why: nothing here defines any part of the class");
+    const char *unread =
+        scene->told && scene->told->unread.count
+            ? SAY(scene->report, " (%s cannot be read)", scene->told->unread.items[0])
+            : "";
+    return undecided(inquiry,
+                     SAY(scene->report,
+                         "nothing here defines any part of the class%s, so zti cannot tell "
+                         "whether its library is absent, or it lacks its key function",
+                         unread));
 }
