@@ -42,6 +42,7 @@ void add_change(struct comparison *comparison, struct pair *pair, zti_change cha
 {
     if (comparison->breaking_only && !change.breaking)
         return;
+    comparison->breaks += change.breaking;
     if (!pair->symbol)
         pair->symbol = arena_copy(comparison->arena, any_copy(pair)->symbol);
     change.symbol = pair->symbol;

@@ -67,7 +67,7 @@ struct comparison {
     string_vec slot_places; /* "slot 0" and so on */
     struct functions functions;
     struct buffer texts[2]; /* of an aspect, on each side */
-    size_t undecided;
+    size_t breaks, undecided;
 };
 
 static inline bool both_record(const struct comparison *comparison, enum recorded what)

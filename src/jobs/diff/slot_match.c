@@ -7,7 +7,7 @@ const struct function *function_at(const struct matching *matching, enum side si
 {
     struct comparison *comparison = matching->comparison;
     const zti_entry *slot = slot_at(matching, side, i);
-    if (!matching->functions[side][i] && names_function(slot))
+    if (!matching->functions[side][i] && (names_function(slot) || is_folded(slot)))
         matching->functions[side][i] =
             function_of(&comparison->functions, comparison->arena, slot->symbol);
     return matching->functions[side][i];
@@ -110,7 +110,7 @@ static bool match_folded(struct matching *matching)
 static bool has_folded(const struct matching *matching, enum side side)
 {
     for (size_t i = 0; i < count_of(matching, side); i++)
-        if (slot_at(matching, side, i)->flags & ZTI_ENTRY_FOLDED)
+        if (is_folded(slot_at(matching, side, i)))
             return true;
     return false;
 }

@@ -13,7 +13,7 @@ struct slot_report {
     struct pair *pair;
     size_t reachable;
     struct ancestry ancestry;
-    bool is_public, had_pure, has_override, has_break;
+    bool is_public, had_pure, has_override;
 };
 
 static const char *place_of(const struct matching *matching, enum side side, size_t i)
@@ -50,7 +50,6 @@ static void add_slot_change(struct slot_report *report, zti_change change, enum 
     change.field = "slot";
     change.function = function ? function->symbol : NULL;
     change.subject = change.subject ? change.subject : words_for(&report->matching, side, i);
-    report->has_break |= change.breaking;
     add_change(report->matching.comparison, report->pair, change, cause,
                2 * report->ancestry.depth + !report->is_public);
 }
@@ -62,31 +61,41 @@ static bool is_own_function(struct slot_report *report, const struct function *f
                    type_of_pair(report->matching.comparison, report->pair));
 }
 
-static void report_override(struct slot_report *report, size_t i)
+/* Whether a slot that stayed in its place is known to have another function. */
+static bool has_other_function(const struct slot_report *report, size_t i)
 {
     const struct matching *matching = &report->matching;
     const zti_entry *slots[] = {slot_at(matching, OLD, i), slot_at(matching, NEW, i)};
-    /* Stripping may have taken the name of __cxa_pure_virtual too, unless other slots have it. */
-    const bool turns_pure = is_pure(slots[NEW]) && !is_null(slots[OLD]) && report->had_pure;
-    if ((is_nameless(slots[OLD]) && !turns_pure) || is_nameless(slots[NEW]) ||
-        same(slots[OLD]->symbol, slots[NEW]->symbol))
+    if (same(slots[OLD]->symbol, slots[NEW]->symbol))
+        return false;
+    const struct function *old = function_at(matching, OLD, i);
+    const struct function *new = function_at(matching, NEW, i);
+    /* Compilers let a destructor stand for its base's, and thunks differ only by offsets. */
+    if (old && new)
+        return old->signature == new->signature && !old->is_destructor &&
+               !equal(old->spelling, new->spelling);
+    /* They leave null what cannot be called; but in a relative vtable, a pure function is too. */
+    const struct function *named = old ? old : new;
+    if (is_null(slots[OLD]) || is_null(slots[NEW]))
+        return named && !named->is_destructor && !matching->tables[OLD].place;
+    /* Stripping may have taken the name of __cxa_pure_virtual, unless other slots have it. */
+    if (is_nameless(slots[OLD]))
+        return is_pure(slots[NEW]) && report->had_pure;
+    return !is_nameless(slots[NEW]);
+}
+
+static void report_override(struct slot_report *report, size_t i)
+{
+    const struct matching *matching = &report->matching;
+    if (!has_other_function(report, i))
         return;
     const struct function *old = function_at(matching, OLD, i);
     const struct function *new = function_at(matching, NEW, i);
     const char *before = words_for(matching, OLD, i);
     const char *after = words_for(matching, NEW, i);
-    /*
-     * Thunks differ only by offsets. Compilers let a destructor stand for its base's, and leave
-     * null what cannot be called; but in a relative vtable, a pure function is null too.
-     */
-    const bool has_null = is_null(slots[OLD]) || is_null(slots[NEW]);
-    const struct function *named = old ? old : new;
-    if (equal(before, after) || (old && new && old->is_destructor) ||
-        (has_null && (!named || named->is_destructor || matching->tables[OLD].place)))
-        return;
     report->has_override = true;
-    const bool breaking =
-        report->is_public && (old ? !new || is_own_function(report, old) : turns_pure);
+    const bool breaking = report->is_public && (old ? !new || is_own_function(report, old)
+                                                    : is_nameless(slot_at(matching, OLD, i)));
     add_slot_change(report,
                     (zti_change){"changed", .before = before, .after = after,
                                  .subject = place_of(matching, NEW, i), .breaking = breaking},
@@ -133,14 +142,14 @@ static void report_unmatched(struct slot_report *report, enum side side, size_t 
 {
     const struct matching *matching = &report->matching;
     const struct table *other = &matching->tables[!side];
-    const bool may_be_stray =
-        matching->tables[side].is_open && !names_function(slot_at(matching, side, i));
+    const zti_entry *slot = slot_at(matching, side, i);
+    const bool may_be_stray = (matching->tables[side].is_open && !names_function(slot)) ||
+                              (other->has_unsure_zeros && is_null(slot));
     if ((other->is_open && i >= other->slots.count) || may_be_stray)
         return;
     /* A program's own heirs lack a new slot. One without a name may have shifted others. */
-    const bool breaking = side == OLD || is_nameless(slot_at(matching, NEW, i))
-                              ? i < report->reachable
-                              : report->is_public;
+    const bool breaking =
+        side == OLD || is_nameless(slot) ? i < report->reachable : report->is_public;
     const char *place = place_of(matching, side, i);
     add_slot_change(report,
                     (zti_change){side == OLD ? "removed" : "added",
@@ -155,6 +164,7 @@ static void report_all(struct slot_report *report)
 {
     const struct matching *matching = &report->matching;
     const size_t *partners = matching->partners[OLD];
+    const size_t breaks = matching->comparison->breaks;
     for (size_t i = 0; i < count_of(matching, OLD);) {
         if (partners[i] == UNMATCHED)
             report_unmatched(report, OLD, i++);
@@ -168,7 +178,7 @@ static void report_all(struct slot_report *report)
             report_unmatched(report, NEW, i);
     /* Where a slot without a name went is a guess, worth telling only if no other break was. */
     for (size_t i = 0; i < count_of(matching, OLD) && i < report->reachable; i++)
-        if (!report->has_break && partners[i] != i && partners[i] != UNMATCHED)
+        if (matching->comparison->breaks == breaks && partners[i] != i && partners[i] != UNMATCHED)
             report_move(report, i, (struct cause){CAUSE_ITS_OWN});
 }
 

@@ -20,11 +20,12 @@ bool next_table(const zti_vtable *vtable, size_t *at, struct table *table)
     table->width = (int64_t)rtti.items->offset - top.items->offset;
     table->slots = take_role(vtable, at, ZTI_ROLE_FUNCTION);
     const zti_entry *next = zti_vtable_entry(vtable, *at);
-    table->is_open = next ? next->flags & ZTI_ENTRY_UNSURE : has_open_end(vtable);
+    table->is_open = !next && has_open_end(vtable);
+    table->has_unsure_zeros = next && (next->flags & ZTI_ENTRY_UNSURE);
     while (table->slots.count &&
            (table->slots.items[table->slots.count - 1].flags & ZTI_ENTRY_UNSURE)) {
         table->slots.count--;
-        table->is_open = true;
+        table->has_unsure_zeros = true;
     }
     return true;
 }

@@ -14,8 +14,9 @@ struct table {
     int64_t place;          /* of the subobject, in the object */
     const zti_entry *rtti;
     struct entries slots;
-    int64_t width; /* of an entry, in bytes */
-    bool is_open;  /* its end is not known, so its last slots may be missing, or not be slots */
+    int64_t width;         /* of an entry, in bytes */
+    bool has_unsure_zeros; /* which may be null slots of its own, or offsets of the next table */
+    bool is_open; /* its end is not known, so its last slots may be missing, or not be slots */
 };
 
 /* Takes the table that starts at entry `*at`. False if there is none. */
@@ -40,6 +41,11 @@ static inline bool is_null(const zti_entry *pointer)
 static inline bool is_pure(const zti_entry *slot)
 {
     return slot->flags & ZTI_ENTRY_PURE;
+}
+
+static inline bool is_folded(const zti_entry *slot)
+{
+    return slot->symbol && (slot->flags & ZTI_ENTRY_FOLDED);
 }
 
 /* Whether the slot says which function it is for. */

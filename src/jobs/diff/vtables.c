@@ -101,15 +101,9 @@ static void compare_first_tables(const struct groups *groups, const struct table
     compare_offsets(groups, tables);
 }
 
-static void compare_groups(struct groups *groups)
+static void compare_tables(struct groups *groups)
 {
     const zti_vtable *const *vtables = groups->vtables;
-    if (vtables[OLD]->kind == ZTI_VTT) {
-        if (!has_open_end(vtables[OLD]) && !has_open_end(vtables[NEW]))
-            compare_numbers(groups, "tables", "the number of entries",
-                            (int64_t)vtables[OLD]->entry_count, (int64_t)vtables[NEW]->entry_count);
-        return;
-    }
     /* With other bases, only the first tables are known to be of the same subobject. */
     const size_t counts[] = {count_tables(vtables[OLD]), count_tables(vtables[NEW])};
     const bool has_other_bases = !has_open_end(vtables[OLD]) && !has_open_end(vtables[NEW]) &&
@@ -126,6 +120,20 @@ static void compare_groups(struct groups *groups)
         groups->has_override |= compare_slots(groups->comparison, groups->pair, tables);
     }
     compare_first_tables(groups, firsts);
+}
+
+static void compare_groups(struct groups *groups)
+{
+    const zti_vtable *const *vtables = groups->vtables;
+    const size_t breaks = groups->comparison->breaks;
+    if (vtables[OLD]->kind != ZTI_VTT)
+        compare_tables(groups);
+    /* Where zeros cannot be told apart, only the length may show that one came or went. */
+    const uint32_t flags = vtables[OLD]->flags | vtables[NEW]->flags;
+    if (groups->comparison->breaks == breaks && is_public(groups->pair) &&
+        !(flags & (ZTI_VTABLE_OPEN_START | ZTI_VTABLE_OPEN_END)))
+        compare_numbers(groups, "size", "the number of entries", (int64_t)vtables[OLD]->entry_count,
+                        (int64_t)vtables[NEW]->entry_count);
 }
 
 static bool look_alike(const zti_vtable *old, const zti_vtable *new)
