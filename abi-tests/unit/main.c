@@ -33,15 +33,11 @@ int main(void)
         const char *name;
         void (*add)(TCase *);
     } groups[] = {
-        {"base", add_base_tests},
-        {"names", add_name_tests},
-        {"diff", add_diff_tests},
-        {"targets", add_target_tests},
-        {"text", add_text_tests},
-        {"logs", add_log_property_tests},
-        {"lines", add_line_tests},
-        {"property", add_property_tests},
-        {"allocation", add_allocation_tests},
+        {"base", add_base_tests},         {"names", add_name_tests},
+        {"diff", add_diff_tests},         {"targets", add_target_tests},
+        {"text", add_text_tests},         {"logs", add_log_property_tests},
+        {"lines", add_line_tests},        {"causes", add_cause_tests},
+        {"property", add_property_tests}, {"allocation", add_allocation_tests},
     };
     Suite *suite = suite_create("zti");
     for (size_t i = 0; i < COUNT_OF(groups); i++) {

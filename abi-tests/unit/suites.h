@@ -14,6 +14,7 @@ void add_target_tests(TCase *cases);
 void add_text_tests(TCase *cases);
 void add_log_property_tests(TCase *cases);
 void add_line_tests(TCase *cases);
+void add_cause_tests(TCase *cases);
 void add_property_tests(TCase *cases);
 void add_allocation_tests(TCase *cases);
 
