@@ -9,7 +9,7 @@ TEST_PACKAGES="g++ check pkg-config elfutils mold qemu-user jq graphviz libxml2-
 # For abi-tests/cases/full.
 FULL_TEST_PACKAGES="locales lld-14
     python3-apt emscripten valgrind gcc-arm-none-eabi libstdc++-arm-none-eabi-newlib libnewlib-arm-none-eabi
-    g++-mingw-w64-x86-64-win32 g++-mingw-w64-i686-win32"
+    g++-mingw-w64-x86-64-win32 g++-mingw-w64-i686-win32 wine wine64"
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
