@@ -137,4 +137,36 @@ END
     [ ! -e never.o ]
 }
 
+# whichever_allocation_fails ARGUMENT...: zti gives the right answer, or says that memory ran out.
+whichever_allocation_fails() {
+    local doomed status refusals=0
+    zti "$@" >whole
+    for ((doomed = 1; doomed < refusals + 30; doomed++)); do
+        status=0; DOOMED=$doomed LD_PRELOAD=$PWD/refuse.so zti "$@" >out 2>err || status=$?
+        if [ $status = 0 ]; then cmp out whole; else same "$1, allocation $doomed" $status 2; says memory; refusals=$doomed; fi
+    done
+    [ "$refusals" -gt 10 ] || fail "$1 was hardly ever refused"
+}
+
+# The unit tests do this for ELF, but a DLL takes a linker.
+scenario_each_allocation_fails_on_windows_files() {
+    # shellcheck source=abi-tests/coff.sh
+    . "$TESTS/coff.sh"
+    cat >refuse.c <<'END'
+#include <errno.h>
+#include <stdlib.h>
+void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t);
+static int refuses(void) { static int count; return ++count == atoi(getenv("DOOMED")) && (errno = ENOMEM); }
+void *malloc(size_t size) { return refuses() ? NULL : __libc_malloc(size); }
+void *calloc(size_t count, size_t size) { return refuses() ? NULL : __libc_calloc(count, size); }
+void *realloc(void *old, size_t size) { return refuses() ? NULL : __libc_realloc(old, size); }
+END
+    gcc -shared -fPIC refuse.c -o refuse.so
+    echo 'struct __declspec(dllexport) A { virtual void f() {} }; struct B : A {} b;' | compile x86_64 -xc++ -c - -o a.o
+    small_runtime x86_64; link_pe x86_64 a.o runtime.a -o a.dll
+    whichever_allocation_fails nm --vtables -l a.o a.dll
+    whichever_allocation_fails audit a.dll
+    whichever_allocation_fails emit --like a.o --types half --hidden --format a -o -
+}
+
 run_scenarios "$@"

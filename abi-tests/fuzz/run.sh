@@ -59,11 +59,37 @@ stubs() {
 }
 
 longest=24000
+windows_files() {
+    # shellcheck source=abi-tests/coff.sh
+    . "$TESTS/coff.sh"
+    local cpu small=(--file-alignment=16 --section-alignment=16 -Xlink=-driver)
+    printf '%s\n' 'namespace std { class type_info; }' 'struct Top { virtual ~Top(); virtual void f() = 0; };' \
+        'struct __declspec(dllexport) Side { virtual void g(); }; void Side::g() {}' \
+        'namespace { struct Low : virtual Top, private Side {}; }' \
+        'const void *all[] = {&typeid(Low), &typeid(int Side::*), &typeid(int)};' >small.cc
+    for cpu in $PROCESSORS; do
+        small_runtime "$cpu"
+        zti emit --like runtime.o --types i,Dd --hidden -o "$1/$cpu.o"
+        compile "$cpu" -Os -fno-exceptions -c small.cc -o "$1/small-$cpu.o"
+        link_pe "$cpu" "${small[@]}" "$1/small-$cpu.o" runtime.a -Xlink=-force:unresolved -Xlink=-wx:no -o "$1/$cpu.dll" 2>/dev/null
+        link_pe "$cpu" "${small[@]}" runtime.o --entry=start -s -o "$1/$cpu.exe"
+    done
+    compile i686 -Os -c "$FIXTURES/runtime.cc"
+    link_pe i686 "${small[@]}" runtime.o --entry=start -s -Xlink=-fixed --disable-dynamicbase -o "$1/fixed.exe"
+    "llvm-ar-$LLVM" pN 6 runtime.a libstdc++-6.dll >"$1/short-import"
+    { printf '\0\0\xff\xff\2\0\x64\x86\0\0\0\0\xc7\xa1\xba\xd1\xee\xba\xa9\x4b\xaf\x20\xfa\xf6\x6a\xa4\xdc\xb8'
+        head -c 200 /dev/zero; } >"$1/big"
+    # shellcheck disable=SC2016
+    printf '%s\n' '.section .idata$5' '.globl __imp__ZTIi' '__imp__ZTIi: .quad 0' '.section .idata$7' '.asciz "a.dll"' |
+        compile x86_64 -xassembler -c - -o "$1/long-import"
+}
+
 mkdir seeds
 case $1 in
 elf) objects seeds; libraries seeds ;;
 macho) macho_files; longest=70000 ;;
 stub) stubs ;;
+coff) windows_files seeds ;;
 archive)
     objects .
     zti emit --types i,Dh -o seeds/zti.a

@@ -117,12 +117,13 @@ static const char *find_in(struct arena *arena, const struct search *search, con
     const char *name = input->word + strlen("-l");
     if (name[0] == ':')
         return search_directory(arena, search, directory, name + 1);
-    struct span endings = span_of(input->is_static ? linker->static_endings : linker->endings);
+    struct span files = span_of(input->is_static ? linker->static_files : linker->files);
     const char *found = NULL;
-    for (struct span ending; !found && next_field(&endings, " ", &ending);)
-        found =
-            search_directory(arena, search, directory,
-                             arena_format(arena, "lib%s%.*s", name, (int)ending.size, ending.data));
+    for (struct span ending, start;
+         !found && next_field(&files, " ", &ending) && next_field(&ending, "*", &start);)
+        found = search_directory(arena, search, directory,
+                                 arena_format(arena, "%.*s%s%.*s", (int)start.size, start.data,
+                                              name, (int)ending.size, ending.data));
     return found;
 }
 

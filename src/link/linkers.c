@@ -3,8 +3,8 @@
 static const struct linker linkers[] = {
     {
         .systems = ANY_ELF,
-        .endings = ".so .a",
-        .static_endings = ".a",
+        .files = "lib*.so lib*.a",
+        .static_files = "lib*.a",
         .trace = "--trace --trace --no-demangle", /* GNU ld names members only if asked twice */
         .no_limit = "--error-limit=0",
         .export_next = "--export-dynamic-symbol=",
@@ -16,8 +16,8 @@ static const struct linker linkers[] = {
     },
     {
         .systems = DARWIN,
-        .endings = ".tbd .dylib .a",
-        .static_endings = ".a",
+        .files = "lib*.tbd lib*.dylib lib*.a",
+        .static_files = "lib*.a",
         .directories = "/usr/lib /usr/local/lib",
         .trace = "-t --no-demangle", /* Clang takes the second for itself */
         .no_limit = "--error-limit=0",
@@ -29,8 +29,8 @@ static const struct linker linkers[] = {
     },
     {
         .systems = MINGW,
-        .endings = ".dll.a .a .dll",
-        .static_endings = ".a",
+        .files = "lib*.dll.a *.dll.a lib*.a *.lib lib*.lib lib*.dll *.dll",
+        .static_files = "lib*.a *.lib",
         .directories = "",
         .program_ending = ".exe",
         .trace = "--no-demangle", /* lld has no --trace here */
@@ -38,8 +38,8 @@ static const struct linker linkers[] = {
     },
     {
         .systems = WASI | EMSCRIPTEN,
-        .endings = ".a",
-        .static_endings = ".a",
+        .files = "lib*.a",
+        .static_files = "lib*.a",
         .directories = "",
         .trace = "--trace --no-demangle",
         .no_limit = "--error-limit=0",

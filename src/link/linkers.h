@@ -7,7 +7,7 @@
 /* Lists of options and of names have spaces between their items. */
 struct linker {
     unsigned systems;
-    const char *endings, *static_endings; /* of what -lNAME looks for, in order */
+    const char *files, *static_files; /* that -lNAME looks for, in order, with * for NAME */
     const char *directories;    /* searched after -L, under the sysroot; NULL for the loader's */
     const char *trace;          /* name each file taken, and each symbol as it is mangled */
     const char *no_limit;       /* lld's, to list every error */

@@ -1,5 +1,6 @@
 #!/bin/bash
 # What audit says of MinGW's links and programs, against the linker and Wine.
+# shellcheck disable=SC2086 # a compiler is several words
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../../lib.sh"
 # shellcheck source=abi-tests/mingw.sh
@@ -15,9 +16,9 @@ shape() {
 
 # user CLASS-MARK: user.o, whose program prints 4.
 user() {
-    echo "extern \"C\" int printf(const char *, ...);
+    echo "extern \"C\" int putchar(int);
         struct $1 Shape { Shape() {} virtual ~Shape(); virtual int sides(); }; void throw_shape();
-        int main() { Shape own; try { throw_shape(); } catch (Shape &caught) { printf(\"%d\\n\", caught.sides()); } }" >user.cc
+        int main() { Shape own; try { throw_shape(); } catch (Shape &caught) { putchar('0' + caught.sides()); } }" >user.cc
     $MINGW_GXX -c user.cc
 }
 
@@ -62,6 +63,16 @@ scenario_dllexport_is_the_cure() {
     user "$IMPORT"; shape "$EXPORT" "" -Wl,--export-all-symbols
     audit 0 --strict user.o libshape.dll.a
     $MINGW_GXX user.o -L. -lshape -o user.exe; on_wine 0 user.exe; says '^4$'
+}
+
+scenario_libraries_are_found_as_ld_finds_them() {
+    user ""; shape "" ""; mv shape.dll dll; mv libshape.dll.a imports
+    for name in imports:libshape.dll.a imports:shape.dll.a imports:shape.lib dll:libshape.dll dll:shape.dll; do
+        cp "${name%:*}" "${name#*:}"
+        $MINGW_GXX user.o -L. -lshape -o user.exe
+        expect 0 zti audit --strict user.o --cxx "$MINGW_GXX -L. -lshape"
+        rm "${name#*:}"
+    done
 }
 
 scenario_dllimport_from_a_static_library() {

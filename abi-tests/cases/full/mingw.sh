@@ -1,5 +1,6 @@
 #!/bin/bash
 # MinGW's own compilers and runtime. What they make for x86-64 is run under Wine.
+# shellcheck disable=SC2086 # a compiler is several words
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../../lib.sh"
 # shellcheck source=abi-tests/coff.sh
@@ -123,7 +124,6 @@ scenario_hierarchy_as_the_runtime_sees_it() {
         $compiler -std=c++17 -O1 -c hierarchy.cc
         [ "$compiler" = $MINGW_GXX ] || compiler+=" -fuse-ld=lld-$LLVM"
         for linkage in -Wl,-Bdynamic -static "-static -Wl,--disable-reloc-section,--disable-dynamicbase"; do
-            # shellcheck disable=SC2086
             $compiler hierarchy.o $linkage -o whole.exe; $MINGW-strip whole.exe -o stripped.exe
             on_wine 0 stripped.exe; same "lines reported" "$(wc -l <out)" 16
             same "$compiler $linkage" "$(sort out | comm -23 - <(decoded whole.exe))" ""
@@ -139,6 +139,11 @@ scenario_stripped_i686_program() {
         listed stripped.exe >out; says '"_ZTI7Diamond".*"_ZTI5Right"'
         same "$linkage" "$(cat out)" "$(listed whole.exe)"
     done
+}
+
+scenario_first_pseudo_relocations_are_refused() {
+    i686-w64-mingw32-g++ -std=c++17 -s "$FIXTURES/hierarchy.cc" -Wl,--enable-runtime-pseudo-reloc-v1 -o old.exe
+    expect 2 zti nm old.exe; says 'pseudo-relocations of version 1'
 }
 
 scenario_big_object_of_gnu_as() {
@@ -229,7 +234,6 @@ scenario_fix() {
 scenario_link() {
     for compiler in $MINGW_GXX "$MINGW_CLANGXX -fuse-ld=lld-$LLVM"; do
         $MINGW_GXX -O1 -DTYPE=_Float16 -c "$FIXTURES/catch.cc"
-        # shellcheck disable=SC2086
         expect 0 zti link $compiler catch.o -o catch; says "added the type_info of _Float16"
         catches DF16_; rm catch.exe
     done

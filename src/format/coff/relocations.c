@@ -1,5 +1,6 @@
 #include "format/coff/relocations.h"
 
+#include "base/str.h"
 #include "format/coff/linkage.h"
 
 static bool add_section_relocations(struct coff_image *image, size_t number)
@@ -112,11 +113,28 @@ static bool load_auto_imports(struct coff_image *image, zti_error *error)
     return true;
 }
 
+/* Before that list, the linker put a slot at each such pointer, and kept its addend out of reach.
+ */
+static bool check_slots(const struct coff_image *image, zti_error *error)
+{
+    const struct region *tables =
+        image_region(&image->base, image->load_address + image->import_table.address);
+    for (size_t i = 0; i < image->import_slots.count; i++) {
+        const struct keyed *slot = &image->import_slots.items[i];
+        if (starts_with(image->imports.items[slot->index].name, "_ZTV") &&
+            image_region(&image->base, slot->key) != tables)
+            return bad_input(error, "it has pseudo-relocations of version 1, which zti cannot "
+                                    "follow; link it with --enable-runtime-pseudo-reloc-v2");
+    }
+    return true;
+}
+
 bool coff_load_relocations(struct image *base, zti_error *error)
 {
     struct coff_image *image = (struct coff_image *)base;
     if (image_is_object(base))
         return load_object_relocations(image, error);
     return load_base_relocations(image, error) &&
-           (!coff_imports(image, "_ZT") || load_auto_imports(image, error));
+           (!coff_imports(image, "_ZT") ||
+            (check_slots(image, error) && load_auto_imports(image, error)));
 }
