@@ -119,6 +119,8 @@ static bool note_member(struct gathering *gathering, const struct symbol *symbol
     const bool is_strong = !(symbol->traits & (ZTI_WEAK | ZTI_UNIQUE));
     member->is_defined |= is_defined;
     member->is_needed |= !is_defined && is_strong && !gathering->loaded->left_out;
+    if (is_defined && (symbol->traits & ZTI_FORWARDED))
+        owner->stub = gathering->loaded;
     if (is_defined && is_strong && (symbol->traits & ZTI_GLOBAL) && !owner->home)
         owner->home = gathering->loaded;
     if (is_defined && is_from_moc(symbol->name))

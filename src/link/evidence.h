@@ -12,6 +12,7 @@ enum moc_output { MOC_UNSEEN, MOC_LINKED, MOC_UNDEFINED };
 struct evidence {
     const char *mangled;              /* NULL if a log's spelling is all that there is */
     const struct loaded_module *home; /* defines a member out of line, so it implements the class */
+    const struct loaded_module *stub; /* offers a member by name only, as an import library does */
     const struct loaded_module *last_user;
     const struct occurrence *other_name; /* a definition of it in another dialect */
     const char *suspects[MOST_SUSPECTS]; /* undefined functions, of which one may be the key */

@@ -151,6 +151,17 @@ static zti_finding out_of_sight(const struct inquiry *inquiry, const struct occu
     struct report *report = scene->report;
     const struct loaded_module *user = inquiry->need->at.loaded;
     const char *owner = name_of(scene, definition->loaded);
+    if (lacks_import_slot(scene->map, definition, &inquiry->need->at) &&
+        (definition->record->traits & ZTI_GLOBAL))
+        return (zti_finding){
+            .code = "undefined",
+            .message = SAY(
+                report,
+                "%s defines it and is no DLL, but the class is declared __declspec(dllimport) here",
+                owner),
+            .cure = "compile without dllimport, which a library's headers usually allow with a "
+                    "macro such as NAME_STATIC; or link its DLL's import library instead",
+        };
     if (!(definition->record->traits & ZTI_EXPORTED))
         return not_exported(scene, definition->loaded);
     if (inquiry->need->at.record->traits & ZTI_RESTRICTED)
@@ -223,6 +234,17 @@ static const struct loaded_module *hides_vtable(const struct inquiry *inquiry)
     return NULL;
 }
 
+static zti_finding exports_only_members(const struct scene *scene, const struct loaded_module *stub)
+{
+    return (zti_finding){
+        .code = "not-exported",
+        .message =
+            SAY(scene->report, "the library behind %s exports members of the class, but not this",
+                stub->cached->file->path),
+        .cure = scene->map->loader->cures->export_from_library,
+    };
+}
+
 static zti_finding without_definition(const struct inquiry *inquiry)
 {
     const struct loaded_module *hider = hides_vtable(inquiry);
@@ -235,6 +257,8 @@ static zti_finding without_definition(const struct inquiry *inquiry)
         return explain_no_rtti(inquiry, without_rtti);
     if (is_runtimes_job(inquiry->need))
         return explain_runtime_gap(inquiry, NULL);
+    if (inquiry->evidence->stub && inquiry->need->letter != 'I' && !inquiry->offer->path)
+        return exports_only_members(inquiry->scene, inquiry->evidence->stub);
     return inquiry->offer->path ? explain_offer(inquiry->scene, inquiry->need, inquiry->offer)
                                 : explain_class(inquiry);
 }
