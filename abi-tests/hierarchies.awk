@@ -1,6 +1,6 @@
 # Writes a seeded C++ file of class hierarchies: multiple, virtual and repeated bases, abstract
 # classes, covariant returns and deleted functions. With -DNO_ROOTS it leaves the first classes of
-# each hierarchy to another file, which -DONLY_ROOTS makes.
+# each hierarchy to another module.
 #
 #     awk -v first=SEED -v count=N -f hierarchies.awk
 
@@ -70,7 +70,7 @@ function write_class(c,    name, text, f, destructor, eagerness) {
     if (chance(5))
         text = text "virtual void gone" c "() = delete; "
     print text (chance(35) ? "" : chance(5) ? "char data[6000]; " : "long data; ") "};"
-    printf "#ifndef %s\n%s#endif\n", c < ROOTS ? "NO_ROOTS" : "ONLY_ROOTS", bodies
+    printf "%s", c < ROOTS ? "#ifndef NO_ROOTS\n" bodies "#endif\n" : bodies
 }
 
 BEGIN {

@@ -20,7 +20,7 @@ with_gcc() {
     local triple=$1
     # Clang has no HPPA, and only the roles are taken from it.
     "$CLANGXX" --target="${triple/hppa/i686}" -w -S -emit-llvm -o /dev/null h.cc -Xclang -fdump-vtable-layouts >clang.dump
-    "$triple-g++-12" "${@:2}" -w -c h.cc -fdump-lang-class=gcc.dump
+    $(cross_gxx "$triple") "${@:2}" -w -c h.cc -fdump-lang-class=gcc.dump
     awk -f "$TESTS/layouts.awk" clang.dump gcc.dump >expected
 }
 
@@ -39,14 +39,28 @@ check_layouts() {
     [ $(($(grep -c '?$' found || true) * 20)) -le "$(wc -l <found)" ] || fail "$1: too many entries are unsure"
 }
 
-# Without the names of functions, and with a zero as a zero whatever its role.
+# Without the names of functions, and with a zero as a zero whatever its role. Each is known by its
+# first address point, and an end that zti calls unknown is marked.
 nameless_layouts() {
     zti nm --vtables --json "$1" | jq -r '.vtables[] | select(.defined and (.symbol | index("7H")))
-        | "\(.symbol) \(.address) \(.size) \([.entries[] | .value // .address // 0] | tostring)"' | sort
+        | (.address + (first(.entries[] | select(.role == "rtti").offset) // 0)) as $key
+        | "\($key) \(.symbol) \(.address) \([.entries[] | .value // .address // 0] | tostring)\(
+            if .open_start or .open_end then " ?" else "" end)"' | sort
 }
 
-# check_stripped FILE: stripping loses no vtable, and moves neither end of one.
+# check_stripped FILE [PERCENT]: stripping loses no vtable, and moves neither end of one. Up to
+# PERCENT of them may differ, if zti says that it cannot tell where they start or end.
 check_stripped() {
-    "llvm-strip-$LLVM" "$1" -o stripped
-    same "$1, stripped" "$(nameless_layouts stripped)" "$(nameless_layouts "$1")"
+    "${STRIP:-llvm-strip-$LLVM}" "$1" -o stripped
+    nameless_layouts stripped >marked
+    # Where the compiler has dropped a VTT, nothing says which class a construction vtable is for.
+    nameless_layouts "$1" | awk 'FILENAME == "marked" { name[$1] = $2; next }
+        $2 ~ /^_ZTC/ && name[$1] == "_ZTCz0" substr($2, length($2) - 8) { $2 = name[$1] }
+        { sub(/ \?$/, ""); print }' marked - >whole
+    sed 's/ ?$//' marked >found
+    awk 'FILENAME == "marked" { if (sub(/ \?$/, "")) open[$1] = $0; next } { print $1 in open ? open[$1] : $0 }' \
+        marked whole >wanted
+    same "$1, stripped" "$(cat found)" "$(cat wanted)"
+    [ $(($(comm -13 found whole | wc -l) * 100)) -le $(($(wc -l <whole) * ${2:-0})) ] ||
+        fail "$1, stripped: $(comm -13 found whole | wc -l) of $(wc -l <whole) differ: $(comm -3 found whole | head -4)"
 }

@@ -22,6 +22,11 @@ struct fold {
     bool is_one_destructor; /* of several classes, which is no folding by a linker */
 };
 
+bool reserve_aliases(struct aliases *aliases, size_t count)
+{
+    return VEC_RESERVE(&aliases->all, count);
+}
+
 bool add_alias(struct aliases *aliases, uint64_t place, const char *name, bool is_import)
 {
     return VEC_PUSH(&aliases->all, ((struct alias){place, name, NO_ALIAS, .is_import = is_import}));
@@ -34,13 +39,22 @@ void expect_place(const struct aliases *aliases, uint64_t place)
         __builtin_prefetch(&index->slots[hash_number(place) & (index->capacity - 1)]);
 }
 
-static struct alias *first_at(const struct aliases *aliases, uint64_t place, struct probe *probe)
+static inline struct alias *first_at(const struct aliases *aliases, uint64_t place,
+                                     struct probe *probe)
 {
     *probe = index_probe(hash_number(place));
     for (uint32_t i = 0; index_next(&aliases->by_place, probe, &i);)
         if (aliases->all.items[i].place == place)
             return &aliases->all.items[i];
     return NULL;
+}
+
+void expect_name(const struct aliases *aliases, uint64_t place)
+{
+    struct probe probe;
+    const struct alias *alias = first_at(aliases, place, &probe);
+    if (alias && !alias->is_chosen)
+        __builtin_prefetch(alias->text);
 }
 
 bool index_aliases(struct aliases *aliases)

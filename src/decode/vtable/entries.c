@@ -72,7 +72,7 @@ bool make_entries(struct survey *survey, struct vtable *vtable)
 {
     struct group *group = &survey->group;
     for (size_t i = 0; i < group->words.count; i++) {
-        expect_place(&survey->aliases, group->words.items[i].place);
+        expect_name(&survey->aliases, group->words.items[i].place);
         if (!check_word(survey, vtable, &group->words.items[i], i * group->width))
             return false;
     }

@@ -78,6 +78,8 @@ bool take_landmarks(struct survey *survey)
 {
     struct decoder *decoder = survey->decoder;
     const record_vec *records = &decoder->module->records;
+    if (!reserve_aliases(&survey->aliases, decoder->image->dynamic_count))
+        return no_memory(decoder->error);
     bool ok = decoder->image->format->walk_symbols(
         decoder->image, &(struct symbol_walk){NULL, take_symbol, survey}, decoder->error);
     for (size_t i = 0; ok && i < records->count; i++)

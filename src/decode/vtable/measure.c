@@ -1,13 +1,14 @@
 #include "decode/vtable/measure.h"
 
 #include "decode/vtable/function_names.h"
+#include "decode/vtable/group_start.h"
 #include "decode/vtable/landmarks.h"
 #include "decode/vtable/slot_symbols.h"
 #include "decode/vtable/subobjects.h"
 #include "decode/vtable/tables.h"
 #include "decode/vtable/words.h"
 
-enum { DESTRUCTOR_SLOTS = 2, LARGEST_LIKELY_OFFSET = 1 << 24, MOST_OFFSETS = 1024 };
+enum { DESTRUCTOR_SLOTS = 2 };
 
 static const struct table *last_table(const struct group *group)
 {
@@ -78,7 +79,7 @@ static size_t inherited_count(const struct survey *survey)
 
 static void measure_end(struct survey *survey, struct site *site)
 {
-    const struct group *group = &survey->group;
+    struct group *group = &survey->group;
     const struct image *image = survey->decoder->image;
     const size_t precedent = end_by_precedent(survey);
     const size_t end = precedent ? precedent : end_of_functions(survey);
@@ -91,73 +92,7 @@ static void measure_end(struct survey *survey, struct site *site)
     site->end = place_of_word(group, end);
     site->has_zeros_after =
         !precedent && end < group->words.count && is_zero(&group->words.items[end]);
-}
-
-static struct word offset_before(struct survey *survey, const struct site *site, size_t count)
-{
-    const uint64_t top = site->point - (uint64_t)BEFORE_POINT * survey->group.width;
-    return read_word(survey, top - (uint64_t)count * survey->group.width, site->point);
-}
-
-static bool is_likely_offset(int64_t number)
-{
-    return number > -LARGEST_LIKELY_OFFSET && number < LARGEST_LIKELY_OFFSET;
-}
-
-static bool leads_to_a_table(const struct group *group, int64_t offset)
-{
-    for (size_t i = 1; i < group->tables.count && i < MOST_OFFSETS; i++)
-        if (group->tables.items[i].offset == offset)
-            return true;
-    return false;
-}
-
-/* Where bases are another module's, only the numbers themselves show which are offsets. */
-static size_t guess_offset_count(struct survey *survey, struct site *site, size_t count,
-                                 size_t room)
-{
-    const struct group *group = &survey->group;
-    const bool has_vbases = count || is_pointed_at(survey, site->point);
-    size_t numbers = count;
-    for (; numbers < room && numbers < MOST_OFFSETS; numbers++) {
-        const struct word word = offset_before(survey, site, numbers + 1);
-        const bool is_likely = word.kind == WORD_NUMBER && is_likely_offset(word.number) &&
-                               (word.number >= 0 || !is_own(site->type));
-        if (leads_to_a_table(group, word.number) || (has_vbases && is_likely && word.number))
-            count = numbers + 1;
-        else if (!is_likely)
-            break;
-    }
-    site->flags |= numbers > count || (numbers && numbers < room) ? ZTI_VTABLE_OPEN_START : 0;
-    return count;
-}
-
-/* False if the offsets that its class must have are not there. */
-static bool measure_start(struct survey *survey, struct site *site)
-{
-    const struct group *group = &survey->group;
-    const uint64_t floor = floor_under(survey, site->start);
-    const size_t room = floor < site->start ? (size_t)((site->start - floor) / group->width) : 0;
-    const struct vbase_offsets vbases = find_vbase_offsets(survey, group->tables.items, NULL);
-    if (vbases.reach > room)
-        return false;
-    bool has_distance = false;
-    for (size_t i = 1; i <= vbases.reach; i++) {
-        const struct word word = offset_before(survey, site, i);
-        if (!may_be_offset(&word) && !word.number)
-            return false;
-        has_distance |= word.number != 0;
-    }
-    const size_t count =
-        vbases.is_whole ? vbases.reach : guess_offset_count(survey, site, vbases.reach, room);
-    site->start -= (uint64_t)count * group->width;
-    const bool shows_vbases =
-        count && (has_distance || count > vbases.reach || is_pointed_at(survey, site->point));
-    /* A vtable is made along with its type_info, unless it is a base's construction vtable. */
-    if (!is_own(site->type))
-        return shows_vbases || is_pointed_at(survey, site->point);
-    return shows_vbases || site->end > site->point ||
-           (pure_may_be_null(survey) && site->has_zeros_after && !room);
+    group->words.count = group->tables.items[group->tables.count - 1].end = end;
 }
 
 bool measure_site(struct survey *survey, struct site *site)
@@ -221,33 +156,20 @@ bool take_null_functions(struct survey *survey, struct site *site)
         !(zeros && may_have_any_nulls(survey)))
         return true;
     /* Vtables and type_info need no padding, except in the formats that give no sizes. */
-    if (place_of_word(group, end + zeros) == wider.end &&
-        survey->decoder->image->format->has_symbol_sizes)
+    const bool is_wedged = place_of_word(group, end + zeros) == wider.end &&
+                           survey->decoder->image->format->has_symbol_sizes;
+    struct site *next = site + 1 < survey->sites.items + survey->sites.count ? site + 1 : NULL;
+    if (next && next->start == wider.end &&
+        ((next->flags & ZTI_VTABLE_OPEN_START) ||
+         (may_lack_vcall_offsets(next) &&
+          (survey->is_relative || survey->decoder->image->clang_version)))) {
+        next->flags |= ZTI_VTABLE_OPEN_START;
+        site->end +=
+            may_be_destructors && zeros >= DESTRUCTOR_SLOTS ? DESTRUCTOR_SLOTS * group->width : 0;
+    } else if (is_wedged) {
         site->end = wider.end;
-    else
-        site->flags |= ZTI_VTABLE_OPEN_END;
-    return true;
-}
-
-/* Clang, unlike GCC, begins the construction vtable of a virtual base with its vcall offsets. */
-void take_vcall_offsets(struct survey *survey, struct site *site)
-{
-    begin_group(survey, site->start, site->flags & ZTI_VTABLE_RELATIVE);
-    const unsigned width = survey->group.width;
-    const uint64_t floor = floor_under(survey, site->start);
-    const uint64_t before = site > survey->sites.items ? site[-1].end : 0;
-    const uint64_t top = site->point - (uint64_t)BEFORE_POINT * width;
-    const uint32_t known = facts_of(survey, site->type)->offset_counts[true];
-    uint64_t start = site->start;
-    while (start > floor && start > before && (top - start) / width < MOST_OFFSETS &&
-           (top - start) / width != known) {
-        const struct word word = read_word(survey, start - width, site->point);
-        if (!may_be_offset(&word) || !is_likely_offset(word.number))
-            break;
-        start -= width;
+        return true;
     }
-    if ((top - start) / width == known || start == floor || start == before)
-        site->start = start;
-    else if (start != site->start)
-        site->flags |= ZTI_VTABLE_OPEN_START;
+    site->flags |= ZTI_VTABLE_OPEN_END;
+    return true;
 }

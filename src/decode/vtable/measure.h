@@ -7,8 +7,7 @@
 /* Takes in all that surely belongs to it. One that proves to be no vtable is left empty. */
 bool measure_site(struct survey *survey, struct site *site);
 
-/* Once all have been measured: the zeros that lie between it and its neighbours. */
+/* Once all have been measured: the zeros that follow it. */
 bool take_null_functions(struct survey *survey, struct site *site);
-void take_vcall_offsets(struct survey *survey, struct site *site);
 
 #endif

@@ -34,14 +34,13 @@ static bool consider(struct survey *survey, uint64_t place, const zti_typeinfo *
 {
     const unsigned width = survey->group.width;
     const uint64_t top = place - width;
-    if (!type || (is_own(type) && type->kind < ZTI_KIND_CLASS) ||
-        floor_under(survey, place + 1) > top)
+    if (!type || (is_own(type) && type->kind < ZTI_KIND_CLASS))
         return true;
     const struct section_extent section = section_around(survey, place);
     if (!section.has_objects || top < section.place)
         return true;
     const struct word word = read_word(survey, top, place + width);
-    return !is_zero(&word) ||
+    return !is_zero(&word) || floor_under(survey, place + 1) > top ||
            add_site(survey, (struct site){top, .point = place + width, .type = type,
                                           .vtable = NO_RECORD, .is_measured = true,
                                           .flags = survey->is_relative ? ZTI_VTABLE_RELATIVE : 0});

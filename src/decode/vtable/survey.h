@@ -88,7 +88,7 @@ struct site {
     const zti_typeinfo *type;
     size_t vtable;  /* its number in the module, or NO_RECORD until an unnamed one gets one */
     uint32_t flags; /* of a zti_vtable */
-    bool is_construction, is_measured;
+    bool is_construction, is_measured, is_read;
     bool has_vtt, has_zeros_after;
     size_t class_count; /* of its subobjects */
     /* Of an unnamed construction vtable, if a VTT tells. */

@@ -5,7 +5,7 @@
 #include "decode/vtable/subobjects.h"
 #include "decode/vtable/words.h"
 
-enum { COST_OF_A_WORD = 8 };
+enum { COST_OF_A_WORD = 8, LONGEST_RUN = 256 };
 
 static bool add_table(struct survey *survey, size_t point)
 {
@@ -60,6 +60,7 @@ static bool read_words(struct survey *survey, const struct site *site)
         if (!VEC_PUSH(&group->words, read_word(survey, place, place_of_word(group, point))))
             return no_memory(survey->decoder->error);
         const struct word *word = &group->words.items[group->words.count - 1];
+        expect_place(&survey->aliases, word->place);
         if (site->is_measured && !belongs(survey, word)) {
             group->words.count--;
             break;
@@ -71,7 +72,31 @@ static bool read_words(struct survey *survey, const struct site *site)
     return true;
 }
 
-/* Without RTTI, an address point is where a VTT leads, or where the numbers before it say. */
+/* The first word from `at` on that is not a number from `least` to `most`. */
+static size_t past_numbers(const struct group *group, size_t at, int64_t least, int64_t most)
+{
+    const struct word *words = group->words.items;
+    const size_t limit =
+        at + LONGEST_RUN < group->words.count ? at + LONGEST_RUN : group->words.count;
+    while (at < limit && words[at].kind == WORD_NUMBER && words[at].number >= least &&
+           words[at].number <= most)
+        at++;
+    return at;
+}
+
+/* Whether the numbers from `point` on are the offsets of a table that something points at. */
+static bool leads_to_known_point(const struct survey *survey, size_t point)
+{
+    const struct group *group = &survey->group;
+    const size_t next = first_reference(survey, place_of_word(group, point));
+    const size_t end = group->tables.count ? past_numbers(group, point, 0, 0)
+                                           : past_numbers(group, point, INT64_MIN, INT64_MAX);
+    return next < survey->references.count &&
+           survey->references.items[next].key <= place_of_word(group, end) &&
+           survey->references.items[next].key < place_of_word(group, group->words.count);
+}
+
+/* Without RTTI, an address point is where a VTT leads, or where the numbers around it say. */
 static bool is_bare_point(const struct survey *survey, size_t point)
 {
     const struct group *group = &survey->group;
@@ -81,27 +106,20 @@ static bool is_bare_point(const struct survey *survey, size_t point)
         return false;
     if (is_pointed_at(survey, place_of_word(group, point)))
         return true;
-    const size_t next = first_reference(survey, place_of_word(group, point));
-    size_t end = point;
-    while (end < group->words.count && group->words.items[end].kind == WORD_NUMBER &&
-           (is_first ? group->words.items[end].number >= 0 : !group->words.items[end].number))
-        end++;
-    /* What follows would then be offsets of the table that is pointed at. */
-    if (next < survey->references.count &&
-        survey->references.items[next].key <= place_of_word(group, end) &&
-        survey->references.items[next].key < place_of_word(group, group->words.count))
+    if (leads_to_known_point(survey, point))
         return false;
-    if (is_first)
-        return end == point || is_zero(&group->words.items[point]);
-    return top->number < 0 &&
-           (end == group->words.count || !may_be_offset(&group->words.items[end]));
+    /* Null functions may follow, and then a function, or the negative numbers of another table. */
+    const size_t end = past_numbers(group, point, 0, 0);
+    if (end == group->words.count || !may_be_offset(&group->words.items[end]))
+        return is_first ? end == point || point == BEFORE_POINT : end == point || top->number < 0;
+    return is_first && !group->is_construction && group->words.items[end].number < 0;
 }
 
 static bool find_bare_tables(struct survey *survey)
 {
     struct group *group = &survey->group;
     for (size_t point = BEFORE_POINT; point <= group->words.count; point++) {
-        if (!charge_budget(survey->decoder, group->words.count / 256))
+        if (!charge_budget(survey->decoder, COST_OF_A_WORD))
             return false;
         if (point >= last_point(group) + BEFORE_POINT && is_bare_point(survey, point) &&
             !add_table(survey, point))

@@ -2,6 +2,7 @@
 
 #include "decode/vptr.h"
 #include "decode/vtable/entries.h"
+#include "decode/vtable/group_start.h"
 #include "decode/vtable/landmarks.h"
 #include "decode/vtable/measure.h"
 #include "decode/vtable/seams.h"
@@ -73,12 +74,11 @@ static bool load_in_either_layout(struct survey *survey, struct site *site)
     return load_group(survey, site);
 }
 
-static bool read_site(struct survey *survey, struct site *site)
+static bool take_group(struct survey *survey, struct site *site)
 {
     struct group *group = &survey->group;
     struct vtable *vtable = &survey->decoder->module->vtables.items[site->vtable];
-    if (!load_in_either_layout(survey, site))
-        return false;
+    site->is_read = true;
     group->is_whole = !(site->flags & ZTI_VTABLE_OPEN_END);
     if (!make_entries(survey, vtable))
         return false;
@@ -87,9 +87,14 @@ static bool read_site(struct survey *survey, struct site *site)
     site->class_count = group->subobjects.count;
     vtable->info.flags |= site->flags;
     vtable->info.head.size = site->end - site->start;
-    if (site->type && !site->is_construction)
+    if (site->type && !site->is_construction && !(vtable->info.head.traits & ZTI_UNNAMED))
         facts_of(survey, site->type)->has_vtable = true;
     return true;
+}
+
+static bool read_site(struct survey *survey, struct site *site)
+{
+    return load_in_either_layout(survey, site) && take_group(survey, site);
 }
 
 static bool read_sized_sites(struct survey *survey)
@@ -99,24 +104,6 @@ static bool read_sized_sites(struct survey *survey)
             return false;
     settle_doubts(survey);
     return true;
-}
-
-static bool measure_sites(struct survey *survey)
-{
-    struct site *sites = survey->sites.items;
-    size_t count = 0;
-    for (size_t i = 0; i < survey->sites.count; i++) {
-        if (sites[i].is_measured && !measure_site(survey, &sites[i]))
-            return false;
-        if (sites[i].vtable != NO_RECORD || sites[i].end != sites[i].start)
-            sites[count++] = sites[i];
-    }
-    survey->sites.count = count;
-    for (size_t i = 0; i < count; i++)
-        if (sites[i].is_measured &&
-            !add_landmark(survey, sites[i].start, sites[i].end - sites[i].start))
-            return false;
-    return sort_landmarks(survey);
 }
 
 /* Sets `*number` to that of the new record. */
@@ -151,6 +138,35 @@ static bool name_site(struct survey *survey, struct site *site)
     return add_unnamed(survey, info, site->start, &site->vtable);
 }
 
+/* Most are plain, and are best read while their words are in hand. */
+static bool is_settled(struct survey *survey, const struct site *site)
+{
+    return site->vtable == NO_RECORD && site->end != site->start && !site->has_zeros_after &&
+           virtual_bases_of(survey, site->type) == BASES_NOT_VIRTUAL;
+}
+
+static bool measure_sites(struct survey *survey)
+{
+    struct site *sites = survey->sites.items;
+    for (size_t i = 0; i < survey->sites.count; i++) {
+        if (sites[i].is_measured && !measure_site(survey, &sites[i]))
+            return false;
+        if (is_settled(survey, &sites[i]) &&
+            !(name_site(survey, &sites[i]) && take_group(survey, &sites[i])))
+            return false;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < survey->sites.count; i++)
+        if (sites[i].vtable != NO_RECORD || sites[i].end != sites[i].start)
+            sites[count++] = sites[i];
+    survey->sites.count = count;
+    for (size_t i = 0; i < count; i++)
+        if (sites[i].is_measured && !sites[i].is_read &&
+            !add_landmark(survey, sites[i].start, sites[i].end - sites[i].start))
+            return false;
+    return sort_landmarks(survey);
+}
+
 /* A class has one vtable. Its construction vtables have the virtual bases further off. */
 static void tell_rivals_apart(struct survey *survey)
 {
@@ -170,11 +186,11 @@ static bool read_measured_sites(struct survey *survey, bool of_construction)
 {
     for (size_t i = 0; i < survey->sites.count; i++) {
         struct site *site = &survey->sites.items[i];
-        if (!site->is_measured || site->is_construction != of_construction)
+        if (site->is_read || site->is_construction != of_construction)
             continue;
         if (site->has_zeros_after && !take_null_functions(survey, site))
             return false;
-        if (site->vtable == NO_RECORD && site->is_virtual_in_complete)
+        if (may_lack_vcall_offsets(site))
             take_vcall_offsets(survey, site);
         if ((site->vtable == NO_RECORD && !name_site(survey, site)) || !read_site(survey, site))
             return false;

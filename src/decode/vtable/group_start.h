@@ -1,0 +1,20 @@
+/* How many offsets come before the first address point of a group that has no symbol. */
+#ifndef ZTI_DECODE_VTABLE_GROUP_START_H
+#define ZTI_DECODE_VTABLE_GROUP_START_H
+
+#include "decode/vtable/survey.h"
+
+/* For the group in hand. False if the offsets that its class must have are not there. */
+bool measure_start(struct survey *survey, struct site *site);
+
+/* Clang, unlike GCC, begins the construction vtable of a virtual base with its vcall offsets. */
+static inline bool may_lack_vcall_offsets(const struct site *site)
+{
+    return site->vtable == NO_RECORD && site->is_construction &&
+           (site->is_virtual_in_complete || !site->complete);
+}
+
+/* Takes them, once the group before it has its end. */
+void take_vcall_offsets(struct survey *survey, struct site *site);
+
+#endif
