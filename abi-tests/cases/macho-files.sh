@@ -28,7 +28,7 @@ scenario_every_slice_is_read_and_named() {
     "$LIPO" -create -fat64 arm.a -output one.a
     expect 0 zti nm both.a; says 'for architecture arm64'; says 'for architecture x86_64'
     same slices "$(zti nm --json both.a | jq -r '.typeinfos[].arch' | words)" "arm64 x86_64"
-    same "one slice" "$(zti nm -j --arch arm64 both.a)" "$(zti nm -j arm.a)"
+    same "one slice" "$(zti nm --arch arm64 both.a)" "$(zti nm arm.a)"
     same "wide offsets" "$(zti nm -j one.a)" "$(zti nm -j arm.a)"
     expect 1 zti verify --json both.a
     same verdicts "$(jq -r '.files[] | "\(.target):\(.passed)"' out | words)" "arm64-apple-macos13.0:true x86_64-apple-macos11.0:false"
@@ -186,7 +186,7 @@ scenario_an_import_names_its_library() {
     link_for $ARM app.cc libkey.dylib libother.dylib -Wl,-flat_namespace -o flat
     link_for $ARM app.cc -Wl,-weak_library,libkey.dylib -o optional
     link_for $ARM -dynamiclib key.cc -o libother.dylib; link_for $ARM -dynamiclib other.cc -o libkey.dylib
-    expect 1 zti audit --json app; says _ZTI3Key
+    expect 1 zti audit app; says 'libother.dylib defines it, but app imports it from libkey.dylib'
     expect 0 zti audit flat
     link_for $ARM -dynamiclib other.cc -Wl,-reexport_library,libother.dylib -o libkey.dylib
     expect 0 zti audit app

@@ -71,7 +71,7 @@ static uint32_t traits_in(struct fields *fields, json_object *object, char lette
     if (has_field(object, "default_version") && !flag_field(fields, object, "default_version"))
         traits |= ZTI_OLD_VERSION;
     return traits | (flag_field(fields, object, "optional") ? ZTI_OPTIONAL : 0U) |
-           (flag_field(fields, object, "forwarded") ? ZTI_FORWARDED : 0U);
+           (flag_field(fields, object, "forwarded") ? ZTI_FORWARDED | ZTI_EXPORTED : 0U);
 }
 
 /* What a type_info and a vtable have in common. */

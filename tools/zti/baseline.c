@@ -21,7 +21,8 @@ struct items {
 
 static void add_item(struct items *items, struct item item)
 {
-    if ((item.head->traits & items->required) != items->required)
+    if ((item.head->traits & items->required) != items->required &&
+        !(item.head->traits & ZTI_FORWARDED))
         return;
     item.order = items->count++;
     if (items->items)

@@ -25,7 +25,7 @@ static void print_heading(const struct arguments *arguments, const zti_module *m
     if (given(arguments, OPT_FILE_NAME) || given(arguments, OPT_JUST_SYMBOLS) ||
         given(arguments, OPT_JSON))
         return;
-    if (module->arch) {
+    if (module->arch && !given(arguments, OPT_ARCH)) {
         printf("\n%s%s%s%s (for architecture %s):\n", shown(module->path),
                module->member ? "(" : "", module->member ? shown(module->member) : "",
                module->member ? ")" : "", shown(module->arch));

@@ -76,4 +76,19 @@ scenario_a_runtime_that_only_re_exports() {
     expect 0 zti audit app; says 'not-judged'; says 'libc\+\+abi.dylib is part of'
 }
 
+scenario_a_re_export_is_still_on_offer() {
+    echo 'struct Key { virtual void f(); }; void Key::f() {}' >key.cc
+    echo 'namespace std { class type_info; } struct Key { virtual void f(); }; auto *p = &typeid(Key); int main() {}' >app.cc
+    link_for arm64-apple-macos13 -dynamiclib key.cc -o libkey.dylib
+    link_for arm64-apple-macos13 app.cc libkey.dylib -o app
+    cp libkey.dylib old.dylib; printf '%s\n' __ZTI3Key __ZTV3Key >moved
+    link_for arm64-apple-macos13 -dynamiclib key.cc -o libinner.dylib
+    link_for arm64-apple-macos13 -dynamiclib libinner.dylib -Wl,-reexported_symbols_list,moved -o libkey.dylib
+    zti nm --baseline libkey.dylib >new.json
+    expect 0 zti audit app
+    for new in libkey.dylib new.json; do expect 0 zti diff old.dylib $new; done
+    link_for arm64-apple-macos13 -dynamiclib -xc /dev/null -o libinner.dylib
+    expect 1 zti audit app; says 'typeinfo for Key'
+}
+
 run_scenarios "$@"

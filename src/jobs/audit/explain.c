@@ -133,6 +133,35 @@ static zti_finding wrong_version(const struct inquiry *inquiry, const struct occ
     return needed_code(inquiry->need) ? with_gap_cure(inquiry->scene, finding) : finding;
 }
 
+/* The library that an import is bound in, where the loader looks in no other; else NULL. */
+static const char *only_library(const struct need *need)
+{
+    return need->at.record->version ? NULL : need->at.record->library;
+}
+
+static zti_finding in_other_library(const struct inquiry *inquiry,
+                                    const struct occurrence *definition)
+{
+    struct report *report = inquiry->scene->report;
+    const char *owner = name_of(inquiry->scene, definition->loaded);
+    const char *user = loaded_path(inquiry->need->at.loaded);
+    return (zti_finding){
+        .code = "undefined",
+        .message = SAY(report, "%s defines it, but %s imports it from %.500s, which does not",
+                       owner, user, only_library(inquiry->need)),
+        .cure = SAY(report,
+                    "link %s again, or run it with the libraries that it was linked against", user),
+    };
+}
+
+static bool is_from_missing_library(const struct link_map *map, const struct need *need)
+{
+    for (size_t i = 0; only_library(need) && i < map->missing.count; i++)
+        if (equal(map->missing.items[i].name, only_library(need)))
+            return true;
+    return false;
+}
+
 static zti_finding not_exported(const struct scene *scene, const struct loaded_module *owner)
 {
     const struct loader_cures *cures = scene->map->loader->cures;
@@ -273,6 +302,8 @@ zti_finding explain(const struct inquiry *inquiry)
         need->log && need_symbol(need)[0] ? resolve(map, &need->at) : NULL;
     if (present && is_too_early(inquiry, present->loaded))
         return explain_order(scene, present->loaded, inquiry->evidence->last_user);
+    if (is_from_missing_library(map, need))
+        return explain_class(inquiry);
     if (lacks_runtime(map, need))
         return map->missing.count ? explain_class(inquiry) : explain_no_runtime(scene);
     if (is_of_other_library(inquiry))
@@ -284,6 +315,10 @@ zti_finding explain(const struct inquiry *inquiry)
     const struct occurrence *each =
         need_symbol(need)[0] ? definitions_of(map, need_symbol(need)) : NULL;
     for (; each; each = each->next) {
+        if (!is_own(each->record))
+            continue;
+        if (only_library(need) && (each->record->traits & ZTI_EXPORTED))
+            return in_other_library(inquiry, each);
         if (is_visible_to(map, each, &need->at))
             return wrong_version(inquiry, each);
         if (!is_useless(need, each) && (!unseen || (each->record->traits & ZTI_EXPORTED)))

@@ -53,6 +53,9 @@ static bool counts(const struct comparison *comparison, const struct copy *copy)
     /* No program refers to a construction vtable, and compilers differ in which they name. */
     if (starts_with(copy->symbol, "_ZTC") || starts_with(copy->symbol, "construction "))
         return false;
+    /* What is re-exported is still on offer. */
+    if (copy->traits & ZTI_FORWARDED)
+        return true;
     /* A list has only what nm shows as global, copy relocations included. */
     if (!both_record(comparison, RECORDS_CONTENTS))
         return (copy->traits & (ZTI_DEFINED | ZTI_GLOBAL)) == (ZTI_DEFINED | ZTI_GLOBAL);

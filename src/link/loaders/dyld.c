@@ -117,7 +117,9 @@ static const struct occurrence *identity(const struct link_map *map, const struc
     const struct occurrence *object = bind(map, copy);
     object = object ? object : copy;
     const uint32_t traits = object->record->traits;
-    if (traits & ZTI_NON_UNIQUE)
+    /* A stub does not show the tag, which Clang gives every weak definition that it exports. */
+    const bool is_weak_stub = (traits & ZTI_FORWARDED) && (traits & ZTI_WEAK);
+    if ((traits & ZTI_NON_UNIQUE) || (is_weak_stub && target_tags_names(&map->target)))
         return NULL;
     /* An export list may keep the type_info in, and let its name through. */
     const struct copies *copies = copies_of(map, object->record->symbol);
@@ -174,7 +176,11 @@ static struct split_cause explain_split(struct arena *arena, const struct occurr
     /* Where names are not tagged, plug-ins would not see each other's copy, however exported. */
     const bool stay_apart =
         first->loaded->global_since > second->loaded->scope && !target_tags_names(&module->target);
-    if (fundamental_code(name_in(first->record->symbol), NULL))
+    const bool is_fundamental = fundamental_code(name_in(first->record->symbol), NULL) != NULL;
+    if (is_fundamental &&
+        (module_of(first->loaded)->exports_runtime || module_of(second->loaded)->exports_runtime))
+        cause.cure = "the runtime has this type, so leave it out of zti's object";
+    else if (is_fundamental)
         cause.cure = "put zti's object in one dylib, and link every module against that instead";
     else if (stay_apart)
         cause.cure = cures.share_type;
