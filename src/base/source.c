@@ -10,6 +10,7 @@
 
 enum {
     SMALLEST_MAPPING = 32 << 10, /* below this, a copy is cheaper than the page faults */
+    SMALLEST_PARTIAL_COPY = 1 << 20,
     STREAM_CHUNK = 64 << 10,
     STREAM_LIMIT_MIB = 512,
     FILE_LIMIT_GIB = sizeof(size_t) > 4 ? 16 : 2,
@@ -59,6 +60,11 @@ static bool load(struct source *source, int fd, const char *path, unsigned flags
     const uint64_t size = (uint64_t)source->status.st_size;
     if (size > (uint64_t)FILE_LIMIT_GIB << 30)
         return bad_input(error, "%s: too large; the limit is %d GiB", path, FILE_LIMIT_GIB);
+    if ((flags & SOURCE_PARTIAL) && size >= SMALLEST_PARTIAL_COPY) {
+        source->partial = partial_copy_open(fd, (size_t)size);
+        source->bytes = (struct span){source->partial ? source->partial->memory : "", (size_t)size};
+        return source->partial || fail_errno(error, ZTI_BAD_INPUT, path);
+    }
     if (!(flags & SOURCE_MAP) || size < SMALLEST_MAPPING)
         return read_all(source, fd, (size_t)size, path, error);
     void *mapping = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0);
@@ -105,19 +111,29 @@ struct span source_start(const char *path, char *room, size_t size)
     return count < 0 ? (struct span){NULL, 0} : (struct span){room, (size_t)count};
 }
 
+static bool changed(zti_error *error, const char *path)
+{
+    return bad_input(error, "%s: changed while it was being read", path);
+}
+
 bool source_check_unchanged(const struct source *source, const char *path, zti_error *error)
 {
     const struct stat *before = &source->status;
     struct stat now;
+    if (source->partial && source->partial->failure) {
+        errno = source->partial->failure;
+        return errno > 0 ? fail_errno(error, ZTI_BAD_INPUT, path) : changed(error, path);
+    }
     if (!S_ISREG(before->st_mode) || stat(path, &now) != 0 || !same_file(before, &now))
         return true;
-    return is_unchanged(before, &now) ||
-           bad_input(error, "%s: changed while it was being read", path);
+    return is_unchanged(before, &now) || changed(error, path);
 }
 
 void source_close(struct source *source)
 {
-    if (source->mapped)
+    if (source->partial)
+        partial_copy_close(source->partial);
+    else if (source->mapped)
         munmap(source->memory, source->bytes.size);
     else
         free(source->memory);

@@ -3,19 +3,21 @@
 #define ZTI_BASE_SOURCE_H
 
 #include "base/error.h"
-#include "base/span.h"
+#include "base/partial_copy.h"
 
 #include <sys/stat.h>
 
 enum source_flags {
     SOURCE_MAP = 1,
     SOURCE_REGULAR = 2, /* the path came from another file, so never wait on a pipe or device */
+    SOURCE_PARTIAL = 4, /* a large file may be copied only as its bytes are fetched */
 };
 
 struct source {
     struct span bytes;
     void *memory;
     bool mapped;
+    struct partial_copy *partial; /* or NULL */
     struct stat status;
 };
 

@@ -24,6 +24,7 @@ struct section_extent {
 struct format {
     const char *name;
     bool has_symbol_sizes;
+    bool fetches; /* it asks for bytes before it reads them, so a file need not be copied whole */
 
     /* Whether a file that begins so is of this format. */
     bool (*recognise)(struct span start);

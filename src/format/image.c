@@ -11,7 +11,7 @@ const struct region *image_region(const struct image *image, uint64_t place)
     return NULL;
 }
 
-static struct span rest_of_region(const struct image *image, uint64_t place)
+struct span image_rest(const struct image *image, uint64_t place)
 {
     const struct region *region = image_region(image, place);
     return region ? span_from(region->bytes, place - region->place) : span_of("");
@@ -19,19 +19,24 @@ static struct span rest_of_region(const struct image *image, uint64_t place)
 
 uint64_t image_room(const struct image *image, uint64_t place)
 {
-    return rest_of_region(image, place).size;
+    return image_rest(image, place).size;
 }
 
 struct span image_bytes(const struct image *image, uint64_t place, uint64_t most)
 {
-    return span_upto(rest_of_region(image, place), most);
+    return fetched(image->partial, span_upto(image_rest(image, place), most));
 }
 
 struct span image_string(const struct image *image, uint64_t place, size_t most)
 {
-    const struct span bytes = image_bytes(image, place, most);
+    enum { USUAL_STRING = 1024 };
+    const struct span bytes = image_bytes(image, place, most < USUAL_STRING ? most : USUAL_STRING);
     const size_t length = strnlen(bytes.data, bytes.size);
-    return length < bytes.size ? span_upto(bytes, length) : (struct span){NULL, 0};
+    if (length < bytes.size)
+        return span_upto(bytes, length);
+    const struct span all = image_bytes(image, place, most);
+    const size_t whole = strnlen(all.data, all.size);
+    return whole < all.size ? span_upto(all, whole) : (struct span){NULL, 0};
 }
 
 bool image_uint(const struct image *image, uint64_t place, unsigned size, uint64_t *value)
@@ -39,7 +44,8 @@ bool image_uint(const struct image *image, uint64_t place, unsigned size, uint64
     const struct region *region = image_region(image, place);
     if (!region || region->size - (place - region->place) < size)
         return false;
-    const struct span bytes = span_from(region->bytes, place - region->place);
+    const struct span bytes =
+        fetched(image->partial, span_upto(span_from(region->bytes, place - region->place), size));
     char padded[sizeof *value] = {0};
     if (bytes.size < size)
         memcpy(padded, bytes.data, bytes.size);

@@ -9,6 +9,7 @@
 
 #include "abi/target.h"
 #include "base/arena.h"
+#include "base/partial_copy.h"
 #include "base/vec.h"
 
 #define NO_PLACE UINT64_MAX
@@ -56,6 +57,7 @@ struct image_input {
     struct span bytes;
     struct arena *arena; /* for the linkage and the target's attributes, which outlive the image */
     const char *arch;    /* of the slice that is read, or NULL */
+    struct partial_copy *partial; /* only for a format that `fetches` */
 };
 
 struct image {
@@ -74,6 +76,7 @@ struct image {
     bool has_symtab;               /* it has symbols beyond what the loader needs */
     bool pure_slots_unbound;       /* a weak __cxa_pure_virtual was left null */
     bool ours;                     /* zti wrote all of it */
+    struct partial_copy *partial;  /* if set, a region's own bytes must be fetched() first */
 };
 
 struct symbol {
@@ -133,6 +136,9 @@ struct pointer_search {
 
 /* The region that holds `place`, or NULL. */
 const struct region *image_region(const struct image *image, uint64_t place);
+
+/* The file's bytes from `place` to the end of its region, which may not have been fetched. */
+struct span image_rest(const struct image *image, uint64_t place);
 
 /* How many bytes the file holds from `place` to the end of its region. */
 uint64_t image_room(const struct image *image, uint64_t place);

@@ -31,6 +31,7 @@ struct origin {
     const char *path, *member;
     const char *real; /* the file on disk, which for a thin archive's member is neither */
     const char *arch; /* of the slice */
+    struct partial_copy *partial; /* if the bytes are yet to be fetched */
 };
 
 static bool read_path(struct reader *reader, struct origin origin);
@@ -60,9 +61,10 @@ static bool add_module(struct reader *reader, struct origin origin, const struct
     struct module *module = &file->modules.items[file->modules.count - 1];
     struct read_options options = reader->options;
     if (format)
-        return module_read_image(module, format,
-                                 &(struct image_input){bytes, &file->arena, origin.arch}, options,
-                                 reader->error) &&
+        return module_read_image(
+                   module, format,
+                   &(struct image_input){bytes, &file->arena, origin.arch, origin.partial}, options,
+                   reader->error) &&
                check_arch(reader, module);
     /* Only a file that the user named can be a log. */
     if (reader->depth > 1)
@@ -237,6 +239,25 @@ static bool was_seen(const struct reader *reader, const struct stat *status)
     return false;
 }
 
+static bool read_copy(struct reader *reader, struct origin origin, const struct source *source)
+{
+    const struct span start =
+        fetched(source->partial, span_upto(source->bytes, LONGEST_FORMAT_START));
+    const struct format *format = source->partial ? format_of_bytes(start) : NULL;
+    if (!format || !format->fetches)
+        return read_bytes(reader, origin, fetched(source->partial, source->bytes));
+    origin.partial = source->partial;
+    return add_module(reader, origin, format, source->bytes);
+}
+
+static unsigned source_flags_for(struct read_options options)
+{
+    if (options.flags & READ_MAPPED)
+        return SOURCE_MAP;
+    /* A file that is kept open must not tie up a descriptor. */
+    return options.flags & (READ_KEEP_OPEN | READ_LTO) ? 0U : SOURCE_PARTIAL;
+}
+
 static bool read_source(struct reader *reader, struct origin origin, const struct source *source)
 {
     for (size_t i = 0; i < reader->depth; i++)
@@ -252,7 +273,7 @@ static bool read_source(struct reader *reader, struct origin origin, const struc
         !index_add(&reader->seen_index, hash_number(source->status.st_ino), reader->seen.count - 1))
         return no_memory(reader->error);
     reader->open[reader->depth++] = source->status;
-    const bool ok = read_bytes(reader, origin, source->bytes);
+    const bool ok = read_copy(reader, origin, source);
     reader->depth--;
     return ok;
 }
@@ -261,8 +282,8 @@ static bool read_path(struct reader *reader, struct origin origin)
 {
     zti_file *file = reader->file;
     const bool named_by_user = reader->depth == 0 && !(reader->options.flags & READ_REGULAR);
-    const unsigned flags = (reader->options.flags & READ_MAPPED ? SOURCE_MAP : 0U) |
-                           (named_by_user ? 0U : SOURCE_REGULAR);
+    const unsigned flags =
+        source_flags_for(reader->options) | (named_by_user ? 0U : SOURCE_REGULAR);
     struct source source;
     if (!arena_ok(&file->arena, reader->error) ||
         !source_open(&source, origin.real, flags, reader->error))

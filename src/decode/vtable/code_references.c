@@ -70,6 +70,7 @@ static bool search_aarch64(const struct region *code, const struct code_search *
 
 bool search_code(const struct image *image, const struct code_search *search)
 {
+    fetched(image->partial, image->code.bytes);
     if (image->target.row->processor == AARCH64)
         return search_aarch64(&image->code, search);
     /* Such a program has nothing at address zero. In any other, these are mere numbers. */

@@ -73,6 +73,7 @@ static bool search_relative(struct survey *survey, const struct region *region)
     const bool is_object = image_is_object(survey->decoder->image);
     if (!charge_budget(survey->decoder, region->bytes.size))
         return false;
+    fetched(survey->decoder->image->partial, region->bytes);
     for (size_t at = first; at + RELATIVE_SLOT <= region->bytes.size; at += RELATIVE_SLOT) {
         const char *bytes = region->bytes.data + at;
         const uint64_t place = region->place + at;

@@ -34,12 +34,13 @@ static bool has_entry(const struct elf_image *image, int64_t tag)
     return dynamic_find(image, tag, &(uint64_t){0});
 }
 
-/* From the table that `tag` points at to the end of its segment; empty without the tag. */
+/* From the table that `tag` points at to the end of its segment; empty without the tag. Not
+ * fetched. */
 static struct span bytes_of(const struct elf_image *image, int64_t tag)
 {
     uint64_t address = 0;
     return dynamic_find(image, tag, &address)
-               ? image_bytes(&image->base, address & image->address_mask, UINT64_MAX)
+               ? image_rest(&image->base, address & image->address_mask)
                : span_of("");
 }
 
@@ -90,13 +91,13 @@ static bool count_symbols(const struct elf_image *image, uint64_t *count, zti_er
     const unsigned machine = image->identity.machine;
     if (machine == EM_MIPS && dynamic_find(image, DT_MIPS_SYMTABNO, count))
         return true;
-    struct cursor hash = cursor_over(image, bytes_of(image, DT_HASH));
+    struct cursor hash = cursor_over(image, ready(image, span_upto(bytes_of(image, DT_HASH), 16)));
     if (hash.rest.size) {
         const unsigned size = machine == EM_S390 || machine == EM_ALPHA ? 8 : 4;
         cursor_bytes(&hash, size);
         *count = cursor_uint(&hash, size);
     } else {
-        hash.rest = bytes_of(image, DT_GNU_HASH);
+        hash.rest = ready(image, bytes_of(image, DT_GNU_HASH));
         *count = count_by_gnu_hash(image, &hash);
     }
     return !hash.overrun || damaged(error, "no hash table gives the number of dynamic symbols");
@@ -124,8 +125,8 @@ static bool name_version(struct elf_image *image, uint64_t number, uint64_t name
 }
 
 #define FIELD(image, bytes, type, field)                                                           \
-    load_uint((bytes).data + offsetof(type, field), sizeof(((type *)0)->field),                    \
-              (image)->identity.big_endian)
+    load_uint(ready(image, span_upto(bytes, sizeof(type))).data + offsetof(type, field),           \
+              sizeof(((type *)0)->field), (image)->identity.big_endian)
 
 #define cut_short(error) damaged(error, "its symbol versions are cut short")
 
@@ -193,7 +194,7 @@ static bool read_symbols(struct elf_image *image, struct arena *arena, zti_error
     if (!has_entry(image, DT_SYMTAB))
         return true;
     dynamic_find(image, DT_STRSZ, &value);
-    image->dynsym.strings = span_upto(bytes_of(image, DT_STRTAB), value);
+    image->dynsym.strings = ready(image, span_upto(bytes_of(image, DT_STRTAB), value));
     if (!is_string_table(image->dynsym.strings))
         return damaged(error, "its dynamic symbols have no valid string table");
     uint64_t count = 0;

@@ -53,6 +53,7 @@ static void describe(const zti_target *target, zti_target_facts *facts)
 const struct format elf_format = {
     .name = "ELF",
     .has_symbol_sizes = true,
+    .fetches = true,
     .recognise = recognise,
     .is_foreign = is_foreign,
     .open = elf_open,

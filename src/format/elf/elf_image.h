@@ -55,6 +55,11 @@ static inline const struct elf_image *as_elf(const struct image *base)
     return (const struct elf_image *)base;
 }
 
+static inline struct span ready(const struct elf_image *image, struct span bytes)
+{
+    return fetched(image->base.partial, bytes);
+}
+
 static inline bool is_object(const struct elf_image *image)
 {
     return image_is_object(&image->base);

@@ -32,7 +32,8 @@ static struct evidence gather(const struct elf_image *image)
         const struct section *section = &image->sections.items[i];
         if (section->type == SHT_PROGBITS && !(section->flags & SHF_ALLOC)) {
             const char *name = section_name(image, section);
-            evidence.comment = equal(name, ".comment") ? section->bytes : evidence.comment;
+            evidence.comment =
+                equal(name, ".comment") ? ready(image, section->bytes) : evidence.comment;
             evidence.has_stack_note |= equal(name, STACK_NOTE);
         }
         if (section->type == SHT_PROGBITS && (section->flags & SHF_ALLOC) && !is_object(image)) {
@@ -46,7 +47,7 @@ static struct evidence gather(const struct elf_image *image)
                 evidence.attribute_count < MOST_ATTRIBUTE_SECTIONS &&
                 equal(section_name(image, section), attribute_sections[j].name))
                 evidence.attributes[evidence.attribute_count++] = (struct attribute_section){
-                    attribute_sections[j].name, section->type, section->bytes};
+                    attribute_sections[j].name, section->type, ready(image, section->bytes)};
     }
     return evidence;
 }

@@ -48,7 +48,7 @@ static void add_notes(struct elf_image *image, struct span notes)
 {
     for (size_t i = 0; i < COUNT_OF(image->notes); i++)
         if (!image->notes[i].size) {
-            image->notes[i] = notes;
+            image->notes[i] = ready(image, notes);
             return;
         }
 }
@@ -123,9 +123,9 @@ static bool add_segment(struct elf_image *image, const GElf_Phdr *header, zti_er
         (header->p_type == PT_LOAD || header->p_type == PT_DYNAMIC))
         return truncated(error);
     if (header->p_type == PT_DYNAMIC)
-        image->dynamic = bytes;
+        image->dynamic = ready(image, bytes);
     else if (header->p_type == PT_INTERP)
-        image->interpreter = bytes;
+        image->interpreter = ready(image, bytes);
     else if (header->p_type == PT_NOTE)
         add_notes(image, bytes);
     image->has_stack_segment |= header->p_type == PT_GNU_STACK;
@@ -176,7 +176,7 @@ static bool read_symtab(struct elf_image *image, zti_error *error)
     if (!number)
         return true;
     const size_t strings = sections[number].link;
-    if (strings >= count || !is_string_table(sections[strings].bytes))
+    if (strings >= count || !is_string_table(ready(image, sections[strings].bytes)))
         return damaged(error, "its symbols have no valid string table");
     struct table symbols;
     struct table extended = {0};
@@ -203,6 +203,25 @@ static bool list_regions(struct elf_image *image, zti_error *error)
     return true;
 }
 
+/* libelf reads the header and its two tables without asking. Objects are read nearly whole. */
+static void fetch_headers(const struct elf_image *image)
+{
+    const struct span bytes = image->base.bytes;
+    struct cursor header = {ready(image, span_upto(bytes, sizeof(Elf64_Ehdr)))};
+    header.big_endian = bytes.data[EI_DATA] == ELFDATA2MSB;
+    const unsigned word = bytes.data[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+    cursor_bytes(&header, EI_NIDENT);
+    const bool is_relocatable = cursor_uint(&header, 2) == ET_REL;
+    cursor_bytes(&header, 2 + 4 + word);
+    const struct span segments = span_from(bytes, cursor_uint(&header, word));
+    const uint64_t sections = cursor_uint(&header, word);
+    cursor_bytes(&header, 4 + 2 + 2);
+    const uint64_t count = cursor_uint(&header, 2);
+    ready(image, count == PN_XNUM ? segments : span_upto(segments, count * sizeof(Elf64_Phdr)));
+    if (sections || is_relocatable)
+        ready(image, span_from(bytes, is_relocatable ? 0 : sections));
+}
+
 static bool read_file(struct elf_image *image, struct arena *arena, zti_error *error)
 {
     /* elf_memory takes a pointer to non-const, and only reads through it. */
@@ -210,6 +229,8 @@ static bool read_file(struct elf_image *image, struct arena *arena, zti_error *e
         const char *readable;
         char *writable;
     } memory = {image->base.bytes.data};
+    if (image->base.partial)
+        fetch_headers(image);
     errno = 0;
     image->elf = elf_memory(memory.writable, image->base.bytes.size);
     if (!image->elf)
@@ -238,6 +259,7 @@ struct image *elf_open(const struct image_input *input, zti_error *error)
         return NULL;
     }
     image->base.bytes = input->bytes;
+    image->base.partial = input->partial;
     image->base.symbol_prefix = "";
     if (read_file(image, input->arena, error))
         return &image->base;

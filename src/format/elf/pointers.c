@@ -135,6 +135,7 @@ static bool search_words(const struct elf_image *image, const struct section *re
     const unsigned step = size < image->base.target.row->model.most_alignment
                               ? size
                               : image->base.target.row->model.most_alignment;
+    ready(image, region->bytes);
     for (size_t at = (size_t)(-region->place % step); at + size <= region->bytes.size; at += step) {
         const uint64_t word = load_uint(region->bytes.data + at, size, image->identity.big_endian);
         const struct pointer pointer = unrelocated(image, word);

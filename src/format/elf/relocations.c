@@ -58,7 +58,7 @@ static bool add_table(struct elf_image *image, enum encoding encoding, struct sp
     if (!VEC_PUSH(&image->tables, empty))
         return no_memory(error);
     struct relocation_table *table = &image->tables.items[image->tables.count - 1];
-    return read_entries(image, table, encoding, bytes, section, error) &&
+    return read_entries(image, table, encoding, ready(image, bytes), section, error) &&
            measure_sorted(table, error);
 }
 
@@ -105,8 +105,7 @@ static bool load_from_dynamic(struct elf_image *image, zti_error *error)
         uint64_t size = 0;
         if (!dynamic_find(image, kinds[i].address_tag, &address))
             continue;
-        const struct span bytes =
-            image_bytes(&image->base, address & image->address_mask, UINT64_MAX);
+        const struct span bytes = image_rest(&image->base, address & image->address_mask);
         if (!dynamic_find(image, kinds[i].size_tag, &size))
             size = kinds[i].encoding == CREL ? bytes.size : UINT64_MAX;
         if (size > bytes.size)

@@ -25,7 +25,7 @@ bool libelf_has_failed(void)
 const char *section_name(const struct elf_image *image, const struct section *section)
 {
     const struct span names = image->section_names < image->sections.count
-                                  ? image->sections.items[image->section_names].bytes
+                                  ? ready(image, image->sections.items[image->section_names].bytes)
                                   : span_of("");
     return is_string_table(names) && section->name < names.size ? names.data + section->name : "";
 }
@@ -50,6 +50,7 @@ static bool from_data(const struct elf_image *image, const Elf_Data *data, Elf_T
 bool section_table(const struct elf_image *image, size_t section, Elf_Type type,
                    struct table *table, zti_error *error)
 {
+    ready(image, image->sections.items[section].bytes);
     libelf_clear();
     return from_data(image, elf_getdata(elf_getscn(image->elf, section), NULL), type, table, error);
 }
@@ -58,6 +59,7 @@ bool span_table(const struct elf_image *image, struct span bytes, Elf_Type type,
                 struct table *table, zti_error *error)
 {
     *table = (struct table){0};
+    ready(image, bytes);
     const size_t size = bytes.size - bytes.size % entry_size(image, type);
     libelf_clear();
     return !size || from_data(image,
