@@ -34,6 +34,7 @@ consumer() {
     expect 0 cmake --install build --prefix staged
     expect 0 cmake --install build --prefix part --component plugins
     rm -r build; mv staged installed
+    same "programs" "$(ls installed/bin)" host
     "${run[@]}" installed/bin/host part/libexec/consumer/plugins/lib{a,b}.so
     "${run[@]}" installed/bin/host installed/libexec/consumer/plugins/lib{a,b}.so
 }

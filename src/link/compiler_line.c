@@ -22,6 +22,12 @@
     "-c -S -E -M -MM -r -### -fsyntax-only --precompile --analyze --relocatable --version "        \
     "--help --help=* -dumpversion -dumpfullversion -dumpmachine -dumpspecs -print-* --print-*"
 
+/* A link may have many thousand objects, and patterns are slow. */
+static bool is_source(const char *word)
+{
+    return !ends_with(word, ".o") && matches_any(SOURCES, word);
+}
+
 static bool is_named(const char *word, const char *patterns)
 {
     return word[0] != '-' && word[0] != '@' && matches_any(patterns, path_base(word)) &&
@@ -78,8 +84,7 @@ static void classify(struct compiler_line *line)
         const struct argument argument = line->arguments.items[i];
         const char *word = argument.word;
         if (is_operand(argument)) {
-            line->compiles |=
-                has_language || (!ends_with(word, ".o") && matches_any(SOURCES, word));
+            line->compiles |= has_language || is_source(word);
             line->reads_stdin |= has_word("- /dev/stdin", word);
             continue;
         }
@@ -163,7 +168,7 @@ bool compiler_line_for_linker(const struct compiler_line *line, struct arena *ar
         else if (equal(argument.word, "-Xlinker") && argument.value)
             ok = COMMAND_ADD(&given, error, argument.value);
         else if (is_operand(argument)
-                     ? !matches_any(SOURCES, argument.word)
+                     ? !is_source(argument.word)
                      : line->is_linker || matches_any("-l* -L* -static", argument.word))
             ok = add_argument(&given, argument, error);
     }

@@ -81,6 +81,42 @@ scenario_newest_cmake_and_a_parallel_install() {
     expect 0 cmake --build build; says "no work to do"
 }
 
+# An SDK of two stubs, whose runtime has the vtables and no _Float16. Sets $apple, a compiler.
+apple_sdk() {
+    mkdir -p sdk/usr/lib bin; ln -s "$(command -v "llvm-lipo-$LLVM")" bin/lipo; PATH=$PWD/bin:$PATH
+    local stub
+    for stub in libSystem:dyld_stub_binder 'libc++:__ZTIi, __ZTVN10__cxxabiv117__class_type_infoE,
+        __ZTVN10__cxxabiv123__fundamental_type_infoE, __ZTVN10__cxxabiv119__pointer_type_infoE'; do
+        printf '%s\n' '--- !tapi-tbd' 'tbd-version: 4' 'targets: [ x86_64-macos, arm64-macos ]' \
+            "install-name: /usr/lib/${stub%%:*}.dylib" 'exports:' '  - targets: [ x86_64-macos, arm64-macos ]' \
+            "    symbols: [ ${stub#*:} ]" ... >"sdk/usr/lib/${stub%%:*}.tbd"
+    done
+    echo 'namespace std { class type_info; } const void *use() { return &typeid(_Float16); } int main() {}' >use.cc
+    apple=("$CLANGXX" --target=arm64-apple-macos13 -isysroot sdk -arch arm64 -arch x86_64)
+}
+
+in_each_slice() {
+    local arch
+    for arch in arm64 x86_64; do [[ $(type_codes --defined-only --arch=$arch "$1") == *DF16_* ]]; done
+}
+
+scenario_each_of_apples_architectures() {
+    apple_sdk
+    local linker kind
+    for linker in -fuse-ld=lld "-mlinker-version=956 --ld-path=$(echo "$ZTI_CACHE"/ld64/bin/*-ld)"; do
+        for kind in '' -dynamiclib '-bundle -undefined dynamic_lookup'; do
+            # shellcheck disable=SC2086
+            expect 0 "$ZTI" link "${apple[@]}" $linker $kind use.cc -o made
+            says "added the type_info of _Float16"; in_each_slice made
+        done
+        says "RTLD_LOCAL.*--share DIR"
+        # shellcheck disable=SC2086
+        expect 0 "$ZTI" link --share one "${apple[@]}" $linker -bundle use.cc -o made
+        same "copies" "$(type_codes --defined-only --arch=all made)" ""
+        in_each_slice one/libzti_support_libcxx.dylib; rm -r one
+    done
+}
+
 scenario_subproject() {
     unset CMAKE_PREFIX_PATH
     CXX=$LIBCXX consumer env -DZTI_SOURCE="$SOURCE"

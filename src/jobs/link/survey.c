@@ -101,17 +101,28 @@ static const char *library_path(const struct survey *survey)
     return arena_adopt(arena, buffer_finish(&path, NULL));
 }
 
-static bool convict(struct survey *survey, struct type_set *types, zti_error *error)
+static bool convict(struct survey *survey, const char *arch, struct type_set *types,
+                    zti_error *error)
 {
     struct link_job *job = survey->job;
     const char *path = library_path(survey);
-    const zti_link link = {.inputs = {&job->line.output, 1}, .library_path = path[0] ? path : NULL};
+    const zti_link link = {
+        .inputs = {&job->line.output, 1}, .library_path = path[0] ? path : NULL, .arch = arch};
     struct type_set gap = {0};
     bool ok = find_runtime_gap(job, (zti_fix_options){.link = link}, &gap, error);
     for (size_t i = 0; ok && i < gap.codes.list.count; i++)
         if (set_has(&survey->suspects, gap.codes.list.items[i]))
             ok = set_add(types, gap.codes.list.items[i], error);
     set_free(&gap);
+    return ok;
+}
+
+static bool convict_each_slice(struct survey *survey, struct type_set *types, zti_error *error)
+{
+    const zti_file *output = survey->output;
+    bool ok = true;
+    for (size_t i = 0; ok && survey->suspects.codes.list.count && i < output->modules.count; i++)
+        ok = convict(survey, output->modules.items[i].info.arch, types, error);
     return ok;
 }
 
@@ -159,8 +170,7 @@ bool survey_output(struct link_job *job, bool seeks_classes, struct type_set *ty
         !is_linked ||
         (note_suspects(&survey, survey.output, error) && read_own_line(&survey, error) &&
          (!seeks_classes || look_for_forgotten(&survey, error)) &&
-         suspect_libraries(&survey, error) &&
-         (!survey.suspects.codes.list.count || convict(&survey, types, error)));
+         suspect_libraries(&survey, error) && convict_each_slice(&survey, types, error));
     zti_file_free(survey.output);
     linker_line_free(&survey.line);
     set_free(&survey.suspects);
