@@ -8,7 +8,7 @@ hierarchies() { awk -v first="$FIRST_SEED" -v count="${ZTI_SEEDS:-$1}" -f "$TEST
 
 # with_clang TRIPLE OPTION...: compiles h.o, and leaves its layouts in the file expected.
 with_clang() {
-    COMPILER=clang
+    COMPILER=clang TRIPLE=$1
     "$CLANGXX" --target="$1" "${@:2}" -w -c h.cc -Xclang -fdump-vtable-layouts >clang.dump
     awk -f "$TESTS/layouts.awk" clang.dump >expected
     [[ $* != *relative* ]] || sed -i -E 's/(pure|deleted)$/null/' expected
@@ -16,11 +16,13 @@ with_clang() {
 
 # with_gcc TRIPLE OPTION...: the same.
 with_gcc() {
-    COMPILER=gcc
-    local triple=$1
-    # Clang has no HPPA, and only the roles are taken from it.
-    "$CLANGXX" --target="${triple/hppa/i686}" -w -S -emit-llvm -o /dev/null h.cc -Xclang -fdump-vtable-layouts >clang.dump
-    $(cross_gxx "$triple") "${@:2}" -w -c h.cc -fdump-lang-class=gcc.dump
+    COMPILER=gcc TRIPLE=$1
+    local gxx stand_in=i686
+    gxx=$(cross_gxx "$1")
+    # Clang lacks some of these targets, and only the roles are taken from it.
+    [ "$(echo __SIZEOF_POINTER__ | $gxx -E -P -xc++ -)" = 4 ] || stand_in=x86_64
+    "$CLANGXX" --target=$stand_in-linux-gnu -w -S -emit-llvm -o /dev/null h.cc -Xclang -fdump-vtable-layouts >clang.dump
+    $gxx "${@:2}" -w -c h.cc -fdump-lang-class=gcc.dump
     awk -f "$TESTS/layouts.awk" clang.dump gcc.dump >expected
 }
 
@@ -35,7 +37,7 @@ check_layouts() {
          $1 in wanted { zero = zeros[$1, $2]; print zero && (/zero$/ || zero ~ /\?$/ && /null$|offset 0$/) ? zero : $0 }' \
         symbols found expected | sort >wanted
     [ "$(wc -l <wanted)" -ge 100 ] || fail "$1: too few entries to compare"
-    same "$1: entries" "$(cat found)" "$(cat wanted)"
+    same "$TRIPLE $1: entries" "$(cat found)" "$(cat wanted)"
     [ $(($(grep -c '?$' found || true) * 20)) -le "$(wc -l <found)" ] || fail "$1: too many entries are unsure"
 }
 
@@ -53,14 +55,14 @@ nameless_layouts() {
 check_stripped() {
     "${STRIP:-llvm-strip-$LLVM}" "$1" -o stripped
     nameless_layouts stripped >marked
-    # Where the compiler has dropped a VTT, nothing says which class a construction vtable is for.
+    # Where the compiler has dropped a VTT, nothing says what a construction vtable is for.
     nameless_layouts "$1" | awk 'FILENAME == "marked" { name[$1] = $2; next }
-        $2 ~ /^_ZTC/ && name[$1] == "_ZTCz0" substr($2, length($2) - 8) { $2 = name[$1] }
+        $2 ~ /^_ZTC/ && name[$1] ~ "^_ZT(Cz0_|V)" substr($2, length($2) - 7) { $2 = name[$1] }
         { sub(/ \?$/, ""); print }' marked - >whole
     sed 's/ ?$//' marked >found
     awk 'FILENAME == "marked" { if (sub(/ \?$/, "")) open[$1] = $0; next } { print $1 in open ? open[$1] : $0 }' \
         marked whole >wanted
-    same "$1, stripped" "$(cat found)" "$(cat wanted)"
+    same "$TRIPLE $1, stripped" "$(cat found)" "$(cat wanted)"
     [ $(($(comm -13 found whole | wc -l) * 100)) -le $(($(wc -l <whole) * ${2:-0})) ] ||
-        fail "$1, stripped: $(comm -13 found whole | wc -l) of $(wc -l <whole) differ: $(comm -3 found whole | head -4)"
+        fail "$TRIPLE $1, stripped: $(comm -13 found whole | wc -l) of $(wc -l <whole) differ: $(comm -3 found whole | head -4)"
 }

@@ -11,7 +11,7 @@ echo 'int main() {}' >main.c
 echo '{ local: *; };' >hide
 
 # check_link PERCENT COMMAND...: links h.o. See check_stripped for PERCENT.
-check_link() { "${@:2}" h.o -o linked; check_layouts linked; check_stripped linked "$1"; }
+check_link() { "${@:2}" h.o -o linked.so; check_layouts linked.so; check_stripped linked.so "$1"; }
 
 scenario_gcc_linkers() {
     hierarchies 20; with_gcc x86_64-linux-gnu "${HIDDEN[@]}" -O2; check_layouts h.o

@@ -15,9 +15,11 @@ static const struct table *last_table(const struct group *group)
     return &group->tables.items[group->tables.count - 1];
 }
 
-static uint32_t known_function_count(const struct survey *survey, const zti_typeinfo *type)
+static uint32_t known_function_count(const struct survey *survey, const zti_typeinfo *type,
+                                     bool even_open)
 {
-    return type ? facts_of(survey, type)->function_count : UNKNOWN_COUNT;
+    const struct class_facts *facts = facts_of(survey, type);
+    return facts && (even_open || !facts->is_count_open) ? facts->function_count : UNKNOWN_COUNT;
 }
 
 static bool may_have_any_nulls(struct survey *survey)
@@ -48,10 +50,11 @@ static size_t end_of_functions(struct survey *survey)
 }
 
 /* The end that the same class's table has in another group, if it fits here; else 0. */
-static size_t end_by_precedent(const struct survey *survey)
+static size_t end_by_precedent(const struct survey *survey, bool even_open)
 {
     const struct table *table = last_table(&survey->group);
-    const uint32_t count = known_function_count(survey, table->owner ? table->owner->type : NULL);
+    const uint32_t count =
+        known_function_count(survey, table->owner ? table->owner->type : NULL, even_open);
     if (count > table->end - table->point)
         return 0;
     for (size_t i = table->point; i < table->point + count; i++) {
@@ -69,7 +72,7 @@ static size_t inherited_count(const struct survey *survey)
     size_t most = 0;
     for (size_t i = 1; i < group->subobjects.count; i++) {
         const struct subobject *base = &group->subobjects.items[i];
-        const uint32_t count = known_function_count(survey, base->type);
+        const uint32_t count = known_function_count(survey, base->type, false);
         if (base->has_offset && base->offset == last_table(group)->offset &&
             count != UNKNOWN_COUNT && count > most)
             most = count;
@@ -81,7 +84,7 @@ static void measure_end(struct survey *survey, struct site *site)
 {
     struct group *group = &survey->group;
     const struct image *image = survey->decoder->image;
-    const size_t precedent = end_by_precedent(survey);
+    const size_t precedent = end_by_precedent(survey, false);
     const size_t end = precedent ? precedent : end_of_functions(survey);
     const size_t count = end - last_table(group)->point;
     /* Otherwise the last of them might be an array that only code refers to. */
@@ -147,7 +150,7 @@ bool take_null_functions(struct survey *survey, struct site *site)
     size_t zeros = 0;
     while (end + zeros < group->words.count && is_zero(&group->words.items[end + zeros]))
         zeros++;
-    const size_t precedent = group->tables.count ? end_by_precedent(survey) : 0;
+    const size_t precedent = group->tables.count ? end_by_precedent(survey, true) : 0;
     if (precedent >= end) {
         site->end = place_of_word(group, precedent);
         return true;
@@ -160,9 +163,7 @@ bool take_null_functions(struct survey *survey, struct site *site)
                            survey->decoder->image->format->has_symbol_sizes;
     struct site *next = site + 1 < survey->sites.items + survey->sites.count ? site + 1 : NULL;
     if (next && next->start == wider.end &&
-        ((next->flags & ZTI_VTABLE_OPEN_START) ||
-         (may_lack_vcall_offsets(next) &&
-          (survey->is_relative || survey->decoder->image->clang_version)))) {
+        ((next->flags & ZTI_VTABLE_OPEN_START) || may_lack_vcall_offsets(next))) {
         next->flags |= ZTI_VTABLE_OPEN_START;
         site->end +=
             may_be_destructors && zeros >= DESTRUCTOR_SLOTS ? DESTRUCTOR_SLOTS * group->width : 0;

@@ -126,8 +126,10 @@ static size_t place_seam(const struct seam *seam, bool *is_sure)
 
 static void learn(const struct doubt *doubt, size_t place)
 {
-    if (doubt->before)
+    if (doubt->before) {
         doubt->before->function_count = (uint32_t)(place - doubt->point);
+        doubt->before->is_count_open = false;
+    }
     if (doubt->after)
         doubt->after->offset_counts[doubt->after_is_virtual] = (uint32_t)(doubt->next_top - place);
 }
@@ -182,8 +184,11 @@ bool settle_seams(struct survey *survey, zti_entry *entries)
     struct group *group = &survey->group;
     struct table *last = &group->tables.items[group->tables.count - 1];
     struct class_facts *facts = facts_of_table(survey, last);
-    if (facts && group->is_whole)
+    if (facts &&
+        (group->is_whole || (!group->may_lack_nulls && facts->function_count == UNKNOWN_COUNT))) {
         facts->function_count = (uint32_t)(last->end - last->point);
+        facts->is_count_open = !group->is_whole;
+    }
     if (group->tables.count > 1) {
         const struct signs signs = signs_among(entries, 0, group->words.count);
         const bool lacks_destructors =

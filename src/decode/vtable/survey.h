@@ -54,6 +54,7 @@ struct group {
     unsigned width;
     bool is_relative, is_construction;
     bool is_whole; /* its end is known */
+    bool may_lack_nulls;
     const zti_typeinfo *type;
     VEC(struct word) words;
     VEC(struct table) tables;
@@ -68,8 +69,9 @@ struct class_facts {
     uint32_t function_count;
     uint32_t offset_counts[2]; /* as a non-virtual base, and as a virtual one */
     bool has_vtable;
-    uint32_t visit;   /* the last walk that met it as a virtual base */
-    size_t subobject; /* in that walk */
+    bool is_count_open; /* function_count is from a group whose end is not known */
+    uint32_t visit;     /* the last walk that met it as a virtual base */
+    size_t subobject;   /* in that walk */
 };
 
 /* Zeros between two tables, which may be null functions of the one or offsets of the other. */
@@ -99,8 +101,8 @@ struct site {
 
 struct vtt {
     uint64_t start, end;
-    size_t vtable; /* as for a site */
-    const zti_typeinfo *type;
+    size_t vtable;            /* as for a site */
+    const struct site *whole; /* of an unnamed one */
 };
 
 struct survey {

@@ -80,6 +80,7 @@ static bool take_group(struct survey *survey, struct site *site)
     struct vtable *vtable = &survey->decoder->module->vtables.items[site->vtable];
     site->is_read = true;
     group->is_whole = !(site->flags & ZTI_VTABLE_OPEN_END);
+    group->may_lack_nulls = !group->is_whole && site->has_zeros_after;
     if (!make_entries(survey, vtable))
         return false;
     site->point = group->tables.count ? place_of_word(group, group->tables.items[0].point) : 0;
@@ -205,9 +206,9 @@ static bool name_vtts(struct survey *survey)
         struct vtt *vtt = &survey->vtts.items[i];
         if (vtt->vtable == NO_RECORD &&
             !add_unnamed(survey,
-                         (zti_vtable){{symbol_for(survey, "_ZTT", vtt->type)},
+                         (zti_vtable){{symbol_for(survey, "_ZTT", vtt->whole->type)},
                                       ZTI_VTT,
-                                      .typeinfo = vtt->type},
+                                      .typeinfo = vtt->whole->type},
                          vtt->start, &vtt->vtable))
             return false;
     }

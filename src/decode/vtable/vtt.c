@@ -7,7 +7,7 @@
 #include "decode/vtable/tables.h"
 #include "decode/vtable/words.h"
 
-enum { COST_OF_AN_ENTRY = 16 };
+enum { COST_OF_AN_ENTRY = 16, LONGEST_RUN = 64 };
 
 static struct site *site_behind(struct survey *survey, uint64_t place, uint64_t *point)
 {
@@ -33,17 +33,30 @@ static int64_t first_offset(struct survey *survey, const struct site *site)
         .number;
 }
 
-/* The group in hand is that of `whole`. */
-static bool claim(struct survey *survey, const struct site *whole, struct site *part)
+/* Whether the run of vptrs at `place` comes back to `whole`, and so is still its VTT. */
+static bool comes_back(struct survey *survey, const struct site *whole, uint64_t place)
+{
+    uint64_t point = 0;
+    const struct site *site = NULL;
+    for (size_t i = 0; i < LONGEST_RUN && site != whole; i++)
+        if (!(site = site_behind(survey, place + i * survey->decoder->layout.word, &point)))
+            return false;
+    return site == whole;
+}
+
+/* The entry at `place` leads to `part`. The group in hand is that of `whole`. */
+static bool claim(struct survey *survey, const struct site *whole, struct site *part,
+                  uint64_t place)
 {
     if (part->complete || !part->type ||
         virtual_bases_of(survey, part->type) == BASES_NOT_VIRTUAL ||
         (part->vtable != NO_RECORD && !part->is_construction))
         return false;
     struct subobject *base = unclaimed_base(survey, part->type);
-    if (!base && is_own(part->type))
+    if (!base && is_own(part->type) && !comes_back(survey, whole, place))
         return false;
     part->is_construction = true;
+    part->has_vtt = false;
     part->complete = whole->type;
     part->is_virtual_in_complete = base && base->is_virtual;
     /* A base of another module's class is not listed. Both have an offset to one virtual base. */
@@ -70,7 +83,7 @@ static bool follow(struct survey *survey, struct site *whole, uint64_t start, ui
         const bool is_part =
             site && whole->type &&
             (site->complete == whole->type ||
-             (site != whole && point == site->point && claim(survey, whole, site)));
+             (site != whole && point == site->point && claim(survey, whole, site, *end)));
         if (site != whole && !is_part && !(site && !whole->type))
             break;
     }
@@ -102,11 +115,10 @@ static bool take_named(struct survey *survey, size_t number)
 
 static size_t run_from(struct survey *survey, uint64_t start)
 {
-    enum { ENOUGH = 64 };
     const unsigned width = survey->decoder->layout.word;
     size_t count = 0;
     uint64_t point = 0;
-    while (count < ENOUGH && site_behind(survey, start + count * width, &point))
+    while (count < LONGEST_RUN && site_behind(survey, start + count * width, &point))
         count++;
     return count;
 }
@@ -143,7 +155,23 @@ static bool find_unnamed(struct survey *survey, struct site *whole)
         return true;
     uint64_t end = ceiling_over(survey, start + 1);
     return follow(survey, whole, start, &end) &&
-           add_vtt(survey, (struct vtt){start, end, NO_RECORD, whole->type});
+           add_vtt(survey, (struct vtt){start, end, NO_RECORD, whole});
+}
+
+/* What was taken for a VTT may since have proved to be part of an heir's. */
+static bool keep_whole_vtts(struct survey *survey)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < survey->vtts.count; i++) {
+        const struct vtt vtt = survey->vtts.items[i];
+        if (vtt.whole && !vtt.whole->has_vtt)
+            continue;
+        survey->vtts.items[count++] = vtt;
+        if (!add_landmark(survey, vtt.start, vtt.end - vtt.start))
+            return false;
+    }
+    survey->vtts.count = count;
+    return true;
 }
 
 bool find_vtts(struct survey *survey)
@@ -169,10 +197,7 @@ bool find_vtts(struct survey *survey)
     for (size_t i = order.count; ok && i-- > 0;)
         ok = find_unnamed(survey, &survey->sites.items[order.items[i].index]);
     free(order.items);
-    for (size_t i = 0; ok && i < survey->vtts.count; i++)
-        ok = add_landmark(survey, survey->vtts.items[i].start,
-                          survey->vtts.items[i].end - survey->vtts.items[i].start);
-    return ok;
+    return ok && keep_whole_vtts(survey);
 }
 
 static bool read_entry(struct survey *survey, const struct vtable *vtt, uint64_t place,
