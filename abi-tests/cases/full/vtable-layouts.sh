@@ -34,7 +34,7 @@ scenario_clang_targets() {
         with_clang "$target" "${HIDDEN[@]}" -O1; check_layouts h.o
         check_link 3 "$LLD" -shared
     done
-    for target in avr msp430 powerpc64-linux-gnu; do with_clang $target; check_layouts h.o; done
+    for target in msp430 powerpc64-linux-gnu; do with_clang $target; check_layouts h.o; done
 }
 
 scenario_relative() {

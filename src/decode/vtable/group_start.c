@@ -100,6 +100,25 @@ bool measure_start(struct survey *survey, struct site *site)
            (pure_may_be_null(survey) && site->has_zeros_after && !room);
 }
 
+void look_for_vcall_offsets(struct survey *survey)
+{
+    begin_group(survey, 0, survey->is_relative);
+    for (size_t i = 0; i < survey->sites.count && !survey->omits_vcall_offsets; i++) {
+        const struct site *site = &survey->sites.items[i];
+        if (!site->is_virtual_in_complete || site->vtable != NO_RECORD ||
+            (site->flags & ZTI_VTABLE_OPEN_START))
+            continue;
+        const uint32_t known = facts_of(survey, site->type)->offset_counts[true];
+        const size_t count =
+            (size_t)((site->point - site->start) / survey->group.width) - BEFORE_POINT;
+        const struct word before = offset_before(survey, site, count + 1);
+        survey->omits_vcall_offsets =
+            known != UNKNOWN_COUNT && count < known &&
+            (floor_under(survey, site->start) == site->start || !may_be_offset(&before)) &&
+            !survey->is_relative;
+    }
+}
+
 void take_vcall_offsets(struct survey *survey, struct site *site)
 {
     begin_group(survey, site->start, site->flags & ZTI_VTABLE_RELATIVE);

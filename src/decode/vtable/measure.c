@@ -163,7 +163,7 @@ bool take_null_functions(struct survey *survey, struct site *site)
                            survey->decoder->image->format->has_symbol_sizes;
     struct site *next = site + 1 < survey->sites.items + survey->sites.count ? site + 1 : NULL;
     if (next && next->start == wider.end &&
-        ((next->flags & ZTI_VTABLE_OPEN_START) || may_lack_vcall_offsets(next))) {
+        ((next->flags & ZTI_VTABLE_OPEN_START) || may_lack_vcall_offsets(survey, next))) {
         next->flags |= ZTI_VTABLE_OPEN_START;
         site->end +=
             may_be_destructors && zeros >= DESTRUCTOR_SLOTS ? DESTRUCTOR_SLOTS * group->width : 0;

@@ -73,6 +73,8 @@ uint64_t pointer_of_stub(const struct image *image, uint64_t place)
         return arm_pointer(code, place);
     case RISCV:
         return riscv_pointer(code, place);
+    case SPARC:
+        return place; /* the loader rewrites the stub itself */
     case HPPA:
         /* This bit says that the slot leads to a descriptor, which begins with the address. */
         return place & 2 ? place & ~UINT64_C(3) : NO_PLACE;

@@ -122,7 +122,8 @@ struct survey {
     VEC(struct keyed) references; /* a place that is referred to, and the number of its source */
     VEC(uint64_t) sources;        /* the place of a pointer, or NO_PLACE for code */
     bool has_code_references;
-    struct group group; /* the one in hand */
+    bool omits_vcall_offsets; /* from its construction vtables, as GCC does */
+    struct group group;       /* the one in hand */
 };
 
 static inline struct class_facts *facts_of(const struct survey *survey, const zti_typeinfo *type)

@@ -191,7 +191,7 @@ static bool read_measured_sites(struct survey *survey, bool of_construction)
             continue;
         if (site->has_zeros_after && !take_null_functions(survey, site))
             return false;
-        if (may_lack_vcall_offsets(site))
+        if (may_lack_vcall_offsets(survey, site))
             take_vcall_offsets(survey, site);
         if ((site->vtable == NO_RECORD && !name_site(survey, site)) || !read_site(survey, site))
             return false;
@@ -223,8 +223,10 @@ static bool take_survey(struct survey *survey)
         !sort_landmarks(survey))
         return false;
     tell_rivals_apart(survey);
-    return read_measured_sites(survey, false) && read_measured_sites(survey, true) &&
-           name_vtts(survey) && read_vtts(survey);
+    if (!read_measured_sites(survey, false))
+        return false;
+    look_for_vcall_offsets(survey);
+    return read_measured_sites(survey, true) && name_vtts(survey) && read_vtts(survey);
 }
 
 bool read_vtables(struct decoder *decoder)

@@ -55,8 +55,8 @@ static const struct machine machines[] = {
     {MIPS32, 4, EM_MIPS, REL, {NAMED(R_MIPS_32), MIPS_DYNAMIC}, .abi_flag = EF_MIPS_ABI2},
     {MIPS64, 4, EM_MIPS, RELA, {NAMED(R_MIPS_32), MIPS_DYNAMIC}, .abi_flag = EF_MIPS_ABI2},
     {MIPS64, 8, EM_MIPS, RELA, {NAMED(R_MIPS_64), MIPS_DYNAMIC}},
-    {SPARC, 8, EM_SPARCV9, RELA, {NAMED(R_SPARC_64), R_SPARC_UA64, DYNAMIC(R_SPARC)}},
-    {SPARC, 4, EM_SPARC, RELA, {NAMED(R_SPARC_32), R_SPARC_UA32, DYNAMIC(R_SPARC)}},
+    {SPARC, 8, EM_SPARCV9, RELA, {NAMED(R_SPARC_64), R_SPARC_UA64, DYNAMIC(R_SPARC), .call = R_SPARC_JMP_SLOT}},
+    {SPARC, 4, EM_SPARC, RELA, {NAMED(R_SPARC_32), R_SPARC_UA32, DYNAMIC(R_SPARC), .call = R_SPARC_JMP_SLOT}},
     {ALPHA, 8, EM_ALPHA, RELA, {NAMED(R_ALPHA_REFQUAD), DYNAMIC(R_ALPHA)}},
     {ARC, 4, MACHINE_ARCV2, RELA, {"R_ARC_32", 4, .copy = 53, .got = 54, .relative = 56}, .relative_in_place = true},
     /* As on MIPS, the absolute type with symbol 0 is the relative one. */
