@@ -204,7 +204,7 @@ scenario_standard_types() {
 }
 
 scenario_private_types() {
-    $LIBCXX -shared -fPIC -s -xc++ - -o liba.so <<'END'
+    $LIBCXX -w -shared -fPIC -s -xc++ - -o liba.so <<'END'
 #include <typeinfo>
 namespace { struct Helper { virtual ~Helper() {} }; }
 struct Opaque;
