@@ -55,6 +55,12 @@ scenario_debian_templates() {
         $'added _ZTISt8numpunctIcE false\nadded _ZTVSt8numpunctIcE false\nremoved vtable for Box<int> true'
 }
 
+scenario_without_rtti() {
+    g++ -shared -fPIC "$FIXTURES/release.cc" -o with.so; g++ -shared -fPIC -fno-rtti "$FIXTURES/release.cc" -o without.so
+    nm -D without.so >whole.list; expect 1 zti diff --breaking with.so whole.list; says 'removed +Swapped'
+    expect 1 zti diff --breaking with.so without.so; says 'its type_info was present, is null'
+}
+
 scenario_of_a_program() {
     g++ "$FIXTURES/release.cc" -xc++ - -o program <<<'int main() { throw 1; }'
     nm -D program >dynamic.list; expect 0 zti diff dynamic.list program

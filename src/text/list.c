@@ -165,6 +165,8 @@ static bool read_line(struct reading *reading, struct span line)
         if (!read_mention(reading, line, done, &mention, &by_words))
             return false;
     }
+    if (!done && !reading->facts->has_other_symbols)
+        reading->facts->has_other_symbols = span_contains(line, "_ZN") || is_nm_row(line);
     follow_scope(reading, span_from(line, done));
     return true;
 }

@@ -13,6 +13,7 @@ struct list_facts {
     bool incomplete;     /* some class is spelled in a way that cannot be mangled back */
     /* Such a class in one of Debian's (c++) entries has a symbol like "vtable for Box<int>". */
     bool has_spellings;
+    bool has_other_symbols; /* so it was not picked out for its RTTI */
 };
 
 bool list_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,

@@ -14,8 +14,9 @@ static unsigned recorded_by_module(const struct module *module)
                (module->info.kind == ZTI_MODULE_LIBRARY ? RECORDS_VERSIONS | RECORDS_DEFAULTS : 0U);
     /* A list of type_info alone, as `zti nm` prints, does not say that there were no vtables. */
     const bool has_vtables = module->vtable_symbols.count;
-    return (module->records.count || !has_vtables ? RECORDS_TYPEINFOS : 0U) |
-           (has_vtables ? RECORDS_VTABLES : 0U) |
+    const bool has_only_vtables =
+        has_vtables && !module->records.count && !module->list.has_other_symbols;
+    return (!has_only_vtables ? RECORDS_TYPEINFOS : 0U) | (has_vtables ? RECORDS_VTABLES : 0U) |
            (module->list.has_versions ? RECORDS_VERSIONS : 0U) |
            (module->list.marks_defaults ? RECORDS_DEFAULTS : 0U);
 }

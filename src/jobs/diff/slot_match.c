@@ -147,15 +147,15 @@ static void match_unknown(struct matching *matching)
 
 bool match_slots(struct matching *matching)
 {
-    const size_t total = count_of(matching, OLD) + count_of(matching, NEW);
-    size_t *partners = matching->partners[OLD] = calloc(total + 1, sizeof *partners);
-    matching->functions[OLD] = calloc(total + 1, sizeof(struct function *));
-    if (!partners || !matching->functions[OLD])
-        return false;
-    matching->functions[NEW] = matching->functions[OLD] + count_of(matching, OLD);
-    matching->partners[NEW] = partners + count_of(matching, OLD);
-    for (size_t i = 0; i < total; i++)
-        partners[i] = UNMATCHED;
+    for (enum side side = OLD; side <= NEW; side++) {
+        const size_t count = count_of(matching, side);
+        matching->partners[side] = calloc(count + 1, sizeof(size_t));
+        matching->functions[side] = calloc(count + 1, sizeof(struct function *));
+        if (!matching->partners[side] || !matching->functions[side])
+            return false;
+        for (size_t i = 0; i < count; i++)
+            matching->partners[side][i] = UNMATCHED;
+    }
     match_in_place(matching);
     if (!match_moved(matching) ||
         ((has_folded(matching, OLD) || has_folded(matching, NEW)) && !match_folded(matching)))
@@ -166,6 +166,8 @@ bool match_slots(struct matching *matching)
 
 void matching_free(struct matching *matching)
 {
-    free(matching->partners[OLD]);
-    free(matching->functions[OLD]);
+    for (enum side side = OLD; side <= NEW; side++) {
+        free(matching->partners[side]);
+        free(matching->functions[side]);
+    }
 }
