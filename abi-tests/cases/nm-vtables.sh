@@ -44,6 +44,15 @@ scenario_relative_layouts() {
     check_layouts hidden.so; check_stripped hidden.so 3
 }
 
+scenario_relative_runtime_inside() {
+    hierarchies 2
+    sed 's/__fundamental_type_info/__vmi_class_type_info/g' "$FIXTURES/runtime.cc" >>h.cc
+    "$CLANGXX" -w -fPIE -fexperimental-relative-c++-abi-vtables -c h.cc
+    $LLD -pie -e0 h.o -o program
+    [ "$(nameless_layouts program | wc -l)" -ge 10 ] || fail "too few vtables"
+    TRIPLE=x86-64 check_stripped program 5
+}
+
 # Without RTTI, the tables are where they would be with it.
 scenario_no_rtti() {
     hierarchies 8
@@ -191,6 +200,16 @@ scenario_copy_relocation() {
           int main() { throw std::exception(); }' | g++ -xc++ -fno-pie -no-pie - -o copier
     readelf -rW copier | grep -q 'COPY.*_ZTVSt9exception'
     same "a copy" "$(field copier _ZTVSt9exception '[.defined, .import, .entries]')" '[false,"copy-relocation",[]]'
+}
+
+scenario_failed_allocations() {
+    hierarchies 3
+    "$CLANGXX" -w -O1 "${HIDDEN[@]}" -ffunction-sections -c h.cc
+    $LLD -shared --icf=all h.o -o whole.so; strip whole.so -o stripped.so
+    for file in whole.so stripped.so; do
+        ZTI_FILE_WITH_VTABLES=$file CK_RUN_CASE=allocation expect 0 "$ZTI_BUILD/abi-tests/unit"
+        says "Checks: 1, Failures: 0"
+    done
 }
 
 scenario_damaged() {

@@ -51,6 +51,31 @@ static void visit(const zti_module *module)
     free(sorted);
 }
 
+/* The entries lie within the group, and every offset belongs to a table. */
+static void visit_vtable(const zti_vtable *vtable)
+{
+    size_t length = strlen(vtable->head.symbol);
+    for (size_t i = 0; i < vtable->entry_count; i++) {
+        const zti_entry *entry = zti_vtable_entry(vtable, i);
+        const zti_entry *next = zti_vtable_entry(vtable, i + 1);
+        length += entry->symbol ? strlen(entry->symbol) : 0;
+        if (!length || entry->offset >= vtable->head.size ||
+            (entry->role == ZTI_ROLE_OFFSET && !next))
+            abort();
+    }
+}
+
+static void read_vtables(const char *path)
+{
+    zti_file *file = zti_file_read(path, ZTI_READ_VTABLES, NULL);
+    const zti_module *module = NULL;
+    for (size_t i = 0; file && (module = zti_file_module(file, i)); i++)
+        for (size_t j = 0; module->triple && zti_module_vtable(module, j); j++)
+            visit_vtable(zti_module_vtable(module, j));
+    zti_changes_free(file ? zti_diff(file, file, NULL) : NULL);
+    zti_file_free(file);
+}
+
 static void read_and_compare(const char *path)
 {
     zti_file *file = zti_file_read(path, 0, NULL);
@@ -70,6 +95,7 @@ static void read_and_compare(const char *path)
 void read_and_verify(const char *path)
 {
     read_and_compare(path);
+    read_vtables(path);
     zti_report_free(zti_verify(path, &(zti_verify_options){.selection.types = "i,Dd"}, NULL));
 }
 

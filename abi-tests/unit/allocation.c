@@ -247,7 +247,42 @@ START_TEST(a_failed_allocation_is_an_error)
 }
 END_TEST
 
+/* The sum of the entries' offsets, or 0 if the file could not be read. */
+static size_t read_vtables(const char *path, zti_error *error)
+{
+    zti_file *file = zti_file_read(path, ZTI_READ_VTABLES, error);
+    const zti_vtable *vtable = NULL;
+    size_t sum = 0;
+    for (size_t i = 0; file && (vtable = zti_module_vtable(zti_file_module(file, 0), i)); i++)
+        for (size_t j = 0; j < vtable->entry_count; j++)
+            sum +=
+                zti_vtable_entry(vtable, j)->offset + (zti_vtable_entry(vtable, j)->symbol != NULL);
+    zti_file_free(file);
+    return sum;
+}
+
+/* Only a compiler can make the input, so a case runs this. */
+START_TEST(a_failed_allocation_spoils_no_vtable)
+{
+    zti_error error;
+    const char *path = getenv("ZTI_FILE_WITH_VTABLES");
+    const size_t answer = read_vtables(path, &error);
+    ck_assert_uint_gt(answer, 0);
+    bool was_refused = true;
+    for (long doomed = 0; was_refused; doomed++) {
+        allocations_left = doomed;
+        const size_t result = read_vtables(path, &error);
+        was_refused = allocations_left < 0;
+        allocations_left = -1;
+        ck_assert(result ? result == answer : error.status == ZTI_NO_MEMORY);
+    }
+}
+END_TEST
+
 void add_allocation_tests(TCase *cases)
 {
-    ADD_ROWS(cases, a_failed_allocation_is_an_error, jobs);
+    if (getenv("ZTI_FILE_WITH_VTABLES"))
+        tcase_add_test(cases, a_failed_allocation_spoils_no_vtable);
+    else
+        ADD_ROWS(cases, a_failed_allocation_is_an_error, jobs);
 }

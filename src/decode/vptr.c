@@ -172,6 +172,38 @@ static bool visit_rtti_slot(void *context, uint64_t place, const struct pointer 
     return true;
 }
 
+/* A relative vtable has a zero, and then the distance to a pointer to its class's type_info. */
+static void find_relative_vtables(const struct hunt *hunt, const struct region *region)
+{
+    struct decoder *decoder = hunt->decoder;
+    const bool big_endian = decoder->image->target.row->big_endian;
+    for (size_t at = (size_t)(-region->place % RELATIVE_SLOT);
+         at + RELATIVE_ADDRESS_POINT <= region->bytes.size; at += RELATIVE_SLOT) {
+        const char *bytes = region->bytes.data + at;
+        const uint64_t distance = load_uint(bytes + RELATIVE_SLOT, RELATIVE_SLOT, big_endian);
+        const uint64_t proxy = region->place + at + RELATIVE_ADDRESS_POINT +
+                               (uint64_t)sign_extend(distance, RELATIVE_SLOT);
+        if (load_uint(bytes, RELATIVE_SLOT, big_endian) || !distance ||
+            proxy % decoder->layout.word)
+            continue;
+        const struct pointer rtti = pointer_at(decoder->image, proxy);
+        for (size_t i = 0; rtti.has_place && i < hunt->count; i++)
+            if (hunt->classes[i].place == rtti.place) {
+                add_runtime_vtable(
+                    decoder, (struct runtime_vtable){hunt->classes[i].vtable, region->place + at,
+                                                     RELATIVE_ADDRESS_POINT + RELATIVE_SLOT});
+                decoder->module->target.relative_vtables = true;
+            }
+    }
+}
+
+/* The type_info of a runtime's own class has a vptr too, which shows the layout. */
+static bool has_relative_vptr(const struct decoder *decoder, uint64_t type_info)
+{
+    const struct pointer vptr = pointer_at(decoder->image, type_info);
+    return vptr.has_place && span_starts(relative_class_name(decoder, vptr.place), ABI_NAMESPACE);
+}
+
 void find_unnamed_runtime_vtables(struct decoder *decoder)
 {
     /* A module that imports a vtable has no runtime inside. Any other may, with symbols or not. */
@@ -181,7 +213,9 @@ void find_unnamed_runtime_vtables(struct decoder *decoder)
     search_pointers(decoder->image,
                     &(struct pointer_search){0, UINT64_MAX, NULL, 0, visit_name, &hunt});
     const size_t known = decoder->runtime_vtable_count;
-    if (hunt.count)
+    if (hunt.count && !known && has_relative_vptr(decoder, hunt.classes[0].place))
+        find_relative_vtables(&hunt, &decoder->image->constants);
+    else if (hunt.count)
         search_pointers(decoder->image, &(struct pointer_search){hunt.low, hunt.high, NULL, 0,
                                                                  visit_rtti_slot, &hunt});
     decoder->module->holds_runtime |= decoder->runtime_vtable_count > known;
