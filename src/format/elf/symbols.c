@@ -131,14 +131,13 @@ static bool visit(struct elf_image *image, const struct symbol_table *table, siz
 }
 
 /* Names lie in no order, and waiting for each is a fifteenth of the audit of a large program. */
-static void fetch_ahead(const struct elf_image *image, const struct symbol_table *table,
-                        size_t index)
+static const char *name_ahead(const struct elf_image *image, const struct symbol_table *table,
+                              size_t index)
 {
     enum { DISTANCE = 32 };
-    if (index + DISTANCE >= table->count)
-        return;
-    const struct elf_symbol symbol = symbol_at(image, table, index + DISTANCE);
-    __builtin_prefetch(symbol.type > STT_OBJECT ? table->strings.data : symbol.name);
+    const struct elf_symbol symbol =
+        symbol_at(image, table, index + DISTANCE < table->count ? index + DISTANCE : index);
+    return symbol.type > STT_OBJECT ? table->strings.data : symbol.name;
 }
 
 static bool walk_table(struct elf_image *image, const struct symbol_table *table,
@@ -147,7 +146,7 @@ static bool walk_table(struct elf_image *image, const struct symbol_table *table
     const struct symbol_table view = *table; /* so that its fields stay in registers */
     for (size_t i = 1; i < view.count; i++) {
         const struct elf_symbol raw = symbol_at(image, &view, i);
-        fetch_ahead(image, &view, i);
+        __builtin_prefetch(name_ahead(image, &view, i));
         /* Passing over functions by type leaves most of the string table untouched. */
         if (walk->rtti ? raw.type > STT_OBJECT : raw.type == STT_SECTION || raw.type == STT_FILE)
             continue;
