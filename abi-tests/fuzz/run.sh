@@ -76,7 +76,7 @@ windows_files() {
     done
     compile i686 -Os -c "$FIXTURES/runtime.cc"
     link_pe i686 "${small[@]}" runtime.o --entry=start -s -Xlink=-fixed --disable-dynamicbase -o "$1/fixed.exe"
-    "llvm-ar-$LLVM" pN 6 runtime.a libstdc++-6.dll >"$1/short-import"
+    printf '\0\0\xff\xff\0\0\x64\x86\0\0\0\0\x0c\0\0\0\0\0\5\0_ZTIi\0a.dll\0' >"$1/short-import"
     { printf '\0\0\xff\xff\2\0\x64\x86\0\0\0\0\xc7\xa1\xba\xd1\xee\xba\xa9\x4b\xaf\x20\xfa\xf6\x6a\xa4\xdc\xb8'
         head -c 200 /dev/zero; } >"$1/big"
     # shellcheck disable=SC2016

@@ -21,8 +21,8 @@ static struct pointer relocated(const struct coff_image *image, const struct key
     const struct coff_symbol symbol = coff_definition_of(image, coff_symbol_at(image, index));
     const uint64_t place = coff_symbol_place(image, &symbol);
     const int64_t addend = sign_extend(word, coff_word_size(image));
-    const bool is_section = symbol.storage_class == CLASS_STATIC && place != NO_PLACE &&
-                            span_starts(coff_name_onward(image, index), ".");
+    const bool is_section =
+        place != NO_PLACE && is_section_symbol(&symbol, coff_name_onward(image, index));
     return (struct pointer){
         .kind = is_section ? POINTER_ADDRESS : POINTER_SYMBOL,
         .has_place = place != NO_PLACE,

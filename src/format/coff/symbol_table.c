@@ -61,6 +61,7 @@ uint64_t coff_vtable_size(const struct coff_image *image, const char *name, uint
     const struct span section = coff_name_onward(image, entry->index);
     if (!equal(span_from(section, strlen(CONSTANT_SECTION)).data, name))
         return 0;
-    const uint64_t size = load32(coff_symbol_at(image, entry->index).aux);
+    const char *aux = coff_symbol_at(image, entry->index).aux;
+    const uint64_t size = aux ? load32(aux) : 0;
     return size <= image_room(&image->base, place) ? size : 0;
 }

@@ -48,6 +48,13 @@ static inline struct span coff_name_onward(const struct coff_image *image, size_
                                           : (struct span){NULL, 0};
 }
 
+/* GNU ld writes some without the auxiliary record, so only the name tells. */
+static inline bool is_section_symbol(const struct coff_symbol *symbol, struct span name)
+{
+    return symbol->storage_class == CLASS_STATIC && symbol->section > UNDEFINED &&
+           span_starts(name, ".");
+}
+
 /* Empty if it is out of range. */
 struct span coff_symbol_name(const struct coff_image *image, size_t index);
 

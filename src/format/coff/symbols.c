@@ -170,6 +170,8 @@ static bool visit_entry(struct coff_image *image, size_t index, const struct cof
     const struct span onward = coff_name_onward(image, index);
     if (!onward.data)
         return damaged(error, "a symbol's name is out of range");
+    if (is_section_symbol(raw, onward))
+        return true;
     bool is_slot = false;
     const struct span bare = coff_bare_name(image, onward, &is_slot);
     if (walk->rtti && is_object && span_starts(bare, SLIM_LTO_SYMBOL))
