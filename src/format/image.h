@@ -75,6 +75,7 @@ struct image {
     unsigned address_digits;       /* as nm prints them */
     bool has_symtab;               /* it has symbols beyond what the loader needs */
     bool pure_slots_unbound;       /* a weak __cxa_pure_virtual was left null */
+    bool relocates_code;           /* the search for pointers finds every address in its code too */
     bool ours;                     /* zti wrote all of it */
     struct partial_copy *partial;  /* if set, a region's own bytes must be fetched() first */
 };

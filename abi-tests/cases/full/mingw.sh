@@ -218,6 +218,20 @@ scenario_diff_of_two_releases() {
     done
 }
 
+# Zeros follow each of these vtables, which may be padding or null slots.
+scenario_diff_sees_the_last_slot_of_a_stripped_dll() {
+    local slots=("int g(); int h();" "virtual int g(); int h();" "virtual int g(); virtual int h();") count
+    for gxx in $MINGW_GXX i686-w64-mingw32-g++; do
+        for count in 0 1 2; do
+            echo "struct A { virtual int f(); ${slots[count]} }; int A::f() { return 1; } int A::g() { return 2; } int A::h() { return 3; }" |
+                $gxx -xc++ - -shared -s -o $count.dll
+        done
+        expect 1 zti diff --breaking 1.dll 0.dll; says 'A::g\(\)'
+        expect 1 zti diff --breaking 2.dll 1.dll; says 'A::h\(\)'
+        expect 1 zti diff 0.dll 1.dll; says 'A::g\(\)'
+    done
+}
+
 scenario_fix() {
     $MINGW_GXX -O1 -DTYPE=_Float16 -c "$FIXTURES/catch.cc"
     fails $MINGW_GXX catch.o -o catch.exe; mv err link.log

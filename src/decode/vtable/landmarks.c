@@ -165,9 +165,10 @@ bool find_references(struct survey *survey)
             code.high = site->end;
         }
     }
-    survey->has_code_references = code.high && can_search_code(image);
+    const bool reads_code = code.high && can_search_code(image);
+    survey->has_code_references = reads_code || image->relocates_code;
     if ((survey->sites.count && !search_pointers(image, &pointers)) ||
-        (survey->has_code_references && !search_code(image, &code)))
+        (reads_code && !search_code(image, &code)))
         return false;
     sort_keyed(survey->references.items, survey->references.count);
     return true;

@@ -111,5 +111,7 @@ bool coff_read_optional_header(struct coff_image *image, struct span optional, z
     image->export_table = directory_at(table, EXPORTS);
     image->import_table = directory_at(table, IMPORTS);
     image->base_relocation_table = directory_at(table, BASE_RELOCATIONS);
+    image->base.relocates_code =
+        image->machine->processor == I386 && image->base_relocation_table.size;
     return true;
 }

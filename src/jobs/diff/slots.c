@@ -145,7 +145,10 @@ static void report_unmatched(struct slot_report *report, enum side side, size_t 
     const zti_entry *slot = slot_at(matching, side, i);
     const bool may_be_stray = (matching->tables[side].is_open && !names_function(slot)) ||
                               (other->has_unsure_zeros && is_null(slot));
-    if ((other->is_open && i >= other->slots.count) || may_be_stray)
+    /* What an open end may hide are null slots, and so destructors and pure functions. */
+    const struct function *function = function_at(matching, side, i);
+    const bool is_never_null = function && function->class_length && !function->is_destructor;
+    if ((other->is_open && i >= other->slots.count && !is_never_null) || may_be_stray)
         return;
     /* A program's own heirs lack a new slot. One without a name may have shifted others. */
     const bool breaking =
@@ -200,7 +203,7 @@ bool same_slots(const struct table tables[2], bool nameless_is_any)
 
 bool compare_slots(struct comparison *comparison, struct pair *pair, const struct table tables[2])
 {
-    if (same_slots(tables, false))
+    if (tables[OLD].slots.count == tables[NEW].slots.count && same_slots(tables, false))
         return false;
     struct slot_report report = {{comparison, tables},
                                  pair,
