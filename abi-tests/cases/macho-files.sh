@@ -194,6 +194,23 @@ scenario_an_import_names_its_library() {
     rm libkey.dylib; expect 0 zti audit optional
 }
 
+scenario_weak_copies_are_merged() {
+    echo "$TYPEID struct Key { virtual void f() {} }; const void *USE() { return &typeid(Key); }" >weak.cc
+    echo "$KEY void Key::f() {} __attribute__((weak)) int other;" >strong.cc
+    link_for $INTEL -dynamiclib weak.cc -DUSE=base -o libbase.dylib
+    link_for $INTEL -bundle weak.cc -DUSE=one libbase.dylib -o one.so
+    link_for $INTEL -bundle weak.cc -DUSE=two -o two.so
+    # RTLD_LOCAL does not hide what a plug-in brings in.
+    expect 0 zti audit --plugin one.so two.so
+    expect 1 zti audit --plugin two.so one.so; says 'RTLD_LOCAL keeps them apart'
+    link_for $INTEL -dynamiclib weak.cc -DUSE=named -Wl,-unexported_symbol,__ZTI3Key -o libnamed.dylib
+    expect 0 zti audit libnamed.dylib libbase.dylib
+    link_for $INTEL -dynamiclib strong.cc -o libstrong.dylib
+    expect 0 zti audit libbase.dylib libstrong.dylib
+    link_for $INTEL -dynamiclib strong.cc '-D__attribute__(x)=' -o libstrong.dylib
+    expect 1 zti audit libbase.dylib libstrong.dylib; says 'never merges a strong definition'
+}
+
 scenario_a_bundle_binds_to_its_host() {
     key_sources
     echo "$TYPEID $KEY const void *used = &typeid(Key);" >plugin.cc

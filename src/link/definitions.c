@@ -88,6 +88,15 @@ static void place_copies(struct link_map *map, struct entries *entries, struct o
         }
 }
 
+static void note_coalescing(struct copies *copies, const struct occurrence *copy)
+{
+    const uint32_t traits = copy->record->traits;
+    if ((traits & (ZTI_DEFINED | ZTI_EXPORTED | ZTI_WEAK)) == (ZTI_DEFINED | ZTI_EXPORTED))
+        copies->first_strong = copy;
+    if (traits & ZTI_NAME_INTERPOSABLE)
+        copies->first_merged_name = copy;
+}
+
 /* Backwards, so that each chain comes out in the order of lookup. */
 static void chain_global_copies(struct link_map *map, const struct entries *entries)
 {
@@ -100,6 +109,8 @@ static void chain_global_copies(struct link_map *map, const struct entries *entr
                 entry->placed->next_global = copies->first_global;
                 copies->first_global = entry->placed;
             }
+            if (module_of(entry->placed->loaded)->linkage.coalesces)
+                note_coalescing(copies, entry->placed);
         }
     }
 }

@@ -24,6 +24,8 @@ struct copies {
     struct occurrence *items; /* in load order */
     size_t count;
     const struct occurrence *first_global; /* of those that the global scope offers */
+    /* Of the global modules that coalesce: the first strong export, and the first merged name. */
+    const struct occurrence *first_strong, *first_merged_name;
 };
 
 struct link_map {

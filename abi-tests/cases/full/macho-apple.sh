@@ -30,6 +30,20 @@ scenario_arm64e() {
     check_reading arm64e-apple-macos13 aarch64-linux-gnu
     check_reading arm64e-apple-ios14 aarch64-linux-gnu
     check_reading arm64e-apple-ios14 aarch64-linux-gnu -Wl,-no_fixup_chains
+    same "threaded binds leave no rebases" "$("llvm-otool-$LLVM" -l library | awk '$1 == "rebase_size" { print $2 }')" 0
+}
+
+# A step of a 32-bit chain is too short for these vtables, so the linker makes links of their offsets.
+scenario_numbers_in_a_narrow_chain() {
+    bases=$(seq -f 'virtual B<%g>' -s, 80)
+    echo "template <int> struct B { int n; }; struct Wide : $bases { virtual void f(); }; void Wide::f() {}
+          struct Wider : Wide { void f(); }; void Wider::f() {}
+          struct { int big[64] = {1 << 30}; const void *p = this; } spaced[40] = {};" >wide.cc
+    compile arm-linux-gnueabi wide.cc -o elf.o
+    link_for arm64_32-apple-watchos9 -dynamiclib wide.cc -Wl,-fixup_chains -o wide.dylib
+    [ "$(slots elf.o | grep -o '"offset",' | wc -l)" -ge 160 ]
+    same vtables "$(slots wide.dylib)" "$(slots elf.o)"
+    same type_info "$(shapes wide.dylib)" "$(shapes elf.o)"
 }
 
 scenario_planted_faults() {

@@ -23,7 +23,8 @@ static const struct {
 
 struct reader {
     struct stub *stub;
-    VEC(json_object *) libraries; /* the stub's own comes first */
+    json_object *own;             /* the library that it is the stub of */
+    VEC(json_object *) libraries; /* that one, and the others that it describes */
     struct names install_names;   /* numbered as they are */
     const char *arch;
     bool is_damaged; /* a list is something else */
@@ -134,7 +135,7 @@ static bool parse(struct reader *reader, struct span text)
         (is_json ? parse_json : parse_yaml)(text, reader->error);
     if (!tree)
         return false;
-    json_object *own = is_json ? field(tree, "main_library") : item(reader, tree, 0);
+    json_object *own = reader->own = is_json ? field(tree, "main_library") : item(reader, tree, 0);
     json_object *version = is_json ? field(tree, "tapi_tbd_version") : field(own, "tbd-version");
     if (version && json_object_get_int(version) != (is_json ? 5 : 4))
         return bad_input(reader->error, "a stub of version %d; zti reads versions 1 to 5",
@@ -151,7 +152,7 @@ static bool list_archs(struct reader *reader, struct span text, struct slices *s
 {
     const char *name = NULL;
     slices->count = 0;
-    for (size_t i = 0; (name = target_at(reader, reader->libraries.items[0], i)); i++) {
+    for (size_t i = 0; (name = target_at(reader, reader->own, i)); i++) {
         const struct apple_arch *arch = apple_arch_by_name(arch_in(name));
         zti_target target;
         if (arch && apple_target(&target, arch, NO_PLATFORM, 0) && !slice_for(slices, arch->name))
@@ -206,7 +207,7 @@ static bool read_library(struct reader *reader, json_object *library)
 static bool read_libraries(struct reader *reader)
 {
     struct stub *stub = reader->stub;
-    bool ok = read_library(reader, reader->libraries.items[0]);
+    bool ok = read_library(reader, reader->own);
     for (size_t i = 0; ok && i < stub->reexports.list.count; i++) {
         const struct dependency dependency = {stub->reexports.list.items[i], .reexported = true};
         const size_t number = names_find(&reader->install_names, dependency.name);
@@ -245,7 +246,7 @@ static enum platform platform_named(const char *name)
 /* The system's libraries are often built for one flavour of a processor, and serve the others. */
 static bool choose_arch(struct reader *reader, const char *arch)
 {
-    json_object *library = reader->libraries.items[0];
+    json_object *library = reader->own;
     const char *sibling = equal(arch, "arm64")     ? "arm64e"
                           : equal(arch, "x86_64h") ? "x86_64"
                                                    : arch;
@@ -281,7 +282,7 @@ bool stub_read(struct stub *stub, struct span text, const char *arch, zti_error 
     *stub = (struct stub){0};
     struct reader reader = {stub, .error = error};
     const bool ok = parse(&reader, text) && choose_arch(&reader, arch) && read_libraries(&reader);
-    stub->install_name = ok ? reader.install_names.list.items[0] : NULL;
+    stub->install_name = install_name_of(&reader, reader.own);
     reader_free(&reader);
     return ok;
 }

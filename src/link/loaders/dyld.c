@@ -20,7 +20,7 @@ static bool is_global(const struct loaded_module *loaded, enum opening opening)
 
 static bool is_seen_by(const struct occurrence *copy, const struct loaded_module *user)
 {
-    return copy->loaded == user || copy->loaded->global_since <= user->scope;
+    return copy && copy->loaded->global_since <= user->scope;
 }
 
 static const struct occurrence *export_in(const struct copies *copies,
@@ -55,30 +55,30 @@ static const struct occurrence *export_through(const struct copies *copies,
                                                                                          : NULL;
 }
 
+/* A hidden image still finds its own exports, in their turn. */
 static const struct occurrence *first_loaded(const struct copies *copies,
                                              const struct loaded_module *user)
 {
-    for (const struct occurrence *each = copies->items; each; each = each->next)
-        if ((each->record->traits & ZTI_EXPORTED) && is_seen_by(each, user))
-            return export_through(copies, each->loaded);
-    return NULL;
+    const struct occurrence *first = copies->first_global;
+    const bool is_first = is_seen_by(first, user) &&
+                          (first->loaded->number < user->number || !export_in(copies, user));
+    return export_through(copies, is_first ? first->loaded : user);
 }
 
-/* Among the images that have weak definitions at all, a strong one wins, and else the first. */
+/*
+ * Among the images that have weak definitions at all, a strong one wins, and else the first. A
+ * hidden image comes to its own only if there is no other, and then this is NULL.
+ */
 static const struct occurrence *coalesced(const struct copies *copies,
-                                          const struct loaded_module *user, uint32_t offered)
+                                          const struct loaded_module *user)
 {
-    const struct occurrence *first = NULL;
-    for (const struct occurrence *each = copies->items; each; each = each->next) {
-        const uint32_t traits = each->record->traits;
-        if (!(traits & offered) || !is_own(each->record) || !is_seen_by(each, user) ||
-            !module_of(each->loaded)->linkage.coalesces)
-            continue;
-        if ((traits & ZTI_EXPORTED) && !(traits & ZTI_WEAK))
+    if (is_seen_by(copies->first_strong, user))
+        return copies->first_strong;
+    for (const struct occurrence *each = copies->first_global; is_seen_by(each, user);
+         each = each->next_global)
+        if (is_own(each->record) && module_of(each->loaded)->linkage.coalesces)
             return each;
-        first = first ? first : each;
-    }
-    return first;
+    return NULL;
 }
 
 static const struct occurrence *look_up(const struct link_map *map, const struct copies *copies,
@@ -105,9 +105,8 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
         return reference;
     else if (!(traits & ZTI_WEAK))
         found = first_loaded(copies, reference->loaded);
-    const struct occurrence *merged = found && (found->record->traits & ZTI_WEAK)
-                                          ? coalesced(copies, reference->loaded, ZTI_EXPORTED)
-                                          : NULL;
+    const struct occurrence *merged =
+        found && (found->record->traits & ZTI_WEAK) ? coalesced(copies, reference->loaded) : NULL;
     return merged ? merged : found || !is_own(reference->record) ? found : reference;
 }
 
@@ -125,9 +124,9 @@ static const struct occurrence *identity(const struct link_map *map, const struc
     const struct copies *copies = copies_of(map, object->record->symbol);
     const bool merges_name =
         (traits & ZTI_NAME_INTERPOSABLE) && (traits & ZTI_WEAK || !(traits & ZTI_EXPORTED));
-    const struct occurrence *name =
-        copies && merges_name ? coalesced(copies, object->loaded, ZTI_NAME_INTERPOSABLE) : NULL;
-    return name ? name : object;
+    return copies && merges_name && is_seen_by(copies->first_merged_name, object->loaded)
+               ? copies->first_merged_name
+               : object;
 }
 
 #define EXPORT_THE_TYPE                                                                            \
