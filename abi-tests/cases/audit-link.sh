@@ -311,7 +311,8 @@ scenario_library_not_depended_on() {
     c++ -shared base.o -o libbase.so
     echo 'int main() {}' | gcc -xc - -o host
     expect 0 zti link c++ -shared derived.o -L. -o plugin.so; says 'libbase.so defines it'
-    LD_PRELOAD=./plugin.so fails ./host
+    LD_PRELOAD=./plugin.so fails ./host; cp err load.log
+    expect 1 zti audit load.log libbase.so; says 'link the library that needs it with libbase.so'
     doubted "$base" plugin.so libbase.so; says 'plugin.so does not depend on it'
     diagnosed "$base" host --plugin libbase.so plugin.so; says RTLD_LOCAL
     diagnosed "$base" host --plugin plugin.so; never_says 'key function'

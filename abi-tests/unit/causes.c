@@ -3,7 +3,9 @@
 
 #include "abi/dialect.h"
 #include "abi/member_name.h"
+#include "base/buffer.h"
 #include "base/str.h"
+#include "input/file.h"
 
 static const struct {
     const char *first, *second;
@@ -61,8 +63,54 @@ START_TEST(a_member_shows_its_class)
 }
 END_TEST
 
+static void add_word(struct buffer *out, uint64_t value)
+{
+    char bytes[4];
+    store_uint(bytes, sizeof bytes, false, value);
+    buffer_add(out, bytes, sizeof bytes);
+}
+
+/* The start of a block that holds a blob of 1 KiB. */
+static void open_blob(struct buffer *out, uint64_t block)
+{
+    const uint64_t words[] = {1 | block << 2 | 3 << 10, 2 + 256, 0x20940312, 0x18};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        add_word(out, words[i]);
+}
+
+/* Bitcode whose symbols all have one long name. */
+static zti_file *read_bitcode_with(uint64_t symbols, zti_error *error)
+{
+    struct buffer out = {0};
+    buffer_add_text(&out, "BC\xc0\xde");
+    open_blob(&out, 25);
+    const uint64_t header[16] = {[7] = 64, [8] = symbols, [12] = strlen("x86_64-linux-gnu")};
+    const uint64_t symbol[6] = {16, 1008, [5] = 1 << 10};
+    for (size_t i = 0; i < 256; i++)
+        add_word(&out, i < 16 ? header[i] : symbol[(i - 16) % 6]);
+    open_blob(&out, 23);
+    buffer_format(&out, "x86_64-linux-gnu_ZTI1000%01000d", 0);
+    const struct read_options options = {DEPTH_LINKAGE, READ_LTO};
+    zti_file *file = file_read_bytes("a.o", (struct span){out.items, out.count}, options, error);
+    free(out.items);
+    return file;
+}
+
+START_TEST(names_in_bitcode_cannot_multiply)
+{
+    zti_error error = {ZTI_OK};
+    zti_file *file = read_bitcode_with(8, &error);
+    ck_assert_msg(file, "%.200s", error.message);
+    ck_assert_uint_eq(zti_file_module(file, 0)->typeinfo_count, 8);
+    zti_file_free(file);
+    ck_assert_ptr_null(read_bitcode_with(9, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "damaged LTO object"));
+}
+END_TEST
+
 void add_cause_tests(TCase *cases)
 {
     ADD_ROWS(cases, one_type_has_one_key, pairs);
     ADD_ROWS(cases, a_member_shows_its_class, members);
+    tcase_add_test(cases, names_in_bitcode_cannot_multiply);
 }

@@ -39,7 +39,7 @@ static inline const char *need_symbol(const struct need *need)
 /* Whether no file here is known to need it. */
 static inline bool is_hearsay(const struct need *need)
 {
-    return need->at.loaded == need->log;
+    return need->log && need->at.loaded == need->log;
 }
 
 #endif

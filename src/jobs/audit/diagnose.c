@@ -268,9 +268,8 @@ bool diagnose_as_told(struct link_map *map, const struct linkers_word *told, str
                       bool mending, zti_error *error)
 {
     struct type_set gap = {0};
-    const bool ok =
-        examine(&(struct scene){map, report, told, .is_freestanding = !told->has_c_library}, &gap,
-                mending, error);
+    const bool ok = examine(&(struct scene){map, report, told, .is_freestanding = !told->is_hosted},
+                            &gap, mending, error);
     report->target = NULL;
     set_free(&gap);
     return ok;

@@ -13,7 +13,7 @@ struct linkers_word {
     zti_strings taken;   /* archive members; empty if it did not say */
     zti_strings unread;  /* the files that zti could not read */
     zti_strings folders; /* the user's own -L */
-    bool has_c_library;
+    bool is_hosted;
 };
 
 /* Of the whole link or process. */

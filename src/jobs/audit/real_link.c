@@ -36,9 +36,11 @@ static void replay_close(struct replay *replay)
     file_cache_close(&replay->cache);
 }
 
-static bool is_c_library(const char *path)
+/* Code that is linked with a shared library has a system around it too. */
+static bool shows_hosting(const char *path, const struct cached_file *cached)
 {
-    return matches_any("libc.* libc[-_]* libg.a libSystem.* libmsvcrt* libucrt*", path_base(path));
+    return (cached && is_of_kind(cached, ZTI_MODULE_LIBRARY)) ||
+           matches_any("libc.* libc[-_]* libg.a libSystem.* libmsvcrt* libucrt*", path_base(path));
 }
 
 bool explain_real_link(const struct real_link *link, struct report *report, zti_error *error)
@@ -52,12 +54,13 @@ bool explain_real_link(const struct real_link *link, struct report *report, zti_
               replay_open(&replay, link, strings_of(&inputs), link->runtimes, error);
     for (size_t i = 0; ok && i < link->files.count; i++) {
         const char *path = link->files.items[i];
-        told.has_c_library |= is_c_library(path);
-        if (!file_cache_find(&replay.cache, path))
+        const struct cached_file *cached = file_cache_find(&replay.cache, path);
+        told.is_hosted |= shows_hosting(path, cached);
+        if (!cached)
             ok = VEC_PUSH(&unread, path) || no_memory(error);
     }
     told.unread = strings_of(&unread);
-    told.has_c_library |= !link->files.count;
+    told.is_hosted |= !link->files.count;
     if (link->runtimes.count && !replay.map.runtimes.count)
         replay.map.why_no_runtime = "the runtime cannot be read";
     ok = ok && diagnose_as_told(&replay.map, &told, report, link->mending, error);
