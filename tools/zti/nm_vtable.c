@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { OFFSET_COLUMNS = 10, LABEL_COLUMNS = 15, LONGEST_START = 64, USUAL_NAME = 448 };
+enum { LOOKAHEAD = 2, MOST_FETCHED = 16 };
 
 /* An inherited function fills a slot in many vtables, and is made fit to show only once. */
 struct spellings {
@@ -129,6 +130,16 @@ static void print_slots(const struct spellings *spellings, const zti_vtable *vta
         puts("    end unknown: nothing shows which slot is the last");
 }
 
+/* Sorting has scattered them, so each is fetched ahead of its turn, and then what it points at. */
+static void fetch_ahead(const zti_vtable *soon, const zti_typeinfo *later)
+{
+    __builtin_prefetch(later);
+    __builtin_prefetch(&vtable_of(later)->entry_count);
+    __builtin_prefetch(soon->head.symbol);
+    for (size_t i = 0; i < soon->entry_count && i < MOST_FETCHED; i += 2)
+        __builtin_prefetch(zti_vtable_entry(soon, i));
+}
+
 void print_vtables(const struct arguments *arguments, const zti_module *module,
                    const zti_typeinfo *const *heads, size_t count)
 {
@@ -137,6 +148,8 @@ void print_vtables(const struct arguments *arguments, const zti_module *module,
         spellings.count *= 2;
     spellings.items = allocate(spellings.count, sizeof *spellings.items);
     for (size_t i = 0; i < count; i++) {
+        if (i + 2 * LOOKAHEAD < count)
+            fetch_ahead(vtable_of(heads[i + LOOKAHEAD]), heads[i + 2 * LOOKAHEAD]);
         char *name = spellings.demangle ? spell_vtable(vtable_of(heads[i]), false) : NULL;
         print_entry(arguments, module, heads[i], name);
         free(name);

@@ -94,10 +94,23 @@ bool take_landmarks(struct survey *survey)
            (index_aliases(&survey->aliases) || no_memory(decoder->error));
 }
 
+/* The first that starts from `place` on. Questions tend to come in order of place. */
+static size_t next_landmark(struct survey *survey, uint64_t place)
+{
+    enum { NEARBY = 16 };
+    const struct keyed *items = survey->landmarks.items;
+    const size_t count = survey->sorted_landmarks;
+    const size_t last = survey->last_landmark;
+    const bool is_near = last && last + NEARBY < count && items[last - 1].key < place &&
+                         items[last + NEARBY].key >= place;
+    return survey->last_landmark = is_near ? last + first_from(items + last, NEARBY, place)
+                                           : first_from(items, count, place);
+}
+
 uint64_t floor_under(struct survey *survey, uint64_t place)
 {
     const struct keyed *items = survey->landmarks.items;
-    const size_t next = first_from(items, survey->sorted_landmarks, place);
+    const size_t next = next_landmark(survey, place);
     const uint64_t end = next ? items[next - 1].key + items[next - 1].index : 0;
     const uint64_t section = section_around(survey, place).place;
     return end > section ? end : section;
@@ -105,7 +118,7 @@ uint64_t floor_under(struct survey *survey, uint64_t place)
 
 uint64_t ceiling_over(struct survey *survey, uint64_t place)
 {
-    const size_t next = first_from(survey->landmarks.items, survey->sorted_landmarks, place);
+    const size_t next = next_landmark(survey, place);
     const uint64_t start =
         next < survey->sorted_landmarks ? survey->landmarks.items[next].key : NO_PLACE;
     const struct section_extent section = section_around(survey, place - 1);
@@ -138,7 +151,7 @@ static bool take_pointer(void *context, uint64_t place, const struct pointer *po
 {
     struct survey *survey = context;
     const struct site *site =
-        pointer->interposable
+        pointer->interposable && !type_behind(survey->decoder, pointer)
             ? site_of_point(survey, pointer->place - (uint64_t)pointer->number + 1)
             : NULL;
     if (site && site->vtable != NO_RECORD)

@@ -34,35 +34,53 @@ static bool consider(struct survey *survey, uint64_t place, const zti_typeinfo *
 {
     const unsigned width = survey->group.width;
     const uint64_t top = place - width;
-    if (!type || (is_own(type) && type->kind < ZTI_KIND_CLASS))
+    if (!type || floor_under(survey, place + 1) > top ||
+        (is_own(type) && type->kind < ZTI_KIND_CLASS))
         return true;
     const struct section_extent section = section_around(survey, place);
     if (!section.has_objects || top < section.place)
         return true;
     const struct word word = read_word(survey, top, place + width);
-    return !is_zero(&word) || floor_under(survey, place + 1) > top ||
+    return !is_zero(&word) ||
            add_site(survey, (struct site){top, .point = place + width, .type = type,
                                           .vtable = NO_RECORD, .is_measured = true,
                                           .flags = survey->is_relative ? ZTI_VTABLE_RELATIVE : 0});
 }
 
+struct candidates {
+    const struct decoder *decoder;
+    VEC(struct keyed) found; /* the place of a pointer, and the record that it leads to */
+};
+
 static bool visit_pointer(void *context, uint64_t place, const struct pointer *pointer)
 {
-    struct survey *survey = context;
-    return consider(survey, place, type_behind(survey->decoder, pointer));
+    struct candidates *candidates = context;
+    const struct decoder *decoder = candidates->decoder;
+    const zti_typeinfo *type = type_behind(decoder, pointer);
+    return !type ||
+           VEC_PUSH(&candidates->found,
+                    ((struct keyed){place, (size_t)(type - decoder->module->records.items)})) ||
+           no_memory(decoder->error);
 }
 
 static bool search_classic(struct survey *survey)
 {
     const struct decoder *decoder = survey->decoder;
-    struct pointer_search search = {NO_PLACE,      0,     decoder->marks, decoder->mark_count,
-                                    visit_pointer, survey};
+    struct candidates candidates = {decoder};
+    struct pointer_search search = {NO_PLACE,      0,          decoder->marks, decoder->mark_count,
+                                    visit_pointer, &candidates};
     for (size_t i = 0; i < decoder->places.count; i++) {
         const uint64_t place = decoder->places.items[i];
         search.low = place < search.low ? place : search.low;
         search.high = place != NO_PLACE && place >= search.high ? place + 1 : search.high;
     }
-    return search_pointers(decoder->image, &search);
+    bool ok = search_pointers(decoder->image, &search);
+    const struct keyed *found = candidates.found.items;
+    sort_keyed(candidates.found.items, candidates.found.count);
+    for (size_t i = 0; ok && i < candidates.found.count; i++)
+        ok = consider(survey, found[i].key, &decoder->module->records.items[found[i].index]);
+    free(candidates.found.items);
+    return ok;
 }
 
 /* A linker leaves no trace of a distance, so each word after a zero is tried. */

@@ -258,6 +258,8 @@ struct vbase_offsets find_vbase_offsets(struct survey *survey, const struct tabl
 {
     if (!table->owner)
         return (struct vbase_offsets){0};
+    if (!entries && virtual_bases_of(survey, table->owner->type) == BASES_NOT_VIRTUAL)
+        return (struct vbase_offsets){.is_whole = true};
     struct matching matching = {survey, table, vbases_of(survey, table->owner->type)};
     const struct group *group = &survey->group;
     for (size_t i = 0; matching.vbases.count && i < group->subobjects.count; i++)

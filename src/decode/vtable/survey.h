@@ -118,7 +118,7 @@ struct survey {
     VEC(struct site) sites; /* in order of place */
     VEC(struct vtt) vtts;
     VEC(struct keyed) landmarks; /* the start and size of each known object */
-    size_t sorted_landmarks;
+    size_t sorted_landmarks, last_landmark;
     VEC(struct keyed) references; /* a place that is referred to, and the number of its source */
     VEC(uint64_t) sources;        /* the place of a pointer, or NO_PLACE for code */
     bool has_code_references;
