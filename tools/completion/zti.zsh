@@ -16,6 +16,7 @@ else
     --set) compadd core abi gcc clang all ;;
     --format) compadd o a c map txt ;;
     --code-object-version) compadd 4 5 6 ;;
+    --arch) compadd x86_64 x86_64h arm64 arm64e arm64_32 ;;
     --long-double) compadd 64 ibm ieee ;;
     --kind) compadd fundamental pointer member-pointer array function enum class {si,vmi}-class ;;
     --target | --aux-target | targets) compadd $($program targets | awk 'NR > 1 { print $1 }') ;;
