@@ -440,6 +440,9 @@ scenario_no_evidence() {
     build -shared -fno-rtti -fvisibility=hidden shape.cc -o opaque.so
     diagnosed $SHAPE:no-rtti main.o opaque.so
 
+    unit thrower 'void fail(geo::Shape *shape) { throw shape; } int main() {}' -fno-rtti
+    c++ -shared thrower.o -o libthrower.so; diagnosed $SHAPE_VTABLE:undefined maker.o libthrower.so
+
     c++ -shared maker.o main.o -o plugin.so; doubted "$both" plugin.so; says "may provide it"
     c++ -shared shape.o -o libshape.so; c++ main.o maker.o -L. -lshape -o app
     diagnosed "$both :undefined" app; says 'a library was not found'

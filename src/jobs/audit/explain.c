@@ -256,8 +256,12 @@ static const struct loaded_module *hides_vtable(const struct inquiry *inquiry)
                                         : copies_named(inquiry->scene->map, 'I', evidence->mangled);
     for (size_t i = 0; typeinfo && !evidence->is_home_a_user && i < typeinfo->count; i++) {
         const struct occurrence *copy = &typeinfo->items[i];
-        if (module_is_linked(module_of(copy->loaded)) && copy->loaded != inquiry->need->at.loaded &&
-            !is_useless(inquiry->need, copy) && (!evidence->home || evidence->home == copy->loaded))
+        const struct module *module = module_of(copy->loaded);
+        /* A mere user has a copy too on MinGW, or if it throws the class under -fno-rtti. */
+        const bool is_home = evidence->home ? evidence->home == copy->loaded
+                                            : !module->has_symtab && !inquiry->offer->path;
+        if (is_home && module_is_linked(module) && copy->loaded != inquiry->need->at.loaded &&
+            !is_useless(inquiry->need, copy))
             return copy->loaded;
     }
     return NULL;
