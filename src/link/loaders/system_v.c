@@ -81,7 +81,8 @@ static struct split_cause blame(struct arena *arena, const struct loader_cures *
 {
     /* A library is the easier to mend. */
     const struct occurrence *hider = is_hidden(second) ? second : is_hidden(first) ? first : NULL;
-    if (hider && module_of(hider->loaded)->holds_runtime &&
+    if (hider &&
+        (module_of(first->loaded)->holds_runtime || module_of(second->loaded)->holds_runtime) &&
         is_standard_class(hider->record->symbol) && !strchr(name_in(hider->record->symbol), 'I'))
         return (struct split_cause){arena_format(arena,
                                                  "%s has a private copy of part of the runtime",

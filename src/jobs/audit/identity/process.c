@@ -54,6 +54,14 @@ static bool is_from_libcxx(const char *name)
            starts_with(name, "_ZNKSt9type_infoeqB");
 }
 
+/* Not the exception classes, nor std::__throw_bad_alloc, which libc++ calls by the same names. */
+static bool is_from_libstdcxx(const char *name)
+{
+    return strstr(name, "St7__cxx11") || starts_with(name, "_ZNSs") || starts_with(name, "_ZNSo") ||
+           starts_with(name, "_ZSt20__throw_length_error") ||
+           starts_with(name, "_ZSt19__throw_logic_error");
+}
+
 static bool look_for_headers(void *context, const struct symbol *symbol)
 {
     enum headers *headers = context;
@@ -61,9 +69,7 @@ static bool look_for_headers(void *context, const struct symbol *symbol)
         return true;
     if (is_from_libcxx(symbol->name))
         *headers = HEADERS_LIBCXX;
-    else if (strstr(symbol->name, "St7__cxx11") || starts_with(symbol->name, "_ZSt17__throw_bad") ||
-             (symbol->version && starts_with(symbol->version, "GLIBCXX") &&
-              starts_with(symbol->name, "_ZNSt")))
+    else if (is_from_libstdcxx(symbol->name))
         *headers = HEADERS_LIBSTDCXX;
     return *headers == HEADERS_UNKNOWN;
 }
