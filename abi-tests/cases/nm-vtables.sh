@@ -128,11 +128,11 @@ scenario_other_pointers_to_type_info() {
     cat >other.cc <<'END'
 #include <typeinfo>
 struct Plain { int n; };
-struct Row { long zero; const std::type_info *type; const char *name; } rows[] = {{0, &typeid(Plain), "plain"}, {}};
+const struct Row { long zero; const std::type_info *type; const char *name; } rows[] = {{0, &typeid(Plain), "plain"}, {}};
 int main(int n, char **) { try { if (n) throw Plain(); } catch (Plain &) { return rows[n].zero; } catch (...) {} }
 END
-    for linkage in -pie -no-pie; do
-        g++ -s -f${linkage#-} $linkage other.cc -o other
+    for linkage in -pie -no-pie -static; do
+        g++ -s $linkage other.cc -o other
         same "$linkage" "$(zti nm --vtables --match Plain other)" ""
     done
 }

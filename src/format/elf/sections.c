@@ -32,6 +32,9 @@ struct section_extent elf_section_at(const struct image *base, uint64_t place)
     /* Firmware may keep its constants among the code. */
     const bool is_mixed =
         !is_object(image) && !base->constants.size && equal(name, ".text") && image->fixed_address;
+    /* A vtable is constant. Among variables are the handlers' pointers to type_info. */
+    const bool has_variables =
+        base->constants.size && (equal(name, ".data") || equal(name, ".sdata"));
     return (struct section_extent){
         .place = section->place,
         .size = section->size,
@@ -39,8 +42,8 @@ struct section_extent elf_section_at(const struct image *base, uint64_t place)
         .has_functions =
             is_code || equal(name, ".opd") || (is_plt && image->identity.machine == EM_PARISC),
         .has_stubs = is_plt || (is_segment && is_code),
-        .has_objects = is_segment ||
-                       (section->type == SHT_PROGBITS && (!is_code || is_mixed) && !is_table(name)),
+        .has_objects = is_segment || (section->type == SHT_PROGBITS && (!is_code || is_mixed) &&
+                                      !is_table(name) && !has_variables),
     };
 }
 
