@@ -77,7 +77,7 @@ scenario_long() {
 
 # bytes_of LETTERS: the sizes of the symbols that begin with _ZT and one of these.
 bytes_of() {
-    echo $(($(nm -S --defined-only hierarchy.o | awk -v start="^_ZT[$1]" '$4 ~ start { printf "0x%s + ", $2 }') 0))
+    nm -td -S --defined-only hierarchy.o | awk -v start="^_ZT[$1]" '$4 ~ start { sum += $2 } END { print sum }'
 }
 
 scenario_summary() {

@@ -28,6 +28,12 @@ libraries() {
     "$LLD" -z max-page-size=16 -z norelro -e0 runtime.o "$1/x86_64.o" --unresolved-symbols=ignore-all -o "$1/static"
     "${link[@]}" runtime.o -s -o "$1/private.so" --version-script versions
     $CLANGXX -Os -fPIC -Wa,--crel,--allow-experimental-crel -c small.cc -o "$1/crel.o"
+    awk -v first=4 -v count=1 -f "$TESTS/hierarchies.awk" >vtables.cc
+    echo '{ local: *; };' >hide
+    for option in -frtti -fno-rtti -fexperimental-relative-c++-abi-vtables; do
+        $CLANGXX -w -Os -fPIC -fno-exceptions -fno-asynchronous-unwind-tables $option -c vtables.cc -o "$1/vtables$option.o"
+        "$LLD" -z max-page-size=16 -z norelro -shared -s --version-script hide "$1/vtables$option.o" -o "$1/vtables$option.so"
+    done
 }
 
 # Apple's linker, where the full tests have fetched it, adds the kinds of chain that lld lacks.
