@@ -229,6 +229,9 @@ scenario_diff_sees_the_last_slot_of_a_stripped_dll() {
         expect 1 zti diff --breaking 1.dll 0.dll; says 'A::g\(\)'
         expect 1 zti diff --breaking 2.dll 1.dll; says 'A::h\(\)'
         expect 1 zti diff 0.dll 1.dll; says 'A::g\(\)'
+        echo 'struct A { virtual int f(); virtual int g() = 0; }; int A::f() { return 1; }' >pure.cc
+        $gxx pure.cc -shared -s -o pure.dll; expect 0 zti diff 0.dll pure.dll; says 'in 1 vtable, .* unseen'
+        $gxx pure.cc -shared -o pure.dll; expect 1 zti diff --breaking pure.dll 2.dll
     done
 }
 

@@ -177,6 +177,9 @@ static bool may_hide_a_move(struct comparison *comparison, const struct pair *pa
         }
         if (count > 1 && nameless[1] < reachable_slots(comparison, pair, table.place))
             return true;
+        /* Null slots may have come or gone past it. */
+        if (table.is_open && is_public_class(pair))
+            return true;
         if (pure > 1 && pair->class && !pair->class->has_heirs && is_public(pair->class))
             return true;
     }
