@@ -57,6 +57,18 @@ header_of() {
         awk '/^ *0xfeed/ && !seen++ { print $1, $2, $3, $4, $5, $8 } /cmd LC_(BUILD_)?VERSION|^ *(platform|minos|version|sdk) /'
 }
 
+# field FILE COMMAND NAME: a number from one of its load commands.
+field() { "llvm-otool-$LLVM" -l "$1" | awk -v c="$2" -v n="$3" '$1 == "cmd" { on = $2 == c } on && $1 == n { print $2 }'; }
+word_at() { od -An --endian=little -tu4 -j "$2" -N4 "$1" | tr -d ' '; }
+put_word() { overwrite "$1" "$2" "$(printf '\\x%02x' $(($3 & 255)) $(($3 >> 8 & 255)) $(($3 >> 16 & 255)) $(($3 >> 24)))"; }
+
+# chain_starts FILE: the offset of the table that says where its chains begin.
+chain_starts() {
+    local table
+    table=$(field "$1" LC_DYLD_CHAINED_FIXUPS dataoff)
+    echo $((table + $(word_at "$1" $((table + 4)))))
+}
+
 # shapes FILE: what each type_info says, without what differs between formats.
 shapes() {
     zti nm --json --defined-only "$@" |

@@ -247,17 +247,12 @@ scenario_diff_sees_a_moved_slot() {
     for old in old.dylib old.json; do expect 1 zti diff --breaking $old new.dylib; says 'S::a\(\)'; done
 }
 
-# field FILE COMMAND NAME: a number from one of its load commands.
-field() { "llvm-otool-$LLVM" -l "$1" | awk -v c="$2" -v n="$3" '$1 == "cmd" { on = $2 == c } on && $1 == n { print $2 }'; }
-word_at() { od -An -tu4 -j "$2" -N4 "$1" | tr -d ' '; }
-
 scenario_loops_are_refused_at_once() {
     link_for $ARM -dynamiclib "$FIXTURES/shapes.cc" -Wl,-fixup_chains,-undefined,dynamic_lookup -o chains
     cp chains bad; overwrite bad "$(field chains LC_DYLD_EXPORTS_TRIE dataoff)" '\0\1\0\0'
     expect 2 timeout 5 zti nm bad; says 'bad: damaged Mach-O file: its export trie loops'
     # Two segments that name the same chains.
-    table=$(field chains LC_DYLD_CHAINED_FIXUPS dataoff)
-    starts=$((table + $(word_at chains $((table + 4)))))
+    starts=$(chain_starts chains)
     cp chains bad; dd if=chains of=bad bs=1 skip=$((starts + 8)) seek=$((starts + 4)) count=4 conv=notrunc status=none
     expect 2 timeout 5 zti nm bad; says 'a chain of fixups loops'
     # Rebase the same word 2^63 times.

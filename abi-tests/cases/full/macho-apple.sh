@@ -33,17 +33,26 @@ scenario_arm64e() {
     same "threaded binds leave no rebases" "$("llvm-otool-$LLVM" -l library | awk '$1 == "rebase_size" { print $2 }')" 0
 }
 
-# A step of a 32-bit chain is too short for these vtables, so the linker makes links of their offsets.
-scenario_numbers_in_a_narrow_chain() {
+# A step of a 32-bit chain is too short for these vtables, so a page has several chains.
+scenario_gaps_in_a_narrow_chain() {
     bases=$(seq -f 'virtual B<%g>' -s, 80)
     echo "template <int> struct B { int n; }; struct Wide : $bases { virtual void f(); }; void Wide::f() {}
-          struct Wider : Wide { void f(); }; void Wider::f() {}
-          struct { int big[64] = {1 << 30}; const void *p = this; } spaced[40] = {};" >wide.cc
+          struct Wider : Wide { void f(); }; void Wider::f() {}" >wide.cc
     compile arm-linux-gnueabi wide.cc -o elf.o
     link_for arm64_32-apple-watchos9 -dynamiclib wide.cc -Wl,-fixup_chains -o wide.dylib
     [ "$(slots elf.o | grep -o '"offset",' | wc -l)" -ge 160 ]
     same vtables "$(slots wide.dylib)" "$(slots elf.o)"
     same type_info "$(shapes wide.dylib)" "$(shapes elf.o)"
+    # The format may also make a link of a number. Start the first chain two words early, on an offset.
+    starts=$(chain_starts wide.dylib)
+    segment=$((starts + $(word_at wide.dylib $((starts + 8)))))
+    first=$(word_at wide.dylib $((segment + 24)))
+    number=$(($(word_at wide.dylib $((segment + 8))) + (first & 0x7fff) - 8))
+    bias=$((((1 << 26) + $(word_at wide.dylib $((segment + 16)))) / 2))
+    same "the nearest offset" "$(word_at wide.dylib $number)" 4
+    put_word wide.dylib $((segment + 24)) $((first - 8))
+    put_word wide.dylib $number $((2 << 26 | (bias + 4)))
+    same "with a number in the chain" "$(slots wide.dylib)" "$(slots elf.o)"
 }
 
 scenario_planted_faults() {
