@@ -103,7 +103,7 @@ static void print_totals(const zti_changes *changes, bool breaking_only)
     if (changes->names_only)
         fputs("; a list was compared by name only", stdout);
     else if (!changes->slots_compared)
-        fputs("; one side records no vtables, as zti nm --baseline would", stdout);
+        fputs("; one side records no vtables (zti nm --baseline saves them)", stdout);
     else if (changes->undecided)
         printf("; in %zu vtable%s, slots without names could have moved unseen", changes->undecided,
                plural(changes->undecided));
