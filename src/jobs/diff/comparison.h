@@ -36,11 +36,10 @@ struct cause {
         CAUSE_LAYOUT,
         CAUSE_OVERRIDE,
         CAUSE_MOVE,
-        CAUSE_SHIFT,
         CAUSE_SLOT_CAME,
         CAUSE_SLOT_WENT,
     } kind;
-    size_t numbers[3];
+    size_t numbers[4];
 };
 
 /* Changes of one cause are shown as one: that of the lowest rank. */

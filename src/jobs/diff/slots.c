@@ -121,19 +121,20 @@ static size_t report_run(struct slot_report *report, size_t start)
 {
     const struct matching *matching = &report->matching;
     const size_t *partners = matching->partners[OLD];
-    const bool is_shift =
-        count_of(matching, OLD) != count_of(matching, NEW) && !matching->tables[OLD].place;
+    const bool is_first = !matching->tables[OLD].place;
+    const bool is_shift = is_first && count_of(matching, OLD) != count_of(matching, NEW);
     size_t end = start + 1;
     while (end < count_of(matching, OLD) && partners[end] != UNMATCHED &&
            partners[end] == partners[end - 1] + 1)
         end++;
     for (size_t i = start; i < end; i++) {
         const size_t first = end - start > SHORT_RUN ? start : i;
-        const size_t origin = is_shift ? report->ancestry.root : signature_at(matching, OLD, first);
+        const struct cause cause = {CAUSE_MOVE,
+                                    {first, partners[first],
+                                     is_first ? report->ancestry.root : NOT_FOUND,
+                                     is_shift ? NOT_FOUND : signature_at(matching, OLD, first)}};
         if (slot_at(matching, OLD, i)->symbol && !is_pure(slot_at(matching, OLD, i)))
-            report_move(report, i,
-                        (struct cause){is_shift ? CAUSE_SHIFT : CAUSE_MOVE,
-                                       {origin, first, partners[first]}});
+            report_move(report, i, cause);
     }
     return end;
 }
