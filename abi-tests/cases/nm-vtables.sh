@@ -212,6 +212,20 @@ scenario_failed_allocations() {
     done
 }
 
+# Past the limits on bases, a vtable is still read, and only the kinds of its offsets go untold.
+scenario_many_bases() {
+    {
+        for i in {1..150}; do echo "struct B$i { virtual void f$i() {} long n; };"; done
+        echo "struct Wide : $(printf 'virtual B%s, ' {1..149}) virtual B150 { virtual void g(); }; void Wide::g() {}"
+        echo 'struct D0 : virtual B1 {};'
+        for i in {1..250}; do echo "struct D$i : D$((i - 1)) {};"; done
+        echo 'struct Deep : D250 { virtual void g(); }; void Deep::g() {}'
+    } | "$CLANGXX" -xc++ -c - -o many.o
+    roles='[.entries[].role] | group_by(.) | map(length)'
+    same "Wide: functions, offsets, tops, type_info" "$(field many.o _ZTV4Wide "$roles")" "[151,300,151,151]"
+    same "Deep" "$(field many.o _ZTV4Deep "$roles")" "[2,2,2,2]"
+}
+
 scenario_damaged() {
     printf '.data\n.globl _ZTV1A\n_ZTV1A: .quad 0, 0\n.size _ZTV1A, %s\n' 64 | as - -o long.o
     expect 2 zti nm --vtables long.o; says "long.o: damaged ELF file: _ZTV1A runs past its section"

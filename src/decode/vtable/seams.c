@@ -72,15 +72,20 @@ static size_t most_offsets(const struct seam *seam, struct vbase_offsets vbases)
 {
     const struct group *group = &seam->survey->group;
     const struct subobject *owner = seam->after->owner;
-    size_t count = vbases.count;
+    /* Those of a base that is another module's are among the first table's offsets. */
+    const size_t all_vbases = group->tables.items[0].point - BEFORE_POINT;
+    size_t count = vbases.is_whole || all_vbases <= vbases.count ? vbases.count : all_vbases - 1;
     for (const struct table *table = seam->after; table < group->tables.items + group->tables.count;
          table++) {
         if (table != seam->after && table->first + BEFORE_POINT < table->point &&
             !(owner && table->owner && table->owner->root == owner->root))
             break;
         const struct signs signs = signs_among(seam->entries, table->point, table->end);
+        const bool may_have_lost_slots =
+            vbases.count && table->point < table->end && is_null(&seam->entries[table->point]);
         const bool has_destructor =
-            signs.has_destructor || (seam->lacks_destructors && signs.has_null_pair);
+            signs.has_destructor ||
+            (seam->lacks_destructors && signs.has_null_pair && !may_have_lost_slots);
         count += table->end - table->point - has_destructor;
     }
     return count;
@@ -179,6 +184,13 @@ static bool settle_seam(struct survey *survey, zti_entry *entries, struct table 
     return is_sure || VEC_PUSH(&survey->doubts, doubt) || no_memory(survey->decoder->error);
 }
 
+/* A linked file may mix the work of several compilers. */
+static bool is_by_clang(const struct survey *survey)
+{
+    const struct image *image = survey->decoder->image;
+    return survey->group.is_relative || (image_is_object(image) && image->clang_version);
+}
+
 bool settle_seams(struct survey *survey, zti_entry *entries)
 {
     struct group *group = &survey->group;
@@ -191,8 +203,8 @@ bool settle_seams(struct survey *survey, zti_entry *entries)
     }
     if (group->tables.count > 1) {
         const struct signs signs = signs_among(entries, 0, group->words.count);
-        const bool lacks_destructors =
-            !signs.has_destructor && (signs.has_pure || group->is_construction);
+        const bool lacks_destructors = !signs.has_destructor && !is_by_clang(survey) &&
+                                       (signs.has_pure || group->is_construction);
         /* From the last, whose end is known, since each table says something of its offsets. */
         for (struct table *table = last; table > group->tables.items; table--)
             if (!settle_seam(survey, entries, table, lacks_destructors))
