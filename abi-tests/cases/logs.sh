@@ -112,6 +112,20 @@ scenario_failures_of_another_kind() {
     log_of make.log make -f - <<<$'all:\n\t@false'; of_another_kind make.log
 }
 
+# A warning is all that would be left of these, were the last line not understood.
+scenario_failures_after_a_warning() {
+    local text
+    for text in 'Command Ld failed with a nonzero exit code' '##[error]Process completed with exit code 2.' \
+        '[ERROR] Failed to execute goal' 'LINK : fatal error LNK1104: cannot open file' 'CMake Error at a.cmake:3 (b):' \
+        'error[E0425]: cannot find value' 'ImportError: x.so: wrong ELF class' 'Aborted (core dumped)' Killed \
+        $'*** Error code 1\n\nStop.' '/usr/bin/g++-12: fel: a.o: Filen finns inte' \
+        'sh: 1: c++: not found' "main.cc|12|undefined reference to \`helper()'|"; do
+        printf '%s\n' 'ld: warning: ignoring duplicate libraries' "$text" >link.log; of_another_kind link.log
+    done
+    printf '%s\n' '/bin/sh: 1: git: not found' 'a.cc: In function f:' 'g++: warning: unused input' >build.log
+    expect 0 zti audit build.log
+}
+
 scenario_links_that_worked() {
     local linker
     make_object; zti emit --types _Float16 -o cure.o

@@ -80,6 +80,18 @@ static const struct sample logs[] = {
      "WARNING: /x/b.so: undefined symbol: _ZTI1B",
      "U _ZTI1A, U _ZTI1B"},
     {"warning: pkg@0.1: m.cc:(.text+0x1): undefined reference to `typeinfo for half'", "U _ZTIDh"},
+    {"ld.gold: \xef\xee: a.o: \xef\xee \xabtypeinfo for half\xbb", NULL},
+    {"ld: error: a.o: definici\xf3n m\xfaltiple de 'typeinfo for half'", NULL},
+    {"ld: a.o:(.data+0x0): \xd0\xcf\xd7 \"typeinfo for half\"; b.o:(.data+0x0): \xda\xc4", NULL},
+    {"a.o:a.cc:p: \xb4\xed: \xb6\xd4\xa1\xaetypeinfo for half\xa1\xaf\xce\xb4", "U _ZTIDh"},
+    {"a.o:a.cc:p: eroare: nedefinit\xe3 la ,,typeinfo for half\"", "U _ZTIDh"},
+    {"ld: a.o: Verweis auf \x91typeinfo for half\x92", "U _ZTIDh"},
+    {"warning: pkg@0.1: ld: m.o: in function `f':\nwarning: pkg@0.1: /s/m.cc:12: undefined "
+     "reference to `typeinfo for half'",
+     "U _ZTIDh"},
+    {"ld: warning: m.cc:12: undefined reference to `typeinfo for half'", ""},
+    {"ld.lld: error: undefined symbol: typeinfo for \\_Float16\\*", "U _ZTIPDF16_"},
+    {"error: \"typeinfo for A\", referenced from:\nerror: typeinfo for B in m.o", "U _ZTI1A"},
     {"C:\\new\\test.o:t.cc:(.text+0x1): undefined reference to `__imp__ZTI1A'", "U _ZTI1A"},
     {"m.cc:(.text+0x11): 未定義參考到 typeinfo for Größe", "U _ZTI7Größe"},
     {"Undefined symbols for architecture arm64\n> Symbol: typeinfo for A\n> Referenced from: "

@@ -8,6 +8,9 @@
 #include "text/log_subject.h"
 #include "text/wrapped.h"
 
+#define DRIVERS "cc c++ gcc g++ clang clang++ *-gcc *-[gc]++ *-clang *-clang++ g[c+][c+]-[0-9]*"
+#define SHELLS "sh ash bash dash ksh zsh"
+
 struct reading {
     struct arena *arena;
     struct span text;
@@ -77,7 +80,7 @@ static bool is_heading(struct span line)
            (span_contains(line, "`") || span_contains(line, "'") || span_contains(line, "\""));
 }
 
-/* Whatever a linker says is a failure, unless it shows itself to be less. */
+/* Whatever a linker or its driver says is a failure, unless it shows itself to be less. */
 static bool shows_failure(struct span line, const struct voice *voice)
 {
     if (voice->failure || span_ends(line, ", referenced from:"))
@@ -85,8 +88,17 @@ static bool shows_failure(struct span line, const struct voice *voice)
     if (voice->tone == TONE_REMARK || voice->topic == TOPIC_PROGRESS)
         return false;
     if (voice->topic == TOPIC_UNDEFINED || voice->topic == TOPIC_OTHER)
-        return span_contains(line, ":");
-    return (voice->linker || voice->place) && voice->topic != TOPIC_REFERRER && !is_heading(line);
+        return span_contains(line, ":") || undefined_subject(line, voice).size;
+    return (voice->linker || voice->place || is_said_by(line, DRIVERS)) &&
+           voice->topic != TOPIC_REFERRER && !is_heading(line);
+}
+
+/* A build may go on after these, so they show a failure only as its last words. */
+static bool shows_abrupt_end(struct span line, const struct voice *voice)
+{
+    return span_is(line, "Killed") || span_is(line, "Terminated") || span_is(line, "Stop.") ||
+           span_starts(line, "*** Error code") || span_starts(line, "make: stopped in") ||
+           (voice->tone != TONE_REMARK && is_said_by(line, SHELLS));
 }
 
 /* A compiler quotes source above a caret, or beside a gutter: "  12 | error: return -1;". */
@@ -101,7 +113,7 @@ static bool is_excerpt(struct span line, struct span below)
     return take_number(&line, &number) && span_starts(line, " | ");
 }
 
-static void read_line(struct reading *reading, struct span line)
+static void read_line(struct reading *reading, struct span line, bool is_last)
 {
     struct log_facts *facts = reading->facts;
     const struct voice voice = voice_of(line);
@@ -112,7 +124,8 @@ static void read_line(struct reading *reading, struct span line)
         facts->format = voice.format;
     /* lld names referrers under a warning too. */
     const bool is_referrer = !facts->warned && span_starts(line, ">>> referenced by");
-    if (!is_referrer && !shows_failure(line, &voice))
+    if (!is_referrer && !shows_failure(line, &voice) &&
+        !(is_last && shows_abrupt_end(line, &voice)))
         return;
     /* Xcode's summary, which FreeBSD's loader has with a quote in place of the colon. */
     if (!voice.linker && !facts->format && span_contains(line, "Undefined symbol: "))
@@ -140,13 +153,14 @@ static bool may_be_message(struct span line)
 
 static void read_lines(struct reading *reading)
 {
+    const struct span whole = trim(reading->text);
     struct span line = rest_of_line(reading->text, 0);
     for (size_t at = 0; at < reading->text.size;) {
         at += line.size + 1;
         const struct span below = rest_of_line(reading->text, at);
         line = trim(line);
         if (may_be_message(line) && !is_nm_row(line) && !is_excerpt(line, below))
-            read_line(reading, line);
+            read_line(reading, line, line.data + line.size == whole.data + whole.size);
         line = below;
     }
 }

@@ -48,8 +48,20 @@ static const struct phrase phrases[] = {
     {": *** ", FAILURE}, /* make */
     {"fAILED :", FAILURE},
     {"bUILD FAILED", FAILURE},
+    {"bUILD FAILURE", FAILURE},
     {"build stopped", FAILURE},
+    {"cMake Error", FAILURE},
+    {"error]", FAILURE}, /* build services */
+    {"eRROR]", FAILURE},
+    {"error[E", FAILURE}, /* rustc */
+    {"error LNK", FAILURE},
+    {"failed with a nonzero", FAILURE}, /* Xcode */
+    {"failed with exit", FAILURE},
     {"linker command failed", FAILURE},
+    {"core dumped", FAILURE},
+    {"importError :", FAILURE},
+    {"oSError :", FAILURE},
+    {"unsatisfiedLinkError", FAILURE},
     {"command not found", FAILURE},
     {"segmentation fault", FAILURE},
     {"cannot open shared object", FAILURE},

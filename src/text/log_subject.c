@@ -111,7 +111,7 @@ struct preamble preamble_of(struct span text, size_t limit, const struct mention
     for (size_t i = 0; i < MOST_LINES_ABOVE && start > limit && !voice_opens(&preamble.voice);
          i++) {
         const size_t above = line_start(text, start - 1, limit);
-        if (!is_unfinished(between(text, above, start - 1)))
+        if (preamble.voice.warning || !is_unfinished(between(text, above, start - 1)))
             break;
         start = above;
         preamble.voice = voice_of(between(text, start, mention->start));
@@ -140,6 +140,23 @@ static struct span sequel_of(const struct mention *mention, bool quoted)
     return apples_end ? span_upto(rest, apples_end) : rest_of_line(rest, 0);
 }
 
+/* One in an unknown encoding, or what stands for it where the encoding has none. */
+static bool follows_foreign_quote(struct span before)
+{
+    return span_ends(before, " <<") ||
+           (before.size && (unsigned char)before.data[before.size - 1] >= 0x80);
+}
+
+/* In any language. GNU ld goes on "; b.o: first defined here"; gold signs no undefined reference.
+ */
+static bool is_duplicate(const struct preamble *preamble, struct span sequel)
+{
+    const struct voice *voice = &preamble->voice;
+    return span_contains(span_upto(trim(sequel), strlen(">>;")), ";") ||
+           (span_ends(voice->program, "gold") && !preamble->borrowed && !voice->place &&
+            !voice->line);
+}
+
 bool is_undefined(struct span text, const struct preamble *preamble, const struct mention *mention)
 {
     const struct voice *voice = &preamble->voice;
@@ -154,11 +171,17 @@ bool is_undefined(struct span text, const struct preamble *preamble, const struc
     /* The heading "in function `f':", in any language. */
     if (preamble->quote && span_is(trim(sequel), ":"))
         return false;
+    if (is_duplicate(preamble, sequel))
+        return false;
     const struct voice later = voice_of(sequel);
     if (!voice_opens(&later) && later.topic != TOPIC_UNKNOWN)
         return later.topic == TOPIC_UNDEFINED;
+    if (follows_foreign_quote(span_upto(text, mention->start)))
+        return true;
+    /* "vtable for A in a.o" is one of Apple's referrers, whatever tool relays it. */
     if (!preamble->quote)
-        return !preamble->borrowed && (voice->place || voice->tone == TONE_ERROR);
+        return !preamble->borrowed &&
+               (voice->place || (voice->tone == TONE_ERROR && !span_starts(sequel, " in ")));
     const bool word_follows = trim(sequel).size && is_letter(trim(sequel).data[0]);
     return voice_opens(voice) || voice->line ||
            (preamble->quote == PLAIN_QUOTE && (preamble->in_prose || word_follows));

@@ -60,18 +60,29 @@ static bool is_bare_colour(struct span text)
     return at > 1 && span_starts(span_from(text, at), "m");
 }
 
+/* The backslash of "\_Float16\*". */
+static bool is_markdown_escape(struct span text)
+{
+    return text.size > 1 && text.data[0] == '\\' && strchr("_*`<>[]()", text.data[1]);
+}
+
 static size_t add_replacement(struct buffer *out, struct span text)
 {
     static const char *const replacements[][2] = {
-        {"&amp;", "&"},         {"&lt;", "<"},          {"&gt;", ">"},
-        {"&quot;", "\""},       {"&#34;", "\""},        {"&apos;", "'"},
-        {"&#39;", "'"},         {"&#039;", "'"},        {"&#x27;", "'"},
-        {"&#96;", "`"},         {"&#x60;", "`"},        {"&nbsp;", " "},
-        {"&#160;", " "},        {"&#10;", "\n"},        {"<br>", "\n"},
-        {"<br/>", "\n"},        {"<br />", "\n"},       {"</", " </"},
-        {"^[[", ESCAPE "["},    {"^[(", ESCAPE "("},    {"\\e[", ESCAPE "["},
-        {"\\033[", ESCAPE "["}, {"\\x1b[", ESCAPE "["}, {"#033[", ESCAPE "["},
-        {"␛", ESCAPE},          {"←[", ESCAPE "["},     {"\xef\xbf\xbd[", ESCAPE "["},
+        {"&amp;", "&"},         {",,", "`"},
+        {"&lt;", "<"},          {"&gt;", ">"},
+        {"&quot;", "\""},       {"&#34;", "\""},
+        {"&apos;", "'"},        {"&#39;", "'"},
+        {"&#039;", "'"},        {"&#x27;", "'"},
+        {"&#96;", "`"},         {"&#x60;", "`"},
+        {"&nbsp;", " "},        {"&#160;", " "},
+        {"&#10;", "\n"},        {"<br>", "\n"},
+        {"<br/>", "\n"},        {"<br />", "\n"},
+        {"</", " </"},          {"^[[", ESCAPE "["},
+        {"^[(", ESCAPE "("},    {"\\e[", ESCAPE "["},
+        {"\\033[", ESCAPE "["}, {"\\x1b[", ESCAPE "["},
+        {"#033[", ESCAPE "["},  {"␛", ESCAPE},
+        {"←[", ESCAPE "["},     {"\xef\xbf\xbd[", ESCAPE "["},
     };
     for (size_t i = 0; i < COUNT_OF(replacements); i++)
         if (replacements[i][0][0] == text.data[0] && span_starts(text, replacements[i][0])) {
@@ -85,7 +96,8 @@ static size_t add_replacement(struct buffer *out, struct span text)
 static struct span unescaped(struct buffer *scratch, struct span line)
 {
     static const bool is_special[256] = {
-        ['&'] = 1, ['<'] = 1, ['^'] = 1, ['#'] = 1, ['['] = 1, ['\\'] = 1, [0xe2] = 1, [0xef] = 1,
+        ['&'] = 1, [','] = 1,  ['<'] = 1,  ['^'] = 1,  ['#'] = 1,
+        ['['] = 1, ['\\'] = 1, [0xe2] = 1, [0xef] = 1,
     };
     size_t quote = 0; /* before the first, a backslash is more likely part of a path */
     size_t done = 0;
@@ -101,6 +113,7 @@ static struct span unescaped(struct buffer *scratch, struct span line)
         done = at + add_replacement(scratch, rest);
         if (done == at && c == '\\' && quote < at && !span_ends(span_upto(line, at), ESCAPE))
             done += add_string_escape(scratch, rest);
+        done += done == at && is_markdown_escape(rest);
         if (c == '[' && is_bare_colour(rest) && !span_ends(buffer_span(scratch), ESCAPE))
             buffer_add_text(scratch, ESCAPE);
     }

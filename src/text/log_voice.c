@@ -4,6 +4,8 @@
 #include "base/str.h"
 #include "text/log_phrases.h"
 
+enum { NAME_SIZE = 64 };
+
 static const struct program {
     const char *patterns;
     const char *format;
@@ -55,15 +57,30 @@ static void hear_phrase(struct voice *voice, const struct phrase *phrase, bool s
         voice->topic = TOPIC_PROGRESS;
 }
 
-static const struct program *program_named(struct span path)
+static bool copy_program_name(char name[NAME_SIZE], struct span path)
 {
     size_t start = path.size;
     while (start && path.data[start - 1] != '/' && path.data[start - 1] != '\\')
         start--;
     struct span base = span_from(path, start);
     base.size -= span_ends(base, ".exe") ? strlen(".exe") : 0;
-    char name[64];
-    if (!copy_text(name, sizeof name, base) || !(strstr(name, "ld") || equal(name, "collect2")))
+    return copy_text(name, NAME_SIZE, base);
+}
+
+bool is_said_by(struct span line, const char *patterns)
+{
+    const char *colon = memchr(line.data, ':', line.size);
+    const struct span label = trim(span_upto(line, colon ? (size_t)(colon - line.data) : 0));
+    char name[NAME_SIZE];
+    return label.size && span_starts(span_from(line, (size_t)(colon - line.data)), ": ") &&
+           !memchr(label.data, ' ', label.size) && copy_program_name(name, label) &&
+           !strchr(name, '.') && matches_any(patterns, name);
+}
+
+static const struct program *program_named(struct span path)
+{
+    char name[NAME_SIZE];
+    if (!copy_program_name(name, path) || !(strstr(name, "ld") || equal(name, "collect2")))
         return NULL;
     for (size_t i = equal(name, "ld") ? COUNT_OF(programs) - 1 : 0; i < COUNT_OF(programs); i++)
         if (matches_any(programs[i].patterns, name))
@@ -100,7 +117,8 @@ static bool hear_label(struct voice *voice, struct span label)
         open_message(voice, is_warned ? TONE_REMARK : TONE_NONE);
         voice->place = true;
     } else if (drop_number(&label)) {
-        open_message(voice, voice->is_stale ? TONE_NONE : voice->tone);
+        const bool is_relayed = voice->tone == TONE_REMARK && !voice->linker && !voice->line;
+        open_message(voice, voice->is_stale || is_relayed ? TONE_NONE : voice->tone);
         voice->line = true;
         voice->compiler = drop_number(&label);
     } else if ((!voice->linker || voice->is_stale) &&

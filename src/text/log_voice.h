@@ -39,6 +39,9 @@ struct voice {
 
 struct voice voice_of(struct span piece);
 
+/* Whether the line starts with "program: ", for a program that matches one of the patterns. */
+bool is_said_by(struct span line, const char *patterns);
+
 /* Whether the piece is, or holds, the start of a message. */
 static inline bool voice_opens(const struct voice *voice)
 {

@@ -118,16 +118,30 @@ static const char *plain_form(uint32_t character)
     return NULL;
 }
 
+/* Text that is not UTF-8 is taken as Windows-1252. */
+static size_t add_stray_byte(struct buffer *out, struct span text)
+{
+    const unsigned char byte = (unsigned char)text.data[0];
+    const char *plain = strchr("\x84\x91\x92\x93\x94", byte) ? "`" : plain_form(byte);
+    if (plain)
+        buffer_add_text(out, plain);
+    else if (byte >= 0xc0) /* a letter */
+        buffer_add(out, (const char[]){'\xc3', (char)(byte - 0x40)}, 2);
+    else
+        buffer_add(out, text.data, 1);
+    return 1;
+}
+
 /* Adds the character that `text` starts with, and gives its length. */
 static size_t add_wide_character(struct buffer *out, struct span text)
 {
-    const size_t encoded = utf8_length(text);
-    const size_t length = encoded ? encoded : 1;
-    /* A stray byte is taken as Latin-1, which has the no-break space and the guillemets. */
-    uint32_t character = (unsigned char)text.data[0] & (encoded ? 0x7fU >> encoded : 0xffU);
+    const size_t length = utf8_length(text);
+    if (!length)
+        return add_stray_byte(out, text);
+    uint32_t character = (unsigned char)text.data[0] & (0x7fU >> length);
     for (size_t i = 1; i < length; i++)
         character = character << 6 | ((unsigned char)text.data[i] & 0x3fU);
-    if (encoded && character == 0x9b) /* ESC [ in one character */
+    if (character == 0x9b) /* ESC [ in one character */
         return skip_range(text, length, ' ', '?') + 1;
     const char *plain = plain_form(character);
     buffer_add(out, plain ? plain : text.data, plain ? strlen(plain) : length);
