@@ -64,6 +64,7 @@ scenario_as_people_bring_them() {
     iconv -t UTF-16 gnu >powershell.log
     { printf '\xfe\xff'; iconv -t UTF-16BE lld; } >big-endian.log
     jq -Rs '{message: .}' lld >json.log
+    { echo 'ld: warning: a'; sed 's/.*: undefined/libm.so: undefined/' gnu; } | jq -cRn '[inputs]' >array.log
     jq -aRs '{output: .}' json.log >nested.log
     for log in *.log; do gives "$log"; done
 }
@@ -119,10 +120,12 @@ scenario_failures_after_a_warning() {
         '[ERROR] Failed to execute goal' 'LINK : fatal error LNK1104: cannot open file' 'CMake Error at a.cmake:3 (b):' \
         'error[E0425]: cannot find value' 'ImportError: x.so: wrong ELF class' 'Aborted (core dumped)' Killed \
         $'*** Error code 1\n\nStop.' '/usr/bin/g++-12: fel: a.o: Filen finns inte' \
+        'ld: cannot find -la ld: warning: b' "ld: a.o: in function \`f':" 'Undefined symbols for architecture arm64' \
         'sh: 1: c++: not found' "main.cc|12|undefined reference to \`helper()'|"; do
         printf '%s\n' 'ld: warning: ignoring duplicate libraries' "$text" >link.log; of_another_kind link.log
     done
-    printf '%s\n' '/bin/sh: 1: git: not found' 'a.cc: In function f:' 'g++: warning: unused input' >build.log
+    printf '%s\n' '/bin/sh: 1: git: not found' 'a.cc: In function f:' 'g++: warning: unused input' \
+        '   12 | printf("a\nerror: b", "error: c");' >build.log
     expect 0 zti audit build.log
 }
 

@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "text/list_row.h"
 #include "text/log_subject.h"
+#include "text/log_text.h"
 #include "text/wrapped.h"
 
 #define DRIVERS "cc c++ gcc g++ clang clang++ *-gcc *-[gc]++ *-clang *-clang++ g[c+][c+]-[0-9]*"
@@ -88,7 +89,7 @@ static bool shows_failure(struct span line, const struct voice *voice)
     if (voice->tone == TONE_REMARK || voice->topic == TOPIC_PROGRESS)
         return false;
     if (voice->topic == TOPIC_UNDEFINED || voice->topic == TOPIC_OTHER)
-        return span_contains(line, ":") || undefined_subject(line, voice).size;
+        return span_contains(line, ":") || voice->format || undefined_subject(line, voice).size;
     return (voice->linker || voice->place || is_said_by(line, DRIVERS)) &&
            voice->topic != TOPIC_REFERRER && !is_heading(line);
 }
@@ -98,19 +99,17 @@ static bool shows_abrupt_end(struct span line, const struct voice *voice)
 {
     return span_is(line, "Killed") || span_is(line, "Terminated") || span_is(line, "Stop.") ||
            span_starts(line, "*** Error code") || span_starts(line, "make: stopped in") ||
-           (voice->tone != TONE_REMARK && is_said_by(line, SHELLS));
+           (voice->tone != TONE_REMARK &&
+            (is_said_by(line, SHELLS) || (voice->linker && is_heading(line))));
 }
 
-/* A compiler quotes source above a caret, or beside a gutter: "  12 | error: return -1;". */
+/* A compiler quotes source above a caret, or beside a gutter. */
 static bool is_excerpt(struct span line, struct span below)
 {
     size_t at = 0;
     while (at < below.size && strchr(" \t~|", below.data[at]))
         at++;
-    if (span_starts(span_from(below, at), "^"))
-        return true;
-    uint64_t number = 0;
-    return take_number(&line, &number) && span_starts(line, " | ");
+    return span_starts(span_from(below, at), "^") || has_gutter(line);
 }
 
 static void read_line(struct reading *reading, struct span line, bool is_last)

@@ -66,6 +66,14 @@ static bool is_markdown_escape(struct span text)
     return text.size > 1 && text.data[0] == '\\' && strchr("_*`<>[]()", text.data[1]);
 }
 
+/* The comma of ["a line", "the next"]. */
+static bool parts_strings(struct span line, size_t at)
+{
+    const struct span next = span_from(line, at + 1 + span_starts(span_from(line, at), ", "));
+    return line.data[at] == ',' && at && strchr("\"'", line.data[at - 1]) && next.size &&
+           strchr("\"'", next.data[0]);
+}
+
 static size_t add_replacement(struct buffer *out, struct span text)
 {
     static const char *const replacements[][2] = {
@@ -101,6 +109,7 @@ static struct span unescaped(struct buffer *scratch, struct span line)
     };
     size_t quote = 0; /* before the first, a backslash is more likely part of a path */
     size_t done = 0;
+    bool in_array = false;
     scratch->count = 0;
     for (size_t at = 0; at < line.size; at++) {
         const char c = line.data[at];
@@ -114,6 +123,11 @@ static struct span unescaped(struct buffer *scratch, struct span line)
         if (done == at && c == '\\' && quote < at && !span_ends(span_upto(line, at), ESCAPE))
             done += add_string_escape(scratch, rest);
         done += done == at && is_markdown_escape(rest);
+        in_array |= span_starts(rest, "[\"") || span_starts(rest, "['");
+        if (in_array && parts_strings(line, at)) {
+            buffer_add_text(scratch, ",\n");
+            done++;
+        }
         if (c == '[' && is_bare_colour(rest) && !span_ends(buffer_span(scratch), ESCAPE))
             buffer_add_text(scratch, ESCAPE);
     }
@@ -123,12 +137,19 @@ static struct span unescaped(struct buffer *scratch, struct span line)
     return buffer_span(scratch);
 }
 
+bool has_gutter(struct span line)
+{
+    uint64_t number = 0;
+    line = trim(line);
+    return take_number(&line, &number) && span_starts(line, " | ");
+}
+
 void add_log_text(struct buffer *out, struct span text)
 {
     struct buffer once = {0};
     struct buffer twice = {0};
     for (struct span line; next_line(&text, &line);) {
-        const struct span plain = unescaped(&once, line);
+        const struct span plain = has_gutter(line) ? line : unescaped(&once, line);
         /* A string within a string, as where one tool reports what another has reported. */
         const bool is_nested = plain.size < line.size && span_contains(line, "\\\\n");
         add_plain_text(out, is_nested ? unescaped(&twice, plain) : plain);

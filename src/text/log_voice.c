@@ -16,7 +16,8 @@ static const struct program {
     {"dyld dyld[[]*", "Mach-O", true},
     {"lld-link lld-link-*", "COFF"},
     {"ld.so ld.so.* ld-*.so.*", NULL, true},
-    {"ld *-ld ld.bfd *-ld.bfd gold *.gold lld lld-* ld.lld ld.lld-* mold ld.mold collect2"},
+    {"ld *-ld ld-new *ld.bfd *ld.bfd-* gold *.gold lld lld-* ld.lld ld.lld-* mold ld.mold "
+     "collect2"},
 };
 
 static void open_message(struct voice *voice, enum tone tone)
@@ -69,11 +70,9 @@ static bool copy_program_name(char name[NAME_SIZE], struct span path)
 
 bool is_said_by(struct span line, const char *patterns)
 {
-    const char *colon = memchr(line.data, ':', line.size);
-    const struct span label = trim(span_upto(line, colon ? (size_t)(colon - line.data) : 0));
+    const struct span label = trim(span_upto(line, line.size - span_find(line, ": ").size));
     char name[NAME_SIZE];
-    return label.size && span_starts(span_from(line, (size_t)(colon - line.data)), ": ") &&
-           !memchr(label.data, ' ', label.size) && copy_program_name(name, label) &&
+    return label.size < line.size && !span_contains(label, " ") && copy_program_name(name, label) &&
            !strchr(name, '.') && matches_any(patterns, name);
 }
 
@@ -99,11 +98,20 @@ static bool drop_number(struct span *label)
     return found;
 }
 
+/* Where messages share a line, a warning must not hide the one before it. */
+static bool is_complaint(const struct voice *voice)
+{
+    return !voice->is_stale && voice->tone != TONE_REMARK &&
+           (voice->topic == TOPIC_UNDEFINED ||
+            (voice->topic == TOPIC_UNKNOWN && (voice->linker || voice->place)));
+}
+
 /* What stands before a colon and a space. False if it tells nothing. */
 static bool hear_label(struct voice *voice, struct span label)
 {
     const struct program *program = program_named(label);
     if (program) {
+        voice->failure |= !program->is_loader && is_complaint(voice);
         open_message(voice, TONE_NONE);
         voice->linker = true;
         voice->compiler = false;
