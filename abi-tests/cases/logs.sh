@@ -121,7 +121,7 @@ scenario_failures_after_a_warning() {
         'error[E0425]: cannot find value' 'ImportError: x.so: wrong ELF class' 'Aborted (core dumped)' Killed \
         $'*** Error code 1\n\nStop.' '/usr/bin/g++-12: fel: a.o: Filen finns inte' \
         'ld: cannot find -la ld: warning: b' "ld: a.o: in function \`f':" 'Undefined symbols for architecture arm64' \
-        'sh: 1: c++: not found' "main.cc|12|undefined reference to \`helper()'|"; do
+        $'ld: cannot find -la\n^C' 'sh: 1: c++: not found' "main.cc|12|undefined reference to \`helper()'|"; do
         printf '%s\n' 'ld: warning: ignoring duplicate libraries' "$text" >link.log; of_another_kind link.log
     done
     printf '%s\n' '/bin/sh: 1: git: not found' 'a.cc: In function f:' 'g++: warning: unused input' \

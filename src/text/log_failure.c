@@ -25,10 +25,7 @@ static struct span triple_in(struct span program)
     const struct span tail = span_contains(program, "/bin/ld") ? span_find(program, "/bin/ld")
                                                                : span_find(program, "-ld");
     program = span_upto(program, tail.size ? program.size - tail.size : 0);
-    size_t start = program.size;
-    while (start && program.data[start - 1] != '/' && program.data[start - 1] != '\\')
-        start--;
-    return span_from(program, start);
+    return last_component(program);
 }
 
 static void note_linker(struct reading *reading, struct span program)
@@ -109,7 +106,10 @@ static bool is_excerpt(struct span line, struct span below)
     size_t at = 0;
     while (at < below.size && strchr(" \t~|", below.data[at]))
         at++;
-    return span_starts(span_from(below, at), "^") || has_gutter(line);
+    const struct span mark = span_from(below, at);
+    /* Not the "^C" of a terminal. */
+    return (span_starts(mark, "^") && (mark.size == 1 || strchr(" ~^", mark.data[1]))) ||
+           has_gutter(line);
 }
 
 static void read_line(struct reading *reading, struct span line, bool is_last)

@@ -140,10 +140,10 @@ static const struct phrase phrases[] = {
     {"mode elf", PROGRESS},
     {"total time in link", PROGRESS},
 
-    {".rdata$", NO_SENSE, "COFF"},
-    {".refptr.", NO_SENSE, "COFF"},
-    {"__declspec(dllimport)", NO_SENSE, "COFF"},
-    {"0711-317", NO_SENSE, "XCOFF"},
+    {".rdata$", FORMAT_ONLY, "COFF"},
+    {".refptr.", FORMAT_ONLY, "COFF"},
+    {"__declspec(dllimport)", FORMAT_ONLY, "COFF"},
+    {"0711-317", FORMAT_ONLY, "XCOFF"},
 };
 
 const struct phrase *phrase_at(struct span text, size_t at, size_t *end)

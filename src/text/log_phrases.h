@@ -4,6 +4,7 @@
 
 #include "base/span.h"
 
+/* In order: the tones come first, and the kinds of undefined stand together. */
 enum sense {
     WARNING,
     NOTE,
@@ -15,7 +16,7 @@ enum sense {
     REFERRER,
     OTHER,
     PROGRESS,
-    NO_SENSE
+    FORMAT_ONLY
 };
 
 struct phrase {

@@ -58,12 +58,17 @@ static void hear_phrase(struct voice *voice, const struct phrase *phrase, bool s
         voice->topic = TOPIC_PROGRESS;
 }
 
-static bool copy_program_name(char name[NAME_SIZE], struct span path)
+struct span last_component(struct span path)
 {
     size_t start = path.size;
     while (start && path.data[start - 1] != '/' && path.data[start - 1] != '\\')
         start--;
-    struct span base = span_from(path, start);
+    return span_from(path, start);
+}
+
+static bool copy_program_name(char name[NAME_SIZE], struct span path)
+{
+    struct span base = last_component(path);
     base.size -= span_ends(base, ".exe") ? strlen(".exe") : 0;
     return copy_text(name, NAME_SIZE, base);
 }

@@ -39,6 +39,9 @@ struct voice {
 
 struct voice voice_of(struct span piece);
 
+/* Of a path from any system. */
+struct span last_component(struct span path);
+
 /* Whether the line starts with "program: ", for a program that matches one of the patterns. */
 bool is_said_by(struct span line, const char *patterns);
 
