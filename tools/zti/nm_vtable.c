@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { OFFSET_COLUMNS = 10, LABEL_COLUMNS = 15, LONGEST_START = 64, USUAL_NAME = 448 };
-enum { LOOKAHEAD = 2, MOST_FETCHED = 16 };
+enum { SOON = 2, LATER = 4, MOST_FETCHED = 16 };
 
 /* An inherited function fills a slot in many vtables, and is made fit to show only once. */
 struct spellings {
@@ -55,9 +55,9 @@ static char *put_digits(char *out, uint64_t number, unsigned base, size_t column
 
 static char *put_word(char *out, const char *word)
 {
-    const size_t length = strlen(word);
-    memcpy(out, word, length);
-    return out + length;
+    char *end = stpcpy(out, word);
+    *end = ' ';
+    return end;
 }
 
 static const char *label_of(const zti_entry *entry)
@@ -148,8 +148,8 @@ void print_vtables(const struct arguments *arguments, const zti_module *module,
         spellings.count *= 2;
     spellings.items = allocate(spellings.count, sizeof *spellings.items);
     for (size_t i = 0; i < count; i++) {
-        if (i + 2 * LOOKAHEAD < count)
-            fetch_ahead(vtable_of(heads[i + LOOKAHEAD]), heads[i + 2 * LOOKAHEAD]);
+        if (i + LATER < count)
+            fetch_ahead(vtable_of(heads[i + SOON]), heads[i + LATER]);
         char *name = spellings.demangle ? spell_vtable(vtable_of(heads[i]), false) : NULL;
         print_entry(arguments, module, heads[i], name);
         free(name);
