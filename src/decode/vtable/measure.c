@@ -158,18 +158,21 @@ bool take_null_functions(struct survey *survey, struct site *site)
     if (!(may_be_destructors && zeros >= DESTRUCTOR_SLOTS) &&
         !(zeros && may_have_any_nulls(survey)))
         return true;
-    /* Vtables and type_info need no padding, except in the formats that give no sizes. */
-    const bool is_wedged = place_of_word(group, end + zeros) == wider.end &&
-                           survey->decoder->image->format->has_symbol_sizes;
+    /* Vtables and type_info need no padding, except on 64-bit Windows. */
+    const bool is_padded = survey->decoder->image->target.system == MINGW && group->width > 4;
+    const bool is_wedged = place_of_word(group, end + zeros) == wider.end;
     struct site *next = site + 1 < survey->sites.items + survey->sites.count ? site + 1 : NULL;
     if (next && next->start == wider.end &&
         ((next->flags & ZTI_VTABLE_OPEN_START) || may_lack_vcall_offsets(survey, next))) {
         next->flags |= ZTI_VTABLE_OPEN_START;
         site->end +=
             may_be_destructors && zeros >= DESTRUCTOR_SLOTS ? DESTRUCTOR_SLOTS * group->width : 0;
-    } else if (is_wedged) {
+    } else if (is_wedged && !is_padded) {
         site->end = wider.end;
         return true;
+    } else if (is_wedged) {
+        const bool is_pair = may_be_destructors && zeros == DESTRUCTOR_SLOTS;
+        site->end = wider.end - (is_pair ? 0 : group->width);
     }
     site->flags |= ZTI_VTABLE_OPEN_END;
     return true;
