@@ -20,6 +20,12 @@ struct member {
     struct span name, bytes;
 };
 
+/* Whether it is an archive of either kind. */
+static inline bool is_archive(struct span bytes)
+{
+    return span_starts(bytes, ARCHIVE_MAGIC) || span_starts(bytes, THIN_ARCHIVE_MAGIC);
+}
+
 struct archive archive_open(struct span bytes);
 
 /* Passes over indexes. Sets `*found` to false at the end. */

@@ -33,9 +33,8 @@ static bool spare_input(const char *path, const struct stat *output, const char 
 /* Whether a search for libraries could end at such a file, or be steered by it. */
 static bool is_for_linking(struct arena *arena, const char *path, struct span bytes)
 {
-    return span_starts(bytes, ARCHIVE_MAGIC) || span_starts(bytes, THIN_ARCHIVE_MAGIC) ||
-           span_starts(bytes, "--- !tapi") || !text_decode(arena, &bytes, NULL) ||
-           is_script(bytes) ||
+    return is_archive(bytes) || span_starts(bytes, "--- !tapi") ||
+           !text_decode(arena, &bytes, NULL) || is_script(bytes) ||
            matches_any("*.tbd */ld.so.conf */ld.so.conf.d/* */ld-musl-*.path",
                        path_real(arena, path));
 }

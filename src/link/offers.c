@@ -56,7 +56,7 @@ static bool read_candidate(struct hunt *hunt)
     if (!source_open(&source, path, SOURCE_REGULAR | (mapped ? SOURCE_MAP : 0U), &cause))
         return cause.status != ZTI_NO_MEMORY;
     bool ok = true;
-    if (span_starts(source.bytes, ARCHIVE_MAGIC) || span_starts(source.bytes, THIN_ARCHIVE_MAGIC)) {
+    if (is_archive(source.bytes)) {
         read_index(hunt, source.bytes);
     } else if (!hunt->candidate.is_on_line) {
         const struct read_options options = {DEPTH_LINKAGE, mapped | READ_VTABLE_SYMBOLS};

@@ -1,6 +1,6 @@
 /* An open LTO object, as the files of this folder share it. */
-#ifndef ZTI_INPUT_LTO_LTO_IMAGE_H
-#define ZTI_INPUT_LTO_LTO_IMAGE_H
+#ifndef ZTI_FORMAT_LTO_LTO_IMAGE_H
+#define ZTI_FORMAT_LTO_LTO_IMAGE_H
 
 #include "format/format.h"
 

@@ -3,8 +3,8 @@
  * data yet, and the optimiser may drop what it needs, so it can explain a failed link but cannot
  * predict one.
  */
-#ifndef ZTI_INPUT_LTO_LTO_FORMAT_H
-#define ZTI_INPUT_LTO_LTO_FORMAT_H
+#ifndef ZTI_FORMAT_LTO_LTO_FORMAT_H
+#define ZTI_FORMAT_LTO_LTO_FORMAT_H
 
 #include "format/format.h"
 

@@ -2,7 +2,7 @@
  * LLVM bitcode ends with a symbol table for linkers, and its strings. Each is one blob in a block
  * of its own at the top level, where all is aligned to words, so the module need not be parsed.
  */
-#include "input/lto/lto_image.h"
+#include "format/lto/lto_image.h"
 
 #define MAGIC "BC\xc0\xde"
 #define WRAPPER_MAGIC "\xde\xc0\x17\x0b" /* Apple's */

@@ -1,8 +1,8 @@
-#include "input/lto/lto_format.h"
+#include "format/lto/lto_format.h"
 
 #include "base/str.h"
+#include "format/lto/lto_image.h"
 #include "format/no_pointers.h"
-#include "input/lto/lto_image.h"
 
 bool is_lto_object(struct span bytes)
 {

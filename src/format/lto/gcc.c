@@ -1,5 +1,5 @@
 /* GCC keeps the symbols for its linker plug-in in a section of an ordinary object. */
-#include "input/lto/lto_image.h"
+#include "format/lto/lto_image.h"
 
 /* There are several after a relocatable link. */
 static bool is_symbol_table(const struct format *format, const struct image *native, size_t number)
