@@ -1,6 +1,7 @@
 #include "link/loaders/system_v.h"
 
 #include "abi/layout.h"
+#include "abi/name_traits.h"
 #include "base/str.h"
 
 const struct loader_cures system_v_cures = {
@@ -83,7 +84,8 @@ static struct split_cause blame(struct arena *arena, const struct loader_cures *
     const struct occurrence *hider = is_hidden(second) ? second : is_hidden(first) ? first : NULL;
     if (hider &&
         (module_of(first->loaded)->holds_runtime || module_of(second->loaded)->holds_runtime) &&
-        is_standard_class(hider->record->symbol) && !strchr(name_in(hider->record->symbol), 'I'))
+        origin_of_name(name_in(hider->record->symbol)).is_standard &&
+        !strchr(name_in(hider->record->symbol), 'I'))
         return (struct split_cause){arena_format(arena,
                                                  "%s has a private copy of part of the runtime",
                                                  loaded_path(hider->loaded)),
