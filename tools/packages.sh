@@ -7,7 +7,7 @@ BUILD_PACKAGES="cmake make gcc libc6-dev libelf-dev libiberty-dev libjson-c-dev 
 TEST_PACKAGES="g++ check pkg-config elfutils mold qemu-user jq graphviz libxml2-utils zsh man-db
     meson dpkg-dev file bsdutils ninja-build musl-tools"
 # For abi-tests/cases/full.
-FULL_TEST_PACKAGES="locales lld-14
+FULL_TEST_PACKAGES="locales lld-14 gfortran
     python3-apt emscripten valgrind gcc-arm-none-eabi libstdc++-arm-none-eabi-newlib libnewlib-arm-none-eabi
     g++-mingw-w64-x86-64-win32 g++-mingw-w64-i686-win32 wine wine64"
 

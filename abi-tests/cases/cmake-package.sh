@@ -53,6 +53,13 @@ scenario_only_a_subfolder_has_cxx() {
     build . -DCMAKE_CXX_LINKER_LAUNCHER=env; build/inner/app
 }
 
+scenario_a_target_imported_in_a_subfolder() {
+    project 'add_subdirectory(inner)'; mkdir inner
+    printf '%s\n' 'add_library(far::lib INTERFACE IMPORTED)' 'zti_target_support(far::lib)' \
+        'add_executable(app ../m.cc ../l.cc)' 'target_link_libraries(app far::lib)' >inner/CMakeLists.txt
+    build .; build/inner/app
+}
+
 # installed_libraries KIND...: each is installed, and linked by a project that has no zti.
 installed_libraries() {
     local kind source lines=() users=()

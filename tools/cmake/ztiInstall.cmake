@@ -12,7 +12,7 @@ write_basic_package_version_file(ztiConfigVersion.cmake
 install(FILES tools/cmake/ztiConfig.cmake tools/cmake/ztiHelpers.cmake tools/cmake/ztiProject.cmake
   tools/cmake/ztiTests.cmake tools/cmake/ztiSaveBaseline.cmake
               tools/cmake/ztiSupport.cmake tools/cmake/ztiInstallSupport.cmake
-              tools/cmake/ztiHostTool.cmake
+              tools/cmake/ztiInstallPlan.cmake tools/cmake/ztiHostTool.cmake
               "${PROJECT_BINARY_DIR}/ztiConfigVersion.cmake"
         DESTINATION "${package_dir}")
 

@@ -20,8 +20,9 @@ endfunction()
 
 # Without `name`, installs in `libdir` what `file` needs from `folder`. With one, does so for each
 # installed file of that name; one that its RPATH would not lead to `libdir` gets the library beside
-# it. The loader goes by soname, and so still takes only one.
-function(zti_install_support file folder libdir passed_on name)
+# it. The loader goes by soname, and so still takes only one. `reply` is the file API's folder,
+# if the project is installed in parallel.
+function(zti_install_support file folder libdir passed_on reply name)
   if(NOT EXISTS "${file}")
     return()
   endif()
@@ -31,7 +32,12 @@ function(zti_install_support file folder libdir passed_on name)
   if(NOT name)
     set(places "${usual}")
   endif()
-  foreach(installed IN LISTS CMAKE_INSTALL_MANIFEST_FILES)
+  set(installed_files "${CMAKE_INSTALL_MANIFEST_FILES}")
+  if(name AND reply AND CMAKE_INSTALL_LOCAL_ONLY)
+    include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ztiInstallPlan.cmake")
+    _zti_planned_files("${reply}" installed_files)
+  endif()
+  foreach(installed IN LISTS installed_files)
     get_filename_component(installed_name "${installed}" NAME)
     if(installed_name STREQUAL name)
       get_filename_component(place "${installed}" DIRECTORY)

@@ -18,9 +18,11 @@ function(_zti_all_targets directory out)
   set(${out} "${targets}" PARENT_SCOPE)
 endfunction()
 
-# The target and all that it links, however indirectly.
-function(_zti_closure target out)
+# The target and all that it links, however indirectly. `out_others` gets the names that are no
+# target here: system libraries, and imported targets that only their own folder can see.
+function(_zti_closure target out out_others)
   set(found "")
+  set(others "")
   set(pending ${target})
   while(pending)
     list(POP_FRONT pending next)
@@ -37,15 +39,18 @@ function(_zti_closure target out)
     foreach(word IN LISTS words)
       if(TARGET "${word}")
         list(APPEND pending "${word}")
+      else()
+        list(APPEND others "${word}")
       endif()
     endforeach()
   endwhile()
   set(${out} "${found}" PARENT_SCOPE)
+  set(${out_others} "${others}" PARENT_SCOPE)
 endfunction()
 
 # The linker flags and C++ runtimes among the link libraries of `target` and of all that it links.
 function(_zti_flags_among_libraries target out)
-  _zti_closure(${target} closure)
+  _zti_closure(${target} closure others)
   set(flags "")
   foreach(linked IN LISTS closure)
     get_property(items TARGET ${linked} PROPERTY INTERFACE_LINK_LIBRARIES)

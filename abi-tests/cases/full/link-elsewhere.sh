@@ -69,16 +69,31 @@ scenario_newest_cmake_and_a_parallel_install() {
     for name in a b; do
         printf '%s\n' "add_library($name MODULE $FIXTURES/thrower.cc)" "zti_target_support($name)" \
             "target_compile_definitions($name PRIVATE TYPE=_Float16 THROW=throw_$name CATCH=catch_$name)" \
-            "install(TARGETS $name DESTINATION libexec/deep/down)"
+            "install(TARGETS $name DESTINATION libexec/deep/down COMPONENT plugins)"
     done >plugins/CMakeLists.txt
     CXX=$LIBCXX build . -G Ninja
     expect 0 cmake --build build; says "no work to do"
     expect 0 cmake --install build --prefix installed --parallel 2
+    expect 0 cmake --install build --prefix part --component plugins --parallel 2
+    expect 0 env DESTDIR="$PWD/staged" cmake --build build --target install/parallel
     rm -r build; installed/bin/host installed/libexec/deep/down/lib{a,b}.so
+    installed/bin/host part/libexec/deep/down/lib{a,b}.so
+    staged/usr/local/bin/host staged/usr/local/libexec/deep/down/lib{a,b}.so
 
     project 'add_executable(app l.cc m.cc)' 'zti_target_support(app)'
     build . -G Ninja; build/app
     expect 0 cmake --build build; says "no work to do"
+}
+
+scenario_a_program_that_links_as_fortran() {
+    project 'enable_language(Fortran)' 'add_library(l STATIC l.cc c.cc)' 'add_executable(app main.f90)' \
+        'target_link_libraries(app l)' 'set_property(TARGET app PROPERTY LINKER_LANGUAGE Fortran)' \
+        "zti_target_support(app \${HOW})"
+    echo 'namespace std { class type_info; } const std::type_info &f(); extern "C" void use_() { f(); }' >c.cc
+    printf '%s\n' 'call use()' end >main.f90
+    build .; build/app
+    rm -r build; build . -G Ninja -DHOW=SHARED; build/app
+    rm -r build; PATH=$ZTI_CACHE/cmake/bin:$PATH build . -G Ninja; build/app
 }
 
 # An SDK of two stubs, whose runtime has the vtables and no _Float16. Sets $apple, a compiler.
