@@ -138,9 +138,53 @@ scenario_mends_a_program_whose_library_needs_the_type() {
         expect 0 zti link g++ -fuse-ld=$linker main.o -L. -luse -Wl,-rpath,"$PWD"; says "$MENDED"; ./a.out
     done
     echo '{ local: *; };' >none.map
-    local hiding=(g++ -fuse-ld=mold main.o ./libuse.so "-Wl,--version-script=none.map")
+    local hiding=(g++ -fuse-ld=lld main.o ./libuse.so "-Wl,--allow-shlib-undefined,--version-script=none.map")
     expect 0 zti link "${hiding[@]}"; says "link that library through zti link"; fails ./a.out
     expect 0 zti link g++ -shared use.o -o libuse.so; untouched "${hiding[@]}"; ./made
+}
+
+scenario_mends_a_program_whose_library_loads_one_that_needs_the_type() {
+    objects; mkdir deep; g++ -shared use.o -o deep/libuse.so
+    echo 'const void *use(); int main() { return !use(); }' | g++ -Dmain=middle -fPIC -shared -x c++ - \
+        -Ldeep -luse -Wl,-rpath,"\$ORIGIN/deep" -o libmiddle.so
+    echo 'int middle(); int main() { return middle(); }' | g++ -c -x c++ - -o top.o
+    local linker
+    for linker in gold lld mold; do
+        g++ -fuse-ld=$linker top.o ./libmiddle.so; fails ./a.out
+        expect 0 zti link g++ -fuse-ld=$linker top.o ./libmiddle.so; says "$MENDED"; ./a.out
+    done
+    expect 0 zti link g++ -shared use.o -o deep/libuse.so; untouched g++ -fuse-ld=lld top.o ./libmiddle.so
+}
+
+scenario_mends_a_library_that_names_no_runtime() {
+    read -ra cxx <<<"$LIBCXX"; plugins "${cxx[@]}"
+    gcc -shared a.o -o a.so; fails ./host ./a.so ./a.so
+    expect 0 zti link gcc -shared a.o -o a.so; says "added the type_info.*names no C\+\+ runtime"
+    expect 0 zti link "${cxx[@]}" -nostdlib -shared b.o -o b.so; says "added the type_info"
+    ./host ./a.so ./b.so
+    expect 0 zti link gcc -shared a.o -o a.so -Wl,--version-script=narrow.map
+    says "warning: runtime-gap"; says "cure: link it with the C\+\+ driver"
+    echo 'namespace std { class type_info; } const void *use() { return &typeid(__int128); }' >wide.cc
+    untouched gcc -shared -fPIC wide.cc
+}
+
+scenario_mends_behind_a_wrapper_and_before_a_double_dash() {
+    objects; printf '%s\n' '#!/bin/sh' 'exec g++ "$@"' >compile; chmod +x compile
+    mended env ./compile main.o use.o
+    expect 0 zti link "$CLANGXX" -o app -- main.o use.o; says "$MENDED"; ./app
+}
+
+scenario_blames_no_runtime_when_it_cannot_ask() {
+    objects
+    expect 1 zti link "$CLANGXX" @<(echo main.o use.o); says "reads a pipe"; says runtime-gap; never_says no-runtime
+}
+
+scenario_leaves_a_bad_command_to_the_compiler_when_sharing() {
+    objects; fails g++ main.o -no-such-flag; mv err plain.err
+    expect 1 zti link --share one g++ main.o -no-such-flag; cmp err plain.err
+    expect 0 zti link --share one g++ -v
+    printf '%s\n' '#!/bin/sh' 'touch a.out' >mute++; chmod +x mute++
+    expect 2 zti link --share one ./mute++ main.o; says "cannot ask"; [ ! -e a.out ]
 }
 
 scenario_keeps_one_identity_on_libcxx() {
@@ -173,6 +217,7 @@ scenario_leaves_a_library_that_would_split_a_type() {
         done
         ./host ./a.so ./b.so
     done
+    expect 0 zti link "${cxx[@]}" -shared a.o -fuse-ld=lld -Wl,--no-gnu-unique; says "no unique symbols"
     # No other loader has unique symbols.
     local musl=("$CLANGXX" --target="$(uname -m)-linux-musl" -nostdlib -shared a.o "$(library libc++abi.so "$CLANGXX")")
     expect 0 zti link "${musl[@]}"; says "this system's loader"

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 
-#define COMPILERS "*++ *++-* *cc *cc-* *clang* zig"
+#define COMPILERS "*++ *++-* *cc *cc-* *clang* *cxx icpx zig *fortran *fortran-* *flang*"
 #define LINKERS "ld ld.* *-ld *-ld.* *-ld-* ld64* mold gold *-gold"
 #define SOURCES "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.CPP *.i *.ii *.m *.mm *.s *.S *.cu *.hip"
 #define BINARIES "*.o *.obj *.a *.so *.so.* *.dylib *.dll *.lo"
@@ -18,8 +18,9 @@
     "-stdlib++-isystem -cxx-isystem -arch -target --sysroot --param -specs --specs --config "      \
     "-Xassembler -Xpreprocessor -Xclang -mllvm -resource-dir -dumpbase -dumpdir -wrapper"
 
+#define MAKE_LIBRARY "-shared --shared -Wl,-shared -Wl,--shared -dynamiclib -bundle -dylib -mdll"
 #define DO_NOT_LINK                                                                                \
-    "-c -S -E -M -MM -r -### -fsyntax-only --precompile --analyze --relocatable --version "        \
+    "-c -S -E -M -MM -r -### -dlink -fsyntax-only --precompile --analyze --relocatable --version " \
     "--help --help=* -dumpversion -dumpfullversion -dumpmachine -dumpspecs -print-* --print-*"
 
 /* A link may have many thousand objects, and patterns are slow. */
@@ -39,15 +40,24 @@ static bool is_compilers_argument(const char *word)
     return matches_any("@* -[oBDILOWfl]* " SOURCES " " BINARIES, word);
 }
 
+/* No name is known, as in "ccache ./compile": the words before the first option or file. */
+static size_t count_plain_words(zti_strings words)
+{
+    size_t at = 1;
+    while (at < words.count && words.items[at][0] != '-' && !is_compilers_argument(words.items[at]))
+        at++;
+    return at;
+}
+
 /* Wrappers such as ccache, env and xcrun come before the compiler, some with options. */
 static size_t count_program_words(zti_strings words)
 {
     size_t at = 0;
     for (; at < words.count && !is_named(words.items[at], COMPILERS " " LINKERS); at++)
         if (at && is_compilers_argument(words.items[at]) && !strchr(words.items[at], '='))
-            return 1;
+            return count_plain_words(words);
     if (at == words.count)
-        return 1;
+        return count_plain_words(words);
     while (at < words.count && is_named(words.items[at], COMPILERS " " LINKERS))
         at++;
     return at;
@@ -80,9 +90,12 @@ static void note_output(struct compiler_line *line, struct argument argument)
 static void classify(struct compiler_line *line)
 {
     bool has_language = false;
+    bool has_input = false;
     for (size_t i = 0; i < line->arguments.count; i++) {
         const struct argument argument = line->arguments.items[i];
         const char *word = argument.word;
+        has_input = has_input || is_operand(argument) ||
+                    matches_any("-l* -Wl,* -Xlinker -T* -filelist", word);
         if (is_operand(argument)) {
             line->compiles |= has_language || is_source(word);
             line->reads_stdin |= has_word("- /dev/stdin", word);
@@ -91,10 +104,11 @@ static void classify(struct compiler_line *line)
         note_output(line, argument);
         if (!line->is_linker && value_of(argument, "-x"))
             has_language = !equal(value_of(argument, "-x"), "none");
-        line->is_shared |= has_word("-shared --shared -dynamiclib -bundle -dylib -mdll", word);
+        line->is_shared |= has_word(MAKE_LIBRARY, word);
         line->links &= !matches_any(line->is_linker ? "-r --version --help" : DO_NOT_LINK, word);
     }
-    line->links &= !matches_any("- /dev/std* /dev/fd/*", line->output);
+    line->links &=
+        (has_input || line->is_linker) && !matches_any("- /dev/std* /dev/fd/*", line->output);
 }
 
 bool compiler_line_read(struct compiler_line *line, struct arena *arena, zti_strings words,
@@ -111,6 +125,8 @@ bool compiler_line_read(struct compiler_line *line, struct arena *arena, zti_str
                              error);
     for (size_t i = 0; ok && i < rest.count; i++) {
         struct argument argument = {rest.items[i], NULL};
+        if (equal(argument.word, "--")) /* so that options can be added after the rest */
+            continue;
         if (takes_value(argument.word) && i + 1 < rest.count &&
             !(line->is_linker && equal(argument.word, "-x")))
             argument.value = rest.items[++i];

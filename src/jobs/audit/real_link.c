@@ -63,6 +63,8 @@ bool explain_real_link(const struct real_link *link, struct report *report, zti_
     told.is_hosted |= !link->files.count;
     if (link->runtimes.count && !replay.map.runtimes.count)
         replay.map.why_no_runtime = "the runtime cannot be read";
+    else if (!link->files.count)
+        replay.map.why_no_runtime = "the files of the link are not known";
     ok = ok && diagnose_as_told(&replay.map, &told, report, link->mending, error);
     replay_close(&replay);
     free(inputs.items);

@@ -26,13 +26,16 @@ static bool run_link(struct link_job *job, zti_strings after, unsigned flags,
 {
     const zti_strings given = job->options->command;
     const size_t first = job->line.program.count;
+    size_t end = first; /* of the options: Clang takes all that follows -- for files */
+    while (end < given.count && !equal(given.items[end], "--"))
+        end++;
     string_vec words = {0};
     *outcome = (struct outcome){0};
     const bool ok = command_add(&words, given.items, first, error) &&
                     command_add(&words, job->added.items, job->added.count, error) &&
-
-                    command_add(&words, given.items + first, given.count - first, error) &&
+                    command_add(&words, given.items + first, end - first, error) &&
                     command_add(&words, after.items, after.count, error) &&
+                    command_add(&words, given.items + end, given.count - end, error) &&
                     arena_ok(job->arena, error) && run(job, &words, flags, outcome, error);
     free(words.items);
     return ok;
@@ -89,7 +92,6 @@ static bool forget_scratch_files(struct link_job *job, zti_error *error)
 
 bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *error)
 {
-
     *outcome = (struct outcome){0};
     return save_input(job, error) &&
            run_link(job, (zti_strings){0}, PROCESS_AS_USER, outcome, error) &&
@@ -100,6 +102,12 @@ bool attempt_with(struct link_job *job, zti_strings after, struct outcome *outco
                   zti_error *error)
 {
     return run_link(job, after, 0, outcome, error);
+}
+
+void discard_output(const struct link_job *job)
+{
+    if (is_regular_file(job->line.output))
+        (void)unlink(job->line.output);
 }
 
 const char *first_error(struct arena *arena, const struct outcome *outcome)

@@ -29,6 +29,9 @@ bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *erro
 bool attempt_with(struct link_job *job, zti_strings after, struct outcome *outcome,
                   zti_error *error);
 
+/* Removes what an attempt that is not to stand has made. */
+void discard_output(const struct link_job *job);
+
 /* Runs the command's compiler and general flags on other `words`, and fails if it does. */
 bool run_compiler(struct link_job *job, const string_vec *words, zti_error *error);
 

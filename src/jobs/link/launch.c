@@ -143,6 +143,25 @@ static bool follow_up(struct launch *launch, struct link_job *job, const struct 
     return job->outcome.exit_code || !has_written(job, before) || after_success(launch, job, error);
 }
 
+/*
+ * A compiler that cannot be asked about a command may be about to refuse it, and its own words are
+ * what the user needs. If it links after all, the output lacks what was asked for.
+ */
+static bool attempt_with_support(struct link_job *job, zti_error *error)
+{
+    zti_error cause;
+    if (ask_driver(job, &cause))
+        return add_support_ahead(job, error) && attempt_link(job, &job->outcome, error);
+    if (cause.status == ZTI_NO_MEMORY)
+        return no_memory(error);
+    if (!attempt_link(job, &job->outcome, error))
+        return false;
+    if (job->outcome.exit_code)
+        return true;
+    discard_output(job);
+    return bad_input(error, "%s", cause.message);
+}
+
 /* Until the command has run, trouble of zti's own is the status; afterwards, the command's is. */
 static bool run_job(struct launch *launch, struct link_job *job, zti_error *error)
 {
@@ -151,8 +170,8 @@ static bool run_job(struct launch *launch, struct link_job *job, zti_error *erro
     struct stat before = {0};
     (void)stat(job->line.output, &before);
     bool ok = options->support_only ? write_support_only(job, error)
-                                    : (!adds_ahead || add_support_ahead(job, error)) &&
-                                          attempt_link(job, &job->outcome, error);
+              : adds_ahead          ? attempt_with_support(job, error)
+                                    : attempt_link(job, &job->outcome, error);
     if (!ok && !job->outcome.exit_code)
         job->outcome.exit_code = EXIT_TROUBLE;
     if (ok && (options->support_only || !job->line.links || is_interrupted(job)))

@@ -16,8 +16,7 @@
 #include "input/file.h"
 #include "jobs/link/support.h"
 
-#include <unistd.h>
-
+#define CURE_RUNTIME "link it with the C++ driver (c++, g++ or clang++), through zti link"
 #define CURE_SHARE                                                                                 \
     "link each library and the program with zti link --share DIR and -Wl,-rpath,DIR, so that all " \
     "use one copy in a library of its own"
@@ -34,8 +33,9 @@ void report_gap(struct link_job *job, const struct type_set *types, zti_finding 
 
 static bool needs_one_copy(const struct link_job *job)
 {
-    return compares_addresses(&job->driver) &&
-           (job->driver.not_found || !has_private_runtime(&job->driver));
+    return leaves_runtime_to_program(job) ||
+           (compares_addresses(&job->driver) &&
+            (job->driver.not_found || !has_private_runtime(&job->driver)));
 }
 
 /* Why a library can be known beforehand to keep a copy to itself, or NULL. */
@@ -62,7 +62,7 @@ static void refuse(struct link_job *job, const struct type_set *types, const cha
                                              : ", so the library will not load unless the program "
                                                "provides it",
                                   why),
-                   .cure = CURE_SHARE,
+                   .cure = leaves_runtime_to_program(job) ? CURE_RUNTIME : CURE_SHARE,
                });
     mending->is_explained = true;
 }
@@ -81,31 +81,35 @@ static bool add_exports(struct link_job *job, const struct type_set *types, zti_
     return ok;
 }
 
-/* It is the name pointers that libc++ compares. */
-static bool is_open_to_others(const struct module *module, const zti_typeinfo *record)
+/* Why other modules will not use this copy, or NULL. It is name pointers that libc++ compares. */
+static const char *why_private(const struct module *module, const zti_typeinfo *record)
 {
+    const bool is_program = module->info.kind == ZTI_MODULE_PROGRAM;
     if (record->traits & ZTI_NON_UNIQUE)
-        return true;
-    return (record->traits & ZTI_EXPORTED) &&
-           (module->info.kind == ZTI_MODULE_PROGRAM || (record->traits & ZTI_NAME_INTERPOSABLE));
+        return NULL;
+    if (!(record->traits & ZTI_EXPORTED) ||
+        !(is_program || (record->traits & ZTI_NAME_INTERPOSABLE)))
+        return "a version script or an export list would hide it";
+    return is_program || module->target.system == DARWIN || (record->traits & ZTI_UNIQUE)
+               ? NULL
+               : "the link makes no unique symbols, so each plug-in would keep its own";
 }
 
-/* Sets `*is_shared` if no copy in the output is hidden, or bound within a library. */
-static bool inspect_copies(struct link_job *job, const struct type_set *types, bool *is_shared,
+/* Sets `*why` if a copy in the output is hidden, or bound within a library. */
+static bool inspect_copies(struct link_job *job, const struct type_set *types, const char **why,
                            zti_error *error)
 {
-    *is_shared = true;
     if (!needs_one_copy(job) || !is_regular_file(job->line.output))
         return true;
     const struct read_options options = {DEPTH_CONTENTS, job->options->read_flags | READ_REGULAR};
     zti_file *file = file_read(job->line.output, options, NULL, error);
     for (size_t i = 0; file && i < file->modules.count; i++) {
         const struct module *module = &file->modules.items[i];
-        for (size_t j = 0; j < module->records.count; j++) {
+        for (size_t j = 0; !*why && j < module->records.count; j++) {
             const zti_typeinfo *record = &module->records.items[j];
             const char *code = fundamental_code(name_in(record->symbol), NULL);
             if (code && is_own(record) && set_has(types, code))
-                *is_shared &= is_open_to_others(module, record);
+                *why = why_private(module, record);
         }
     }
     zti_file_free(file);
@@ -116,8 +120,8 @@ static bool inspect_copies(struct link_job *job, const struct type_set *types, b
 static bool undo(struct link_job *job, size_t words_before, bool has_linked, zti_error *error)
 {
     job->added.count = words_before;
-    if (has_linked && is_regular_file(job->line.output))
-        (void)unlink(job->line.output);
+    if (has_linked)
+        discard_output(job);
     if (job->outcome.exit_code)
         return true;
     struct outcome again;
@@ -134,6 +138,8 @@ static const char *caveat_for(const struct link_job *job, const zti_target *targ
     if (!is_shared)
         return "the link hides this copy, so to a plug-in its own is another type; to use one, "
                "link all with --share DIR";
+    if (leaves_runtime_to_program(job))
+        return "the link names no C++ runtime, so what loads the library must have one";
     bool has_intel = target->row->processor != AARCH64;
     for (size_t i = 0; i < job->line.architectures.count; i++)
         has_intel |= !starts_with(job->line.architectures.items[i], "arm64");
@@ -150,8 +156,10 @@ static bool add_support(struct link_job *job, const struct link_target *target,
         .selection.types = set_as_argument(job->arena, types, &target->target),
         .unique = job->line.is_shared && needs_one_copy(job) && target->target.system == GLIBC,
     };
+    /* If the link succeeded, the need is a library's, which the linker may never have opened. */
+    const bool exports = !job->line.is_shared && (needs_one_copy(job) || !job->outcome.exit_code);
     return write_support(job, target, options, &job->added, error) &&
-           (job->line.is_shared || !needs_one_copy(job) || add_exports(job, types, error));
+           (!exports || add_exports(job, types, error));
 }
 
 bool mend(struct link_job *job, const struct type_set *types, struct mending *mending,
@@ -170,12 +178,11 @@ bool mend(struct link_job *job, const struct type_set *types, struct mending *me
     if (!add_support(job, &target, types, error))
         return false;
     struct outcome outcome;
-    bool is_shared = false;
     const bool ok = attempt_link(job, &outcome, error) &&
-                    (outcome.exit_code || inspect_copies(job, types, &is_shared, error));
-    mending->is_done = ok && !outcome.exit_code && (is_shared || !job->line.is_shared);
+                    (outcome.exit_code || inspect_copies(job, types, &why, error));
+    mending->is_done = ok && !outcome.exit_code && (!why || !job->line.is_shared);
     if (mending->is_done) {
-        mending->caveat = caveat_for(job, &target.target, is_shared);
+        mending->caveat = caveat_for(job, &target.target, !why);
         outcome_free(&job->outcome);
         job->outcome = outcome;
         return true;
@@ -183,7 +190,7 @@ bool mend(struct link_job *job, const struct type_set *types, struct mending *me
     if (ok && outcome.exit_code)
         mending->error = first_error(job->arena, &outcome);
     else if (ok)
-        refuse(job, types, "a version script or an export list would hide it", mending);
+        refuse(job, types, why, mending);
     const bool has_linked = !outcome.exit_code;
     outcome_free(&outcome);
     return undo(job, words_before, has_linked, ok ? error : NULL) && ok;

@@ -49,7 +49,6 @@ static bool run_probe(struct link_job *job, struct outcome *outcome, zti_error *
     string_vec options = {0};
     const bool ok = add_linker_options(&job->line, job->arena, linker->trace, &options, error) &&
                     add_linker_options(&job->line, job->arena, limit, &options, error) &&
-
                     attempt_with(job, strings_of(&options), outcome, error);
     free(options.items);
     return ok;

@@ -107,7 +107,7 @@ bool write_support(struct link_job *job, const struct link_target *target, zti_e
 bool find_runtime_gap(struct link_job *job, zti_fix_options options, struct type_set *types,
                       zti_error *error)
 {
-    options.link.cxx = command_as_cxx(job);
+    options.link.cxx = options.link.cxx ? options.link.cxx : command_as_cxx(job);
     options.link.read_flags = job->options->read_flags;
     zti_gap *gap = arena_ok(job->arena, error) ? zti_find_gap(&options, error) : NULL;
     const bool ok =
@@ -122,6 +122,12 @@ bool has_private_runtime(const struct driver *driver)
         if (!ends_with(driver->runtimes.items[i], ".a"))
             return false;
     return true;
+}
+
+bool leaves_runtime_to_program(const struct link_job *job)
+{
+    return job->line.is_shared && job->driver.linker->shared_ending &&
+           !job->driver.runtimes.count && !job->driver.not_found;
 }
 
 bool compares_addresses(const struct driver *driver)

@@ -27,4 +27,7 @@ bool has_private_runtime(const struct driver *driver);
 /* Whether the runtime takes two copies of a type_info for two types. */
 bool compares_addresses(const struct driver *driver);
 
+/* A library that is linked with no C++ runtime, as by `gcc -shared`, may be loaded with any. */
+bool leaves_runtime_to_program(const struct link_job *job);
+
 #endif

@@ -5,12 +5,14 @@
 #include "base/str.h"
 #include "input/file.h"
 #include "jobs/audit/real_link.h"
+#include "jobs/link/libraries.h"
 #include "jobs/link/support.h"
 
 struct survey {
     struct link_job *job;
     zti_file *output;
     struct linker_line line; /* what the command itself tells the linker */
+    struct libraries libraries;
     struct type_set suspects;
 };
 
@@ -63,26 +65,25 @@ static bool read_own_line(struct survey *survey, zti_error *error)
     if (ok)
         linker_line_resolve(&survey->line, job->arena, &linker, NULL);
     free(words.items);
-    return ok;
+    survey->libraries = (struct libraries){job->arena, &survey->line};
+    return ok && libraries_add_own(&survey->libraries, error);
 }
 
-static bool is_shared_library(const struct linker_input *input)
-{
-    return input->path && !ends_with(input->path, ".o") && !ends_with(input->path, ".a") &&
-           !is_runtime_name(input->path);
-}
-
-/* mold, and often gold, do not ask whether a program's libraries have what they need. No linker
- * asks it of a library's. */
+/*
+ * Only GNU ld asks whether all of a program's libraries have what they need. No linker asks it of a
+ * library's.
+ */
 static bool suspect_libraries(struct survey *survey, zti_error *error)
 {
+    struct libraries *libraries = &survey->libraries;
     bool ok = true;
-    for (size_t i = 0; ok && i < survey->line.inputs.count; i++) {
-        const struct linker_input *input = &survey->line.inputs.items[i];
-        zti_file *file = is_shared_library(input)
-                             ? read_quietly(survey->job, input->path, DEPTH_FUNDAMENTAL)
-                             : NULL;
-        ok = !file || note_suspects(survey, file, error);
+    for (size_t i = 0; ok && i < libraries->paths.list.count; i++) {
+        zti_file *file =
+            read_quietly(survey->job, libraries->paths.list.items[i], DEPTH_FUNDAMENTAL);
+        if (file && file->modules.count)
+            ok = note_suspects(survey, file, error) &&
+                 libraries_add_needed(libraries, &file->modules.items[0],
+                                      &survey->output->modules.items[0], error);
         zti_file_free(file);
     }
     return ok;
@@ -93,9 +94,8 @@ static const char *library_path(const struct survey *survey)
 {
     struct arena *arena = survey->job->arena;
     struct buffer path = {0};
-    for (size_t i = 0; i < survey->line.inputs.count; i++)
-        if (is_shared_library(&survey->line.inputs.items[i]))
-            buffer_add_item(&path, ":", path_directory(arena, survey->line.inputs.items[i].path));
+    for (size_t i = 0; i < survey->libraries.paths.list.count; i++)
+        buffer_add_item(&path, ":", path_directory(arena, survey->libraries.paths.list.items[i]));
     if (survey->job->options->share)
         buffer_add_item(&path, ":", survey->job->options->share);
     return arena_adopt(arena, buffer_finish(&path, NULL));
@@ -106,8 +106,11 @@ static bool convict(struct survey *survey, const char *arch, struct type_set *ty
 {
     struct link_job *job = survey->job;
     const char *path = library_path(survey);
-    const zti_link link = {
+    zti_link link = {
         .inputs = {&job->line.output, 1}, .library_path = path[0] ? path : NULL, .arch = arch};
+    /* The program will bring one, and it is likely the compiler's. Clang reads this as its own. */
+    if (ask_driver(job, NULL) && leaves_runtime_to_program(job))
+        link.cxx = arena_format(job->arena, "%s -lstdc++", command_as_cxx(job));
     struct type_set gap = {0};
     bool ok = find_runtime_gap(job, (zti_fix_options){.link = link}, &gap, error);
     for (size_t i = 0; ok && i < gap.codes.list.count; i++)
@@ -145,18 +148,10 @@ static bool look_for_forgotten(struct survey *survey, zti_error *error)
     if (!survey->line.directories.count || !(has_open_class(job->arena, &module->records) ||
                                              has_open_class(job->arena, &module->vtable_symbols)))
         return true;
-    string_vec files = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < survey->line.inputs.count; i++)
-        if (is_shared_library(&survey->line.inputs.items[i]))
-            ok = COMMAND_ADD(&files, error, survey->line.inputs.items[i].path);
-    const struct real_link link = {.files = strings_of(&files),
-                                   .directories = strings_of(&survey->line.directories),
+    const struct real_link link = {.directories = strings_of(&survey->line.directories),
                                    .sysroot = survey->line.sysroot,
                                    .read_flags = job->options->read_flags};
-    ok = ok && explain_loose_ends(&link, job->line.output, job->report, error);
-    free(files.items);
-    return ok;
+    return explain_loose_ends(&link, job->line.output, job->report, error);
 }
 
 bool survey_output(struct link_job *job, bool seeks_classes, struct type_set *types,
@@ -172,6 +167,7 @@ bool survey_output(struct link_job *job, bool seeks_classes, struct type_set *ty
          (!seeks_classes || look_for_forgotten(&survey, error)) &&
          suspect_libraries(&survey, error) && convict_each_slice(&survey, types, error));
     zti_file_free(survey.output);
+    names_free(&survey.libraries.paths);
     linker_line_free(&survey.line);
     set_free(&survey.suspects);
     return ok;

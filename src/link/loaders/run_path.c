@@ -20,8 +20,8 @@ static bool take_variable(struct span *text, const char *name)
     return true;
 }
 
-static const char *expand(struct arena *arena, const struct module *owner, struct span entry,
-                          const char *lib, const char *platform)
+const char *expand_run_path(struct arena *arena, const struct module *owner, struct span entry,
+                            const char *lib, const char *platform)
 {
     struct buffer text = {0};
     while (entry.size && text.count < PATH_MAX) {
@@ -57,7 +57,7 @@ static const char *find_in_entry(struct library_search *search, const struct mod
     const char *found = NULL;
     for (size_t i = 0; !found && i < choices; i++) {
         const char *directory =
-            expand(&scratch, owner, entry, libs[i % lib_count], platforms[i / lib_count]);
+            expand_run_path(&scratch, owner, entry, libs[i % lib_count], platforms[i / lib_count]);
         found = span_starts(entry, "/") ? find_in_target(search, directory, name)
                                         : find_in(search, directory, name);
     }

@@ -4,6 +4,10 @@
 
 #include "link/loaders/library_search.h"
 
+/* One directory of such a list, with `lib` and `platform` for those variables. */
+const char *expand_run_path(struct arena *arena, const struct module *owner, struct span entry,
+                            const char *lib, const char *platform);
+
 /* `list` may be NULL. $ORIGIN is the directory of `owner`. */
 const char *find_in_run_path(struct library_search *search, const struct module *owner,
                              const char *list, const char *name);
