@@ -174,6 +174,13 @@ struct QObject { Q_OBJECT }; struct Window : QObject { Q_OBJECT Window(); };' >h
     cured window.o tr.o moc.o libcore.so
 }
 
+scenario_not_qt() {
+    echo 'struct QMetaObject; struct MetaObjectStore { virtual void add(QMetaObject *); void clear(); };' >h.h
+    unit main 'void MetaObjectStore::clear() {} int main() { MetaObjectStore store; store.add(0); }'
+    broken main.o; diagnosed _ZTV15MetaObjectStore:no-key-function main.o; never_says moc
+    says 'likely MetaObjectStore::add'
+}
+
 scenario_extern_template() {
     echo 'template <class T> struct Box { virtual T get(); }; extern template struct Box<int>;' >h.h
     unit main 'struct Mine : Box<int> {}; int main() { Mine mine; Box<int> box; }'
@@ -202,6 +209,28 @@ scenario_not_exported() {
 
     $CLANGXX -DAPI='__attribute__((visibility("hidden")))' -c main.cc -o hidden-use.o
     fails c++ hidden-use.o libshape.so; diagnosed $SHAPE:not-exported hidden-use.o libshape.so; says "declared hidden"
+}
+
+scenario_hidden_from_a_library() {
+    shapes -fvisibility=hidden
+    unit user 'const void *shape_type() { return &typeid(geo::Shape); }'
+    unit main 'const void *shape_type(); int main() { return !shape_type(); }'
+    c++ -shared user.o -o libuser.so
+    fails c++ main.o shape.o libuser.so; says 'referenced by DSO'; cp err link.log
+    diagnosed $SHAPE:not-exported link.log
+    expect 1 zti fix -o rtti.o link.log; says not-exported
+    explained not-exported c++ main.o shape.o libuser.so; says 'shape.o defines it'
+    c++ -DAPI="$(advised 'mark it (__attribute__[^ ]*),')" -fvisibility=hidden -c shape.cc
+    cured main.o shape.o libuser.so
+    echo '{ local: *; };' >hide.map
+    explained not-exported c++ main.o shape.o libuser.so -Wl,--version-script=hide.map
+
+    # Another copy of a fundamental type would be hidden just the same.
+    echo 'extern const char _ZTIDh[]; const void *half() { return _ZTIDh; }' | gcc -shared -fPIC -xc - -o libhalf.so
+    zti emit --hidden --types Dh -o hidden.o
+    fails c++ main.o shape.o libuser.so hidden.o -Wl,--no-as-needed libhalf.so; cp err link.log
+    diagnosed _ZTIDh:not-exported link.log; says --hidden
+    explained not-exported c++ main.o shape.o libuser.so hidden.o -Wl,--no-as-needed libhalf.so
 }
 
 scenario_not_exported_by_program() {
@@ -251,6 +280,9 @@ scenario_archive_order() {
         links $flag main.o libbase.a libderived.a 2>/dev/null
         expect 0 zti audit --strict --cxx "c++ $flag" main.o libbase.a libderived.a
     done
+    printf '#!/bin/sh\nexec c++ -fuse-ld=mold "$@"\n' >wrapper; chmod +x wrapper
+    expect 0 zti audit --strict --cxx ./wrapper main.o libbase.a libderived.a
+    expect 0 zti audit --strict --cxx 'c++ -Wl,-(' main.o libbase.a libderived.a
     # An earlier file has had the member taken.
     unit early 'void early() { Base base; }'; cured main.o early.o libbase.a libderived.a
     # The log stands, though these files in this order would link.
@@ -366,12 +398,16 @@ template <class T> struct Option { virtual ~Option(); }; extern template struct 
     unit main 'struct Mine : Option<std::string> {}; int main() { Mine mine; }'
     c++ -shared option.o -o libold.so
     broken main.o libold.so; expect 1 zti audit link.log; says _GLIBCXX_USE_CXX11_ABI=1
-    for inputs in "main.o libold.so" "link.log libold.so"; do
+    for inputs in link.log "main.o libold.so" "link.log libold.so"; do
         # shellcheck disable=SC2086
         expect 1 zti audit $inputs; same "$inputs" "$(grep -c ': error: ' out)" 1; says abi-mismatch
     done
     explained abi-mismatch c++ main.o libold.so; says 'main.o was built with _GLIBCXX_USE_CXX11_ABI=1'
     build -D"$(advised 'libold.so with (_GLIBCXX[A-Z0-9_=]*)')" -c main.cc; cured main.o libold.so
+
+    # A name without the mark is undefined too, so the library is simply absent.
+    unit both 'struct Plain { virtual ~Plain(); }; int main() { Plain plain; Option<std::string> option; }'
+    broken both.o; expect 1 zti audit link.log; never_says abi-mismatch
 }
 
 # other_name ARGUMENT WHY FLAGS...: a library built by g++, and a user built by the last flags.

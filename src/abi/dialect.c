@@ -152,12 +152,28 @@ const char *standard_library_of(const char *spelling)
     return !may_be_any && matches_any("std::* __gnu_cxx::*", spelling) ? "libstdc++" : NULL;
 }
 
-const char *dialect_shown_by(const char *spelling)
+static const struct dialect *dialect_of(const char *spelling)
 {
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
         if (has_words(spelling, dialects[i].spelled))
-            return dialects[i].with;
+            return &dialects[i];
     return NULL;
+}
+
+const char *dialect_shown_by(const char *spelling)
+{
+    const struct dialect *dialect = dialect_of(spelling);
+    return dialect ? dialect->with : NULL;
+}
+
+struct mismatch guess_mismatch(struct arena *arena, const char *spelling)
+{
+    const struct dialect *dialect = dialect_of(spelling);
+    if (!dialect || !same(dialect->library, "libstdc++"))
+        return (struct mismatch){0};
+    return (struct mismatch){arena_format(arena, "its user was built %s, and the library likely %s",
+                                          dialect->with, dialect->without),
+                             dialect->cure};
 }
 
 static size_t count_marks(const char *spelling, const struct dialect *dialect)

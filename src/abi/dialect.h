@@ -39,4 +39,7 @@ struct mismatch {
 struct mismatch explain_mismatch(struct arena *arena, struct name_in_file first,
                                  struct name_in_file second);
 
+/* From one name alone. `why` is NULL unless it has a mark that a flag of libstdc++ takes away. */
+struct mismatch guess_mismatch(struct arena *arena, const char *spelling);
+
 #endif

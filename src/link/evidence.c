@@ -8,7 +8,7 @@
 
 enum { LONGEST_PREFIX = 4096 };
 
-struct member {
+struct class_member {
     struct evidence *owner;
     enum member_kind kind;
     bool is_defined, is_needed;
@@ -22,11 +22,11 @@ struct directory {
 
 struct gathering {
     struct link_map *map;
-    struct survey *survey;
+    struct link_evidence *found;
     struct directory by_spelling, by_prefix;
     bool is_prefix_length[LONGEST_PREFIX];
     struct names member_symbols;
-    VEC(struct member) members; /* by number in member_symbols */
+    VEC(struct class_member) members; /* by number in member_symbols */
     const struct loaded_module *loaded;
     bool is_sanitized; /* that module */
 };
@@ -63,7 +63,7 @@ static struct evidence *of_symbol(const struct gathering *gathering, const char 
                : NULL;
 }
 
-static bool open_case(struct gathering *gathering, const struct need *need, struct evidence **slot)
+static bool add_class(struct gathering *gathering, const struct need *need, struct evidence **slot)
 {
     struct arena *arena = &gathering->map->arena;
     const char *spelling = plain_spelling(arena, need->type);
@@ -73,6 +73,7 @@ static bool open_case(struct gathering *gathering, const struct need *need, stru
     if (!evidence || !enter(&gathering->by_spelling, spelling, evidence))
         return false;
     *slot = evidence;
+    gathering->found->lacks_plain_name |= !dialect_shown_by(need->type);
     evidence->lacks_vtable |= need->letter != 'I';
     if (need->last_user &&
         (!evidence->last_user || evidence->last_user->number < need->last_user->number))
@@ -87,9 +88,20 @@ static bool open_case(struct gathering *gathering, const struct need *need, stru
 
 /* The members of the classes. */
 
+/* By how a member's name ends, mangled or spelled. */
 static bool is_from_moc(const char *name)
 {
-    return strstr(name, "etaObject") || strstr(name, "qt_metaca");
+    static const char *const endings[][2] = {
+        {"10metaObjectEv", "::metaObject() const"},
+        {"16staticMetaObjectE", "::staticMetaObject"},
+        {"11qt_metacastEPKc", "::qt_metacast(char const*)"},
+        {"11QMetaObject4CallEiPPv", "QMetaObject::Call, int, void**)"},
+    };
+    const struct span whole = span_of(name);
+    for (size_t i = 0; strstr(name, "eta") && i < COUNT_OF(endings); i++)
+        if (span_ends(whole, endings[i][0]) || span_ends(whole, endings[i][1]))
+            return true;
+    return false;
 }
 
 static void note_undefined(struct evidence *evidence, enum member_kind kind, const char *spelling)
@@ -111,10 +123,11 @@ static bool note_member(struct gathering *gathering, const struct symbol *symbol
                         struct evidence *owner, enum member_kind kind)
 {
     const size_t number = names_add(&gathering->member_symbols, symbol->name);
-    if (number == NOT_FOUND || (number == gathering->members.count &&
-                                !VEC_PUSH(&gathering->members, ((struct member){owner, kind}))))
+    if (number == NOT_FOUND ||
+        (number == gathering->members.count &&
+         !VEC_PUSH(&gathering->members, ((struct class_member){owner, kind}))))
         return false;
-    struct member *member = &gathering->members.items[number];
+    struct class_member *member = &gathering->members.items[number];
     const bool is_defined = symbol->traits & ZTI_DEFINED;
     const bool is_strong = !(symbol->traits & (ZTI_WEAK | ZTI_UNIQUE));
     member->is_defined |= is_defined;
@@ -131,7 +144,7 @@ static bool note_member(struct gathering *gathering, const struct symbol *symbol
 static bool try_as_member(struct gathering *gathering, const struct symbol *symbol,
                           const char *nested)
 {
-    gathering->survey->has_meta_objects |= is_from_moc(nested);
+    gathering->found->has_meta_objects |= is_from_moc(nested);
     for (size_t i = 1; i < LONGEST_PREFIX && nested[i - 1]; i++) {
         const enum member_kind kind =
             gathering->is_prefix_length[i] ? kind_of_member(nested + i) : NOT_A_MEMBER;
@@ -195,6 +208,7 @@ static void read_log(struct gathering *gathering, zti_strings members)
     for (size_t i = 0; i < members.count; i++) {
         const char *member = members.items[i];
         const char *spelling = nested_part(member) ? spell_type(arena, NULL, member) : member;
+        gathering->found->lacks_plain_name |= !dialect_shown_by(spelling);
         struct span owner = {0};
         const enum member_kind kind = kind_of_spelled_member(spelling, &owner);
         struct evidence *evidence =
@@ -216,7 +230,7 @@ static bool find_members(struct gathering *gathering, zti_error *error)
     for (size_t i = 0; i < map->modules.count; i++)
         read_log(gathering, module_of(map->modules.items[i])->log.members);
     for (size_t i = 0; i < gathering->members.count; i++) {
-        const struct member *member = &gathering->members.items[i];
+        const struct class_member *member = &gathering->members.items[i];
         if (member->is_needed && !member->is_defined)
             note_undefined(member->owner, member->kind,
                            spell_type(&map->arena, NULL, gathering->member_symbols.list.items[i]));
@@ -253,14 +267,15 @@ static bool find_other_names(struct gathering *gathering)
     return ok;
 }
 
-bool gather_evidence(struct link_map *map, const need_vec *needs, struct survey *survey,
+bool gather_evidence(struct link_map *map, const need_vec *needs, struct link_evidence *found,
                      zti_error *error)
 {
-    *survey = (struct survey){arena_array(&map->arena, needs->count, sizeof(struct evidence *))};
-    struct gathering gathering = {map, survey};
+    *found =
+        (struct link_evidence){arena_array(&map->arena, needs->count, sizeof(struct evidence *))};
+    struct gathering gathering = {map, found};
     bool ok = !map->arena.failed;
     for (size_t i = 0; ok && i < needs->count; i++)
-        ok = open_case(&gathering, &needs->items[i], &survey->of_need[i]);
+        ok = add_class(&gathering, &needs->items[i], &found->of_need[i]);
     ok = ((ok && find_other_names(&gathering)) || no_memory(error)) &&
          find_members(&gathering, error);
     directory_free(&gathering.by_spelling);

@@ -25,13 +25,14 @@ struct evidence {
     enum moc_output moc;
 };
 
-struct survey {
+struct link_evidence {
     struct evidence **of_need;
     bool has_meta_objects; /* some class in the link is Qt's */
+    bool lacks_plain_name; /* something is undefined whose name is the same in every dialect */
 };
 
 /* Its memory is the link map's. */
-bool gather_evidence(struct link_map *map, const need_vec *needs, struct survey *survey,
+bool gather_evidence(struct link_map *map, const need_vec *needs, struct link_evidence *found,
                      zti_error *error);
 
 /* Whether the objects have no main, and bring what only a runtime usually defines. */

@@ -46,6 +46,7 @@ struct need need_at(struct link_map *map, const struct occurrence *at)
                                         : spell_type(&map->arena, NULL, name_in(record->symbol)),
         .log = is_log(at->loaded) ? at->loaded : NULL,
         .last_user = is_log(at->loaded) || at->loaded->left_out ? NULL : at->loaded,
+        .is_hidden = is_log(at->loaded) && (record->traits & ZTI_RESTRICTED),
     };
 }
 

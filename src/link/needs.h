@@ -12,6 +12,7 @@ struct need {
     /* A log that calls it undefined. That is the linker's word, whatever the files here define. */
     const struct loaded_module *log;
     const struct loaded_module *last_user; /* of those that the link takes, or NULL */
+    bool is_hidden; /* the log says that the link has it, and hides it from a shared library */
 };
 
 typedef VEC(struct need) need_vec;

@@ -22,6 +22,7 @@ struct reading {
     struct names seen; /* as the log spells them, after their mangled lead */
     struct names symbols;
     struct buffer scratch, key;
+    bool is_hidden; /* of the name in hand: see is_hidden_from_library */
     zti_error *error;
 };
 
@@ -42,10 +43,10 @@ static bool add_need(struct reading *reading, bool is_vtable, const char *symbol
         .symbol = symbol,
         .name = spelling,
         .letter = 'U',
-        .traits = ZTI_GLOBAL,
+        .traits = ZTI_GLOBAL | (reading->is_hidden ? ZTI_RESTRICTED : 0U),
         .kind = spelling || is_vtable ? ZTI_KIND_UNKNOWN : kind_of_name(name_in(symbol)),
     };
-    reading->facts->lacks_runtime |= !is_vtable && in_every_runtime(symbol);
+    reading->facts->lacks_runtime |= !is_vtable && !reading->is_hidden && in_every_runtime(symbol);
     record_vec *records = is_vtable ? reading->vtables : reading->records;
     return (names_add(&reading->symbols, symbol) != NOT_FOUND && VEC_PUSH(records, record)) ||
            no_memory(reading->error);
@@ -72,7 +73,7 @@ static bool add_mention(struct reading *reading, const struct mention *mention)
     const char *symbol = mention_symbol(reading->arena, mention);
     if (!arena_ok(reading->arena, reading->error))
         return false;
-    if (symbol && starts_with(symbol, VTABLE_PREFIX ABI_NAMESPACE))
+    if (symbol && !reading->is_hidden && starts_with(symbol, VTABLE_PREFIX ABI_NAMESPACE))
         return reading->facts->lacks_runtime = true;
     if (symbol)
         return add_need(reading, is_vtable, symbol, NULL);
@@ -133,6 +134,16 @@ static void note_mention(struct reading *reading, const struct preamble *preambl
                       ends_in_sentence(span_from(before, line_start(before, before.size, limit))));
 }
 
+/* "hidden symbol `_ZTI1A' in a.o is referenced by DSO". Translations keep the last word. */
+static bool is_hidden_from_library(const struct preamble *preamble, const struct mention *mention)
+{
+    enum { LONGEST_PATH = 4096 };
+    const struct span sequel = rest_of_line(span_upto(mention->after, LONGEST_PATH), 0);
+    return preamble->quote && preamble->voice.tone != TONE_REMARK &&
+           preamble->voice.topic == TOPIC_UNKNOWN && voice_opens(&preamble->voice) &&
+           (span_ends(trim(sequel), " DSO") || span_contains(sequel, " DSO "));
+}
+
 static bool read_names(struct reading *reading)
 {
     const struct span text = reading->text;
@@ -143,7 +154,8 @@ static bool read_names(struct reading *reading)
         if (reading->scratch.failed)
             return no_memory(reading->error);
         note_mention(reading, &preamble, &mention, done);
-        if (is_undefined(text, &preamble, &mention) &&
+        reading->is_hidden = is_hidden_from_library(&preamble, &mention);
+        if ((reading->is_hidden || is_undefined(text, &preamble, &mention)) &&
             !(whole || is_slot_symbol(mention.name) ? take_need(reading, &preamble, &mention)
                                                     : refuse_cut_name(reading, &mention)))
             return false;

@@ -7,7 +7,8 @@
 
 /*
  * Adds an undefined record for each need. Where a spelling cannot be mangled, it is the `name`; the
- * symbol is then "" for a type_info, and the bare prefix for a vtable or a VTT.
+ * symbol is then "" for a type_info, and the bare prefix for a vtable or a VTT. ZTI_RESTRICTED
+ * marks one that the link defines, and hides from a shared library that needs it.
  */
 bool log_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,
               struct log_facts *facts, zti_error *error);

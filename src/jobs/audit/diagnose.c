@@ -106,7 +106,7 @@ static void report_missing_libraries(const struct link_map *map, struct report *
 
 static bool is_mendable(const struct link_map *map, const struct need *need)
 {
-    return needed_code(need) && !lacks_runtime(map, need);
+    return needed_code(need) && !need->is_hidden && !lacks_runtime(map, need);
 }
 
 static const char *gap_command(const struct link_map *map, struct report *report,
@@ -190,7 +190,7 @@ static bool look_for_libraries(struct scene *scene, const need_vec *needs, struc
     struct names folders = {0};
     bool ok = true;
     for (size_t i = 0; ok && !map->missing.count && i < needs->count; i++)
-        if (!scene->survey.of_need[i]->home)
+        if (!scene->evidence.of_need[i]->home)
             ok = names_add(&folders,
                            path_directory(&map->arena, loaded_path(needs->items[i].at.loaded))) !=
                      NOT_FOUND ||
@@ -208,14 +208,15 @@ static bool explain_needs(struct scene *scene, const need_vec *needs, zti_error 
         return true;
     struct offer *offers = calloc(needs->count, sizeof *offers);
     const bool ok =
-        (offers || no_memory(error)) && gather_evidence(scene->map, needs, &scene->survey, error) &&
+        (offers || no_memory(error)) &&
+        gather_evidence(scene->map, needs, &scene->evidence, error) &&
         look_for_libraries(scene, needs, offers, error) &&
         (scene->is_freestanding || looks_freestanding(scene->map, &scene->is_freestanding, error));
     find_standard_libraries(scene);
     scene->compares_addresses = address_comparing_runtime(scene->map) != NULL;
     for (size_t i = 0; ok && i < needs->count; i++)
         report_explained(
-            &(struct inquiry){scene, &needs->items[i], scene->survey.of_need[i], &offers[i]});
+            &(struct inquiry){scene, &needs->items[i], scene->evidence.of_need[i], &offers[i]});
     free(offers);
     return ok;
 }

@@ -76,10 +76,14 @@ static bool links_as_needed(const struct driver *driver)
 
 static bool minds_order(const struct scene *scene)
 {
-    const char *command = scene->map->cache->driver.command;
-    return scene->cures->group &&
-           !(command &&
-             matches_any("*=lld* *ld.lld* *mold* *-start-group* *-whole-archive* zig*", command));
+    const struct driver *driver = &scene->map->cache->driver;
+    bool is_lenient = driver->uses_lld;
+    for (size_t i = 0; i < driver->linker_words.count; i++)
+        is_lenient |= matches_any("-fuse-ld=mold -(", driver->linker_words.items[i]);
+    /* Compilers use these two for their own libraries, so only the user's words count. */
+    is_lenient |=
+        driver->command && matches_any("*mold* *-start-group* *-whole-archive*", driver->command);
+    return scene->cures->group && !is_lenient;
 }
 
 /* Backwards, so that a cure names the last file that needs the library. */

@@ -174,6 +174,25 @@ static zti_finding not_exported(const struct scene *scene, const struct loaded_m
     };
 }
 
+static zti_finding hidden_by_link(const struct inquiry *inquiry)
+{
+    const struct scene *scene = inquiry->scene;
+    const char *symbol = need_symbol(inquiry->need);
+    const struct occurrence *each = symbol[0] ? definitions_of(scene->map, symbol) : NULL;
+    while (each && module_of(each->loaded)->info.kind != ZTI_MODULE_OBJECT)
+        each = each->next;
+    return (zti_finding){
+        .code = "not-exported",
+        .message = SAY(scene->report,
+                       "%s defines it, but the link hides it from a shared library that needs it",
+                       each ? name_of(scene, each->loaded) : "an object"),
+        .cure = is_runtimes_job(inquiry->need)
+                    ? "let _ZT* through any version script, and leave out --exclude-libs, and "
+                      "--hidden if zti wrote it"
+                    : scene->map->loader->cures->export_from_library,
+    };
+}
+
 static zti_finding out_of_sight(const struct inquiry *inquiry, const struct occurrence *definition)
 {
     const struct scene *scene = inquiry->scene;
@@ -301,6 +320,8 @@ zti_finding explain(const struct inquiry *inquiry)
     const struct scene *scene = inquiry->scene;
     const struct link_map *map = scene->map;
     const struct need *need = inquiry->need;
+    if (need->is_hidden)
+        return hidden_by_link(inquiry);
     /* Only a log can need what is there to be had. */
     const struct occurrence *present =
         need->log && need_symbol(need)[0] ? resolve(map, &need->at) : NULL;

@@ -88,7 +88,7 @@ static const char *way_to_define(const struct inquiry *inquiry)
         return "instantiate the template that is declared extern, or define the "
                "specialisation's " KEY_FUNCTION;
     const bool may_be_qt = evidence->moc == MOC_UNSEEN &&
-                           (inquiry->scene->survey.has_meta_objects || is_hearsay(inquiry->need));
+                           (inquiry->scene->evidence.has_meta_objects || is_hearsay(inquiry->need));
     return SAY(report, "define the class's " KEY_FUNCTION "%s",
                may_be_qt ? " (for a Qt class with Q_OBJECT, " RUN_MOC ")" : "");
 }
@@ -128,11 +128,29 @@ static zti_finding absent(void)
     };
 }
 
+/* A library that was left out would leave names without the mark undefined too, if it has any. */
+static zti_finding likely_mismatch(const struct inquiry *inquiry, struct mismatch mismatch)
+{
+    struct report *report = inquiry->scene->report;
+    return (zti_finding){
+        .code = "abi-mismatch",
+        .message = SAY(report,
+                       "its library probably has it under another name: %s; but a log cannot rule "
+                       "out that the library is left out",
+                       mismatch.why),
+        .cure = SAY(report, "%s; to be sure of the cause, give zti audit the library too",
+                    mismatch.cure),
+    };
+}
+
 /* There are no files to look at: only a log, or a link of objects that zti cannot read. */
 static zti_finding from_words_alone(const struct inquiry *inquiry)
 {
     const struct scene *scene = inquiry->scene;
     struct report *report = scene->report;
+    const struct mismatch mismatch = guess_mismatch(&report->arena, inquiry->need->type);
+    if (mismatch.why && !scene->told && !scene->evidence.lacks_plain_name)
+        return likely_mismatch(inquiry, mismatch);
     const char *hint = hint_of_dialect(inquiry);
     if (inquiry->evidence->lacks_vtable && !hint[0])
         return no_key_function(

@@ -23,7 +23,7 @@ struct scene {
     const struct linkers_word *told; /* or NULL */
     const struct link_cures *cures;
     struct link_order order;
-    struct survey survey;
+    struct link_evidence evidence;
     const char *gap_command;                     /* writes the fundamental types that are missing */
     const struct occurrence *standard_libraries; /* one type of each, through `next` */
     bool is_freestanding;

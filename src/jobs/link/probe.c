@@ -19,6 +19,14 @@ bool may_concern_rtti(struct span messages)
     return is_cut_short(messages);
 }
 
+/* NULL for a class; and for what the link hides, since it would hide another copy too. */
+static const char *lacking_code(const zti_typeinfo *record)
+{
+    return starts_with(record->symbol, INFO_PREFIX) && !(record->traits & ZTI_RESTRICTED)
+               ? fundamental_code(name_in(record->symbol), NULL)
+               : NULL;
+}
+
 static bool read_complaints(struct probe_result *result, struct span log, zti_error *error)
 {
     zti_error cause;
@@ -30,9 +38,7 @@ static bool read_complaints(struct probe_result *result, struct span log, zti_er
         const struct module *module = &file->modules.items[i];
         result->lacks_others |= module->vtable_symbols.count || module->log.lacks_runtime;
         for (size_t j = 0; ok && j < module->records.count; j++) {
-            const char *symbol = module->records.items[j].symbol;
-            const char *code =
-                starts_with(symbol, INFO_PREFIX) ? fundamental_code(name_in(symbol), NULL) : NULL;
+            const char *code = lacking_code(&module->records.items[j]);
             result->lacks_others |= !code;
             ok = !code || set_add(&result->types, code, error);
         }
