@@ -165,7 +165,10 @@ static void read_some(int *fd, struct buffer *buffer)
         close_end(fd);
 }
 
-/* A daemon that the child started may hold a stream open for ever, so silence is timed. */
+/*
+ * A daemon that the child started may hold a stream open for ever, and write to it. So once the
+ * child has ended, only what is waiting already is read.
+ */
 static void listen_to(struct child *child, struct outcome *outcome)
 {
     int *const fds[] = {&child->ends[MESSAGES][OURS], &child->ends[OUTPUT][OURS]};
@@ -179,7 +182,7 @@ static void listen_to(struct child *child, struct outcome *outcome)
                 read_some(fds[i], buffers[i]);
         if (ready <= 0 && child->has_ended)
             break;
-        if (ready <= 0)
+        if (!child->has_ended)
             reap(child, WNOHANG);
     }
     while (!child->has_ended) {

@@ -35,9 +35,4 @@ bool process_run(const string_vec *words, struct process_setup setup, struct out
 void outcome_set_signal(struct outcome *outcome, int signal_number);
 void outcome_free(struct outcome *outcome);
 
-static inline struct span span_of_buffer(const struct buffer *buffer)
-{
-    return (struct span){buffer->count ? buffer->items : "", buffer->count};
-}
-
 #endif

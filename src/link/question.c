@@ -60,7 +60,7 @@ static struct span read_output(struct arena *arena, struct span output, struct a
 static bool read_answer(struct arena *arena, const struct outcome *outcome, struct answer *answer,
                         zti_error *error)
 {
-    const struct span output = span_of_buffer(&outcome->messages);
+    const struct span output = buffer_span(&outcome->messages);
     const struct span link = read_output(arena, output, answer);
     if (!link.size)
         return outcome->exit_code ? complain(output, error)
@@ -108,7 +108,7 @@ static bool ask_for_commands(const struct question *question, struct answer *ans
     const bool ok =
         (!leaves_out || add_binaries(question->line, &answer->linker_words, error)) &&
         run(question, leaves_out ? is_binary : NULL, "-### -w -l" MARKER, &outcome, error) &&
-        (!outcome.exit_code || complain(span_of_buffer(&outcome.messages), error)) &&
+        (!outcome.exit_code || complain(buffer_span(&outcome.messages), error)) &&
         read_answer(question->arena, &outcome, answer, error);
     outcome_free(&outcome);
     return ok;
@@ -142,8 +142,8 @@ static const char *ask_for_word(const struct question *question, bool (*leave_ou
 {
     struct outcome outcome;
     const bool ok = run(question, leave_out, extra, &outcome, error) &&
-                    (!outcome.exit_code || complain(span_of_buffer(&outcome.messages), error));
-    struct span rest = trim(span_of_buffer(&outcome.messages));
+                    (!outcome.exit_code || complain(buffer_span(&outcome.messages), error));
+    struct span rest = trim(buffer_span(&outcome.messages));
     struct span last = rest;
     while (rest.size)
         next_line(&rest, &last);

@@ -80,10 +80,14 @@ static enum exit_status run(const struct arguments *arguments)
     zti_launch *launch = zti_launch_link(&options, &error);
     if (!launch)
         return complain(error.message);
+    /* Whole lines, so that those of links in parallel do not run into each other. */
+    static char buffer[BUFSIZ];
+    setvbuf(stderr, buffer, _IOLBF, sizeof buffer);
     print_launch(launch, given(arguments, OPT_QUIET));
     const int signal_number = launch->signal;
     const int exit_code = launch->exit_code;
     zti_launch_free(launch);
+    fflush(stderr);
     if (signal_number) {
         signal(signal_number, SIG_DFL);
         raise(signal_number);

@@ -4,8 +4,8 @@
 
 #include "jobs/link/probe.h"
 
-/* With `mending`, nothing is said of the fundamental types that the runtime lacks. */
-bool account_for_failure(struct link_job *job, const struct probe_result *probe, bool mending,
+/* With `would_mend`, nothing is said of the fundamental types that the runtime lacks. */
+bool account_for_failure(struct link_job *job, const struct probe_result *probe, bool would_mend,
                          zti_error *error);
 
 #endif

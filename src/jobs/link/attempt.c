@@ -55,7 +55,7 @@ static bool save_input(struct link_job *job, zti_error *error)
     if ((size >= 0 || fail_errno(error, ZTI_BAD_INPUT, "standard input")) &&
         (!input.failed || no_memory(error)))
         job->saved_input =
-            scratch_write(&job->scratch, job->arena, "input", span_of_buffer(&input), error);
+            scratch_write(&job->scratch, job->arena, "input", buffer_span(&input), error);
     free(input.items);
     return job->saved_input != NULL;
 }
@@ -112,7 +112,7 @@ void discard_output(const struct link_job *job)
 
 const char *first_error(struct arena *arena, const struct outcome *outcome)
 {
-    struct span rest = span_of_buffer(&outcome->messages);
+    struct span rest = buffer_span(&outcome->messages);
     struct span best = span_of("");
     for (struct span line; next_line(&rest, &line);) {
         if (span_contains(line, "collect2") || span_contains(line, "linker command failed"))

@@ -5,6 +5,7 @@
 #include "jobs/link/ahead.h"
 #include "jobs/link/mend.h"
 #include "jobs/link/survey.h"
+#include "text/text.h"
 
 enum { EXIT_TROUBLE = 2 };
 
@@ -62,7 +63,7 @@ static bool explain_failure(struct link_job *job, const struct probe_result *pro
 
 static bool after_failure(struct launch *launch, struct link_job *job, zti_error *error)
 {
-    if (!may_concern_rtti(span_of_buffer(&job->outcome.messages)))
+    if (!may_concern_rtti(buffer_span(&job->outcome.messages)))
         return true;
     struct probe_result probe = {0};
     struct mending mending = {0};
@@ -200,7 +201,7 @@ static bool run_line(struct launch *launch, struct link_job *job, zti_error *err
 
 static zti_bytes bytes_of(const struct buffer *buffer)
 {
-    return (zti_bytes){span_of_buffer(buffer).data, buffer->count};
+    return (zti_bytes){buffer_span(buffer).data, buffer->count};
 }
 
 zti_launch *zti_launch_link(const zti_launch_options *options, zti_error *error)

@@ -3,6 +3,7 @@
 #include "abi/layout.h"
 #include "base/str.h"
 #include "input/file.h"
+#include "text/text.h"
 
 static bool is_cut_short(struct span messages)
 {
@@ -50,8 +51,7 @@ static bool read_complaints(struct probe_result *result, struct span log, zti_er
 static bool run_probe(struct link_job *job, struct outcome *outcome, zti_error *error)
 {
     const struct linker *linker = job->driver.linker;
-    const char *limit =
-        is_cut_short(span_of_buffer(&job->outcome.messages)) ? linker->no_limit : "";
+    const char *limit = is_cut_short(buffer_span(&job->outcome.messages)) ? linker->no_limit : "";
     string_vec options = {0};
     const bool ok = add_linker_options(&job->line, job->arena, linker->trace, &options, error) &&
                     add_linker_options(&job->line, job->arena, limit, &options, error) &&
@@ -65,11 +65,11 @@ bool probe_link(struct link_job *job, struct probe_result *result, zti_error *er
     *result = (struct probe_result){0};
     if (job->has_driver &&
         !(run_probe(job, &result->outcome, error) &&
-          read_complaints(result, span_of_buffer(&result->outcome.messages), error)))
+          read_complaints(result, buffer_span(&result->outcome.messages), error)))
         return false;
     /* A driver may refuse the probe's options, as zig does. */
     return result->lacks_others || result->types.codes.list.count ||
-           read_complaints(result, span_of_buffer(&job->outcome.messages), error);
+           read_complaints(result, buffer_span(&job->outcome.messages), error);
 }
 
 void probe_free(struct probe_result *result)

@@ -109,10 +109,15 @@ static bool convict(struct survey *survey, const char *arch, struct type_set *ty
     zti_link link = {
         .inputs = {&job->line.output, 1}, .library_path = path[0] ? path : NULL, .arch = arch};
     /* The program will bring one, and it is likely the compiler's. Clang reads this as its own. */
-    if (ask_driver(job, NULL) && leaves_runtime_to_program(job))
+    const bool assumes_runtime = ask_driver(job, NULL) && leaves_runtime_to_program(job);
+    if (assumes_runtime)
         link.cxx = arena_format(job->arena, "%s -lstdc++", command_as_cxx(job));
     struct type_set gap = {0};
-    bool ok = find_runtime_gap(job, (zti_fix_options){.link = link}, &gap, error);
+    zti_error cause = {ZTI_NO_MEMORY};
+    /* A linker alone, or a toolchain for C, has no runtime to hold the library to. */
+    bool ok = find_runtime_gap(job, (zti_fix_options){.link = link}, &gap,
+                               assumes_runtime ? &cause : error) ||
+              (assumes_runtime && (cause.status != ZTI_NO_MEMORY || no_memory(error)));
     for (size_t i = 0; ok && i < gap.codes.list.count; i++)
         if (set_has(&survey->suspects, gap.codes.list.items[i]))
             ok = set_add(types, gap.codes.list.items[i], error);
