@@ -124,7 +124,10 @@ static bool has_arch_in_hand(struct file_cache *cache, const char *path)
         if (!slice_for(all, own.items[i].arch))
             all->items[all->count++] = own.items[i];
     cache->arch = cache->arch ? cache->arch : own.items[0].arch;
-    return slice_for(&own, cache->arch) != NULL;
+    if (slice_for(&own, cache->arch))
+        return true;
+    cache->arena.failed |= !VEC_PUSH(&cache->passed_over, ((struct passed_over){path, own}));
+    return false;
 }
 
 static bool take_folder(struct file_cache *cache, const char *folder, bool is_global,
@@ -134,6 +137,7 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
     cached_vec libraries = {0};
     zti_error cause;
     const size_t failures = cache->failures.count;
+    const size_t passed_over = cache->passed_over.count;
     bool ok =
         list_images(&cache->arena, folder, &paths, &cause) || note_failure(cache, &cause, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
@@ -144,7 +148,8 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
         if (ok && cached && is_of_kind(cached, ZTI_MODULE_LIBRARY))
             ok = VEC_PUSH(&libraries, cached) || no_memory(error);
     }
-    if (ok && !libraries.count && cache->failures.count == failures) {
+    if (ok && !libraries.count && cache->failures.count == failures &&
+        cache->passed_over.count == passed_over) {
         error_set(&cause, ZTI_BAD_INPUT, "%s: a folder with no shared library in or under it",
                   folder);
         ok = note_failure(cache, &cause, error);
@@ -249,6 +254,7 @@ void file_cache_close(struct file_cache *cache)
     free(cache->linked_by_driver.items);
     free(cache->plugins.items);
     free(cache->runtimes.items);
+    free(cache->passed_over.items);
     free(cache->failures.items);
     driver_free(&cache->driver);
     arena_free(&cache->arena);

@@ -18,6 +18,12 @@ struct plugin {
     bool is_from_folder;
 };
 
+/* A file in a folder that has nothing for the architecture in hand. */
+struct passed_over {
+    const char *path;
+    struct slices archs;
+};
+
 struct file_cache {
     const zti_link *link;
     struct arena arena;
@@ -30,7 +36,8 @@ struct file_cache {
     bool asked_driver;
     const char *arch;           /* the slice that is read of each file, once anything has told it */
     struct slices folder_archs; /* all that the libraries in folders have */
-    string_vec failures;        /* files that could not be read, with the reasons */
+    VEC(struct passed_over) passed_over;
+    string_vec failures; /* files that could not be read, with the reasons */
 };
 
 /* Reads the files that the link names. One that cannot be read is a failure, not an error. */

@@ -1,4 +1,5 @@
 /* zti_audit: each program is a process of its own; anything else is one link. */
+#include "base/str.h"
 #include "jobs/audit/diagnose.h"
 #include "jobs/audit/extensions.h"
 #include "jobs/audit/identity/identity.h"
@@ -154,6 +155,8 @@ static bool audit_slice(const zti_link *link, struct report *report, struct slic
         *archs = cache.folder_archs;
         report->arch = archs->items[0].arch;
     }
+    if (ok && (!link->arch || equal(link->arch, archs->items[0].arch)))
+        report_passed_over(&cache, archs, report);
     ok = ok && audit_files(&cache, report, error) && arena_ok(&cache.arena, error);
     for (size_t i = 0; i < cache.failures.count; i++)
         report_add_failure(report, cache.failures.items[i]);

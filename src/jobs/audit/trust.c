@@ -26,6 +26,42 @@ static bool note_needs(const struct link_map *map, const struct loaded_module *l
     return true;
 }
 
+static bool has_any(const struct slices *own, const struct slices *archs)
+{
+    for (size_t i = 0; i < archs->count; i++)
+        if (slice_for(own, archs->items[i].arch))
+            return true;
+    return false;
+}
+
+void report_passed_over(const struct file_cache *cache, const struct slices *archs,
+                        struct report *report)
+{
+    /* With no list, the user has picked one, or some file has. */
+    const bool is_picked = !archs->count && cache->link->arch;
+    const char *const arch = report->arch;
+    report->arch = NULL;
+    size_t unjudged = 0;
+    for (size_t i = 0; i < cache->passed_over.count; i++) {
+        const struct passed_over *file = &cache->passed_over.items[i];
+        if (has_any(&file->archs, archs))
+            continue;
+        zti_error why;
+        (void)no_slice_for(&file->archs, cache->arch, &why);
+        report_add(
+            report,
+            (zti_finding){"not-judged", is_picked ? ZTI_NOTE : ZTI_WARNING, .file = file->path,
+                          .message = SAY(report, "was not read: it %s", why.message),
+                          .cure = SAY(report,
+                                      "audit it with --arch %s and a program that has that slice",
+                                      file->archs.items[0].arch)});
+        unjudged++;
+    }
+    report->arch = arch;
+    if (unjudged && unjudged == cache->passed_over.count && !cache->plugins.count)
+        report_add_failure(report, SAY(report, "no library in the folders is for %s", cache->arch));
+}
+
 bool report_unseen_libraries(const struct link_map *map, struct report *report, zti_error *error)
 {
     struct names said = {0};

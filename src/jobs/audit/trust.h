@@ -7,4 +7,8 @@
 /* A note for each library of the target's system that RTTI comes from, and this disk lacks. */
 bool report_unseen_libraries(const struct link_map *map, struct report *report, zti_error *error);
 
+/* Names the files in folders that lack both the cache's architecture and each of `archs`. */
+void report_passed_over(const struct file_cache *cache, const struct slices *archs,
+                        struct report *report);
+
 #endif
