@@ -87,6 +87,62 @@ scenario_each_slice_is_a_process() {
     expect 0 zti audit thin --plugin plugins
 }
 
+scenario_a_folder_for_another_processor_is_named() {
+    mkdir -p plugins/arm plugins/intel
+    echo 'int main() {}' >main.cc; echo 'int f() { return 0; }' >plugin.cc
+    universal both main.cc; mv arm.slice host
+    link_for $ARM -bundle plugin.cc -o plugins/arm/a.so; link_for $INTEL -bundle plugin.cc -o plugins/intel/b.so
+    expect 0 zti audit host --plugin plugins; says 'b.so: warning: not-judged'; says 'nothing for arm64, only for x86_64'
+    expect 1 zti audit --strict host --plugin plugins
+    expect 0 zti audit --strict --arch arm64 plugins; says 'b.so: note: not-judged'
+    expect 2 zti audit host --plugin plugins/intel; says 'no library in the folders is for arm64'
+    expect 2 zti audit --arch arm64 plugins/intel
+    for files in plugins 'plugins/arm plugins/intel' 'both --plugin plugins' 'both --plugin plugins/arm'; do
+        # shellcheck disable=SC2086
+        expect 0 zti audit --strict $files; never_says not-judged
+    done
+}
+
+# old/ has Key in libouter. new/ has it in libinner, two re-exports away.
+move_key() {
+    key_sources; mkdir old new; echo 'int other;' >other.cc
+    universal old/libouter.dylib -dynamiclib key.cc
+    universal new/libinner.dylib -dynamiclib key.cc -install_name "$1/libinner.dylib"
+    universal new/libmiddle.dylib -dynamiclib other.cc -Wl,-reexport_library,new/libinner.dylib -install_name @loader_path/libmiddle.dylib
+    universal new/libouter.dylib -dynamiclib other.cc -Wl,-reexport_library,new/libmiddle.dylib -Lnew -Wl,-rpath,@loader_path
+}
+
+scenario_diff_follows_reexports() {
+    move_key /opt/lib
+    zti nm --baseline old/libouter.dylib >old.json
+    for old in old/libouter.dylib old.json; do expect 0 zti diff $old new/libouter.dylib; done
+    expect 0 zti diff new/libouter.dylib old/libouter.dylib
+    universal empty.dylib -dynamiclib other.cc
+    expect 1 zti diff --breaking new/libouter.dylib empty.dylib; says 'removed +x86_64: Key'
+    echo 'struct Key { virtual void g(); virtual void f(); }; void Key::f() {} void Key::g() {}' >key.cc
+    universal new/libinner.dylib -dynamiclib key.cc
+    expect 1 zti diff --breaking old/libouter.dylib new/libouter.dylib; says 'Key::f\(\)'
+    universal new/libinner.dylib -dynamiclib key.cc -fvisibility=hidden
+    expect 1 zti diff --breaking old/libouter.dylib new/libouter.dylib; says 'removed +x86_64: Key'
+}
+
+scenario_diff_does_not_guess_at_an_unread_reexport() {
+    move_key /usr/lib
+    head -c 100 old/libouter.dylib >new/libinner.dylib
+    for state in damaged missing; do
+        expect 2 zti diff --breaking old/libouter.dylib new/libouter.dylib
+        says '^undecided .*Key.* /usr/lib/libinner.dylib'; says '0 breaking differences, 4 undecided'
+        [ $state = missing ] || rm new/libinner.dylib
+    done
+    expect 2 zti diff --json --arch arm64 old/libouter.dylib new/libouter.dylib
+    same changes "$(jq -r '.changes[] | "\(.change):\(.breaking):\(.library)"' out | words)" undecided:false:/usr/lib/libinner.dylib
+    expect 0 zti diff --allow Key old/libouter.dylib new/libouter.dylib
+    expect 0 zti diff new/libouter.dylib new/libouter.dylib
+    expect 2 zti diff new/libouter.dylib old/libouter.dylib; says 'libinner.dylib is no longer re-exported'
+    stub /usr/lib/libinner.dylib 'arm64-macos, x86_64-macos' __ZTI3Key __ZTV3Key >"$SDK/usr/lib/libinner.tbd"
+    expect 0 zti diff --sysroot "$SDK" old/libouter.dylib new/libouter.dylib
+}
+
 # One library in the words of each version, with a second that it re-exports.
 write_stubs() {
     cat >1.tbd <<'END'

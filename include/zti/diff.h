@@ -9,8 +9,8 @@ extern "C" {
 #endif
 
 typedef struct zti_change {
-    const char *change; /* "added", "removed", "moved" or "changed" */
-    const char *symbol; /* "" for a whole slice; demangled, if only a list that spells it has it */
+    const char *change; /* "added", "removed", "moved", "changed" or "undecided" */
+    const char *symbol; /* "" for a slice or a library; demangled, if only a list spells it */
     const char *field;  /* "version", "bases", "slot", ...; NULL if the symbol came or went */
     const char *before, *after; /* one is NULL for a slot that came or went */
     const char *type;           /* in C++ spelling; of a vtable, its class */
@@ -20,6 +20,7 @@ typedef struct zti_change {
     size_t leader; /* the index of the change that best stands for all those of the same cause */
     bool breaking; /* it can break a program that was built against the old file */
     bool allowed;  /* accepted by the options */
+    const char *library; /* if undecided: the re-exported library that could not be read */
     ZTI_RESERVED(4);
 } zti_change;
 
@@ -38,12 +39,14 @@ typedef struct zti_diff_options {
      * "detail::*", and the words of `change` and `field`.
      */
     zti_strings allow;
+    const char *sysroot; /* the SDK, for the system's libraries that a dylib re-exports */
     ZTI_RESERVED(4);
 } zti_diff_options;
 
 /*
  * Changes in order of symbol. They do not refer to the two files. What either file does not record
  * is not compared, so read both with ZTI_READ_VTABLES for vtables. A shallow file is refused.
+ * The libraries that a dylib re-exports are looked for on the disk, and read.
  */
 zti_changes *zti_diff(const zti_file *before, const zti_file *after, zti_error *error);
 zti_changes *zti_diff_with(const zti_file *before, const zti_file *after,

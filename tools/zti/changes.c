@@ -16,12 +16,17 @@ struct followers {
 void print_change_words(FILE *stream, const zti_change *change)
 {
     const char *symbol = change->symbol;
-    if (!symbol[0]) {
+    if (!symbol[0] && !change->library) {
         fprintf(stream, "the slice for %s", change->arch);
         return;
     }
     if (change->arch)
         fprintf(stream, "%s: ", change->arch);
+    if (!symbol[0]) {
+        fprintf(stream, "%s is no longer re-exported, and could not be read",
+                shown(change->library));
+        return;
+    }
     if (symbol[0] == '_') {
         fputs(strncmp(symbol, "_ZTV", 4) == 0   ? "vtable for "
               : strncmp(symbol, "_ZTT", 4) == 0 ? "VTT for "
@@ -31,6 +36,9 @@ void print_change_words(FILE *stream, const zti_change *change)
     } else {
         fputs(shown(symbol), stream);
     }
+    if (change->library)
+        fprintf(stream, ": removed, unless it moved to %s, which could not be read",
+                shown(change->library));
     if (change->field)
         fprintf(stream, ": %s", shown(change->subject ? change->subject : change->field));
     if (change->before)
@@ -52,7 +60,7 @@ static void follow(struct followers *followers, const zti_change *leader, const 
 
 static void print_followers(const struct followers *followers, const zti_change *leader)
 {
-    if (!followers->types[0] && !leader->subject && !leader->arch) {
+    if (!followers->types[0] && !leader->subject && !leader->arch && !leader->library) {
         fputs(followers->count == 1 ? ", with its vtable" : ", with its vtable and VTT", stdout);
         return;
     }
@@ -72,7 +80,8 @@ static void print_line(const zti_change *change, const struct followers *followe
                  : strcmp(change->change, "added") == 0 ? STYLE_GREEN
                                                         : STYLE_YELLOW,
                  word);
-    printf("%*s", (int)(sizeof "removed " - strlen(word)), "");
+    const int padding = (int)sizeof "removed " - (int)strlen(word);
+    printf("%*s", padding > 0 ? padding : 1, "");
     if (change->allowed)
         printf("%s ", change->change);
     print_change_words(stdout, change);
@@ -89,17 +98,29 @@ size_t count_unallowed(const zti_changes *changes)
     return count;
 }
 
+size_t count_undecided(const zti_changes *changes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < changes->count; i++)
+        count += changes->items[i].library && !changes->items[i].allowed;
+    return count;
+}
+
 static void print_totals(const zti_changes *changes, bool breaking_only)
 {
-    const size_t count = count_unallowed(changes);
+    const size_t undecided = count_undecided(changes);
+    const size_t allowed = changes->count - count_unallowed(changes);
+    const size_t count = changes->count - allowed - undecided;
     size_t breaking = 0;
     for (size_t i = 0; i < changes->count; i++)
         breaking += changes->items[i].breaking && !changes->items[i].allowed;
     printf("%zu %sdifference%s", count, breaking_only ? "breaking " : "", plural(count));
     if (count && !breaking_only)
         printf(", %zu breaking", breaking);
-    if (count < changes->count)
-        printf(", %zu allowed", changes->count - count);
+    if (undecided)
+        printf(", %zu undecided", undecided);
+    if (allowed)
+        printf(", %zu allowed", allowed);
     if (changes->names_only)
         fputs("; a list was compared by name only", stdout);
     else if (!changes->slots_compared)
@@ -144,6 +165,7 @@ void print_changes_json(const zti_changes *changes)
         put_optional(record, "field", change->field);
         put_optional(record, "subject", change->subject);
         put_optional(record, "function", change->function);
+        put_optional(record, "library", change->library);
         put_optional(record, "before", change->before);
         put_optional(record, "after", change->after);
         put_flag(record, "breaking", change->breaking);

@@ -12,5 +12,6 @@ void print_changes_json(const zti_changes *changes);
 void print_change_words(FILE *stream, const zti_change *change);
 
 size_t count_unallowed(const zti_changes *changes);
+size_t count_undecided(const zti_changes *changes); /* among those */
 
 #endif

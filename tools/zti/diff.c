@@ -78,7 +78,8 @@ static enum exit_status write_cases(const struct arguments *arguments, const zti
 static enum exit_status run(const struct arguments *arguments)
 {
     const zti_strings paths = arguments->operands;
-    const zti_diff_options options = {given(arguments, OPT_BREAKING), arguments->values[OPT_ALLOW]};
+    const zti_diff_options options = {given(arguments, OPT_BREAKING), arguments->values[OPT_ALLOW],
+                                      value_of(arguments, OPT_SYSROOT)};
     if (!check_output_options(arguments))
         return EXIT_TROUBLE;
     struct input inputs[] = {{paths.items[0], value_of(arguments, OPT_ARCH)},
@@ -94,6 +95,10 @@ static enum exit_status run(const struct arguments *arguments)
         failed ? NULL : zti_diff_with(inputs[0].file, inputs[1].file, &options, &error);
     if (!failed && !changes)
         failures[failed++] = error.message;
+    if (changes && count_undecided(changes))
+        failures[failed++] =
+            "cannot decide without a library that is re-exported; put it beside "
+            "the file, or say where it is with DYLD_LIBRARY_PATH, DYLD_FRAMEWORK_PATH or --sysroot";
     enum exit_status status = changes && count_unallowed(changes) ? EXIT_FINDINGS : EXIT_CLEAN;
     for (size_t i = 0; i < failed; i++)
         status = complain(failures[i]);
@@ -116,7 +121,7 @@ const struct command diff_command = {
     "  zti diff libfoo.so.1 build/libfoo.so\n"
     "  zti diff --breaking --allow 'foo::detail::*' baseline.json build/libfoo.so\n"
     "  zti diff baseline_symbols.txt libstdc++.so.6\n",
-    {OPT_BREAKING, OPT_ALLOW, OPT_ARCH, OPT_JSON, OPT_JUNIT},
+    {OPT_BREAKING, OPT_ALLOW, OPT_ARCH, OPT_SYSROOT, OPT_JSON, OPT_JUNIT},
     2,
     2,
     run,

@@ -40,7 +40,7 @@ size_t number_for(struct comparison *comparison, const char *text)
 void add_change(struct comparison *comparison, struct pair *pair, zti_change change,
                 struct cause cause, size_t rank)
 {
-    if (comparison->breaking_only && !change.breaking)
+    if (comparison->breaking_only && !change.breaking && !change.library)
         return;
     comparison->breaks += change.breaking;
     if (!pair->symbol)
@@ -62,5 +62,8 @@ void comparison_free(struct comparison *comparison)
     free(comparison->found.items);
     free(comparison->texts[OLD].items);
     free(comparison->texts[NEW].items);
+    for (size_t i = 0; i < comparison->all_reexports.count; i++)
+        reexports_free(comparison->all_reexports.items[i]);
+    free(comparison->all_reexports.items);
     arena_free(&comparison->scratch);
 }

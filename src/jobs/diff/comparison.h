@@ -5,6 +5,7 @@
 #include "input/file.h"
 #include "input/recorded.h"
 #include "jobs/diff/functions.h"
+#include "link/reexports.h"
 
 enum side { OLD, NEW };
 
@@ -31,6 +32,7 @@ struct cause {
         CAUSE_ITS_OWN,
         CAUSE_CAME,
         CAUSE_WENT,
+        CAUSE_UNDECIDED,
         CAUSE_EXPORT,
         CAUSE_VERSION,
         CAUSE_LAYOUT,
@@ -54,7 +56,10 @@ struct comparison {
     unsigned recorded;  /* by both sides */
     bool has_baseline;  /* on either side */
     bool breaking_only; /* so that other changes need no words */
-    const char *arch;   /* the slice being compared, or NULL */
+    const char *sysroot;
+    const char *arch;                      /* the slice being compared, or NULL */
+    const struct reexports *reexports[2];  /* of that slice; NULL unless the side is one library */
+    VEC(struct reexports *) all_reexports; /* kept to the end, since `numbered` refers to them */
     struct names symbols;
     VEC(struct pair) pairs; /* by number in symbols */
     bool old_is_runtime, old_exports_classes;
@@ -77,6 +82,12 @@ static inline bool both_record(const struct comparison *comparison, enum recorde
 static inline const struct copy *any_copy(const struct pair *pair)
 {
     return pair->sides[pair->sides[OLD] ? OLD : NEW];
+}
+
+/* Whether the old library re-exported this one, and the new is known not to. */
+static inline bool is_dropped(const struct comparison *comparison, const struct reexport *old)
+{
+    return comparison->reexports[NEW] && !names_has(&comparison->reexports[NEW]->names, old->name);
 }
 
 /* The pair of `prefix` and the type that `symbol` is for. NULL if neither side has it. */

@@ -27,15 +27,25 @@ static bool absence_tells(const struct comparison *comparison, const struct copy
            (only->record && both_record(comparison, RECORDS_UNEXPORTED));
 }
 
+static const char *unread_in_new(const struct comparison *comparison)
+{
+    return comparison->reexports[NEW] ? first_unread(comparison->reexports[NEW]) : NULL;
+}
+
 static void report_absence(struct comparison *comparison, struct pair *pair)
 {
     const struct copy *only = any_copy(pair);
     const bool breaking = is_needed(comparison, pair);
     if (!absence_tells(comparison, only) || (comparison->breaking_only && !breaking))
         return;
-    add_change(comparison, pair,
-               (zti_change){pair->sides[OLD] ? "removed" : "added", .breaking = breaking},
-               (struct cause){pair->sides[OLD] ? CAUSE_WENT : CAUSE_CAME,
+    zti_change change = {pair->sides[OLD] ? "removed" : "added", .breaking = breaking};
+    const char *unread = breaking ? unread_in_new(comparison) : NULL;
+    if (unread)
+        change = (zti_change){"undecided", .library = arena_copy(comparison->arena, unread)};
+    add_change(comparison, pair, change,
+               (struct cause){unread             ? CAUSE_UNDECIDED
+                              : pair->sides[OLD] ? CAUSE_WENT
+                                                 : CAUSE_CAME,
                               {number_for(comparison, type_of_pair(comparison, pair))}},
                only->record ? 0 : 1);
 }
@@ -56,10 +66,47 @@ static void compare_pair(struct comparison *comparison, struct pair *pair)
         compare_vtables(comparison, pair);
 }
 
+static bool read_reexports(struct comparison *comparison, enum side side)
+{
+    const zti_file *file = comparison->files[side];
+    const struct module *library = library_in_slice(file, comparison->arch);
+    comparison->reexports[side] = NULL;
+    if (!library)
+        return true;
+    struct reexports *reexports = arena_array(&comparison->scratch, 1, sizeof *reexports);
+    if (!reexports || !VEC_PUSH(&comparison->all_reexports, reexports))
+        return false;
+    *reexports = (struct reexports){0};
+    comparison->reexports[side] = reexports;
+    return reexports_read(reexports, library, file->options.flags & (READ_MAPPED | READ_VTABLES),
+                          comparison->sysroot);
+}
+
+/* What was lost with a re-export is known only from the library itself. */
+static bool report_unread_drops(struct comparison *comparison)
+{
+    const struct reexports *reexports = comparison->reexports[OLD];
+    for (size_t i = 0; reexports && i < reexports->all.count; i++) {
+        const struct reexport *old = reexports->all.items[i];
+        if (old->file || !is_dropped(comparison, old))
+            continue;
+        const zti_change change = {"undecided",
+                                   "",
+                                   "re-export",
+                                   .type = "",
+                                   .arch = comparison->arch,
+                                   .library = arena_copy(comparison->arena, old->name)};
+        if (!VEC_PUSH(&comparison->found, ((struct found_change){change})))
+            return false;
+    }
+    return true;
+}
+
 static bool compare_slice(struct comparison *comparison, const char *arch)
 {
     comparison->arch = arch;
-    if (!pair_up(comparison))
+    if (!read_reexports(comparison, OLD) || !read_reexports(comparison, NEW) ||
+        !report_unread_drops(comparison) || !pair_up(comparison))
         return false;
     survey_old_file(comparison);
     for (size_t i = 0; i < comparison->pairs.count; i++)
@@ -137,7 +184,8 @@ zti_changes *zti_diff_with(const zti_file *before, const zti_file *after,
     struct comparison comparison = {{before, after},
                                     recorded_by(before) & recorded_by(after),
                                     is_baseline_file(before) || is_baseline_file(after),
-                                    options->breaking_only};
+                                    options->breaking_only,
+                                    options->sysroot};
     if (!can_compare(&comparison, error))
         return NULL;
     struct changes *changes = calloc(1, sizeof *changes);

@@ -87,6 +87,7 @@ struct pairing {
     VEC(struct copy *) spelled[2]; /* those that a list gave demangled */
     struct names spellings;        /* without spaces */
     string_vec symbols;            /* by number in spellings */
+    enum { TAKE_ALL, TAKE_EXPORTS, TAKE_PAIRED_EXPORTS } taking;
 };
 
 static bool place(struct comparison *comparison, struct copy *copy, enum side side)
@@ -105,7 +106,10 @@ static bool take(struct pairing *pairing, const zti_typeinfo *head, struct copy 
     found.symbol = head->symbol;
     found.version = head->version;
     found.traits = head->traits;
-    if (!counts(pairing->comparison, &found))
+    if (!counts(pairing->comparison, &found) ||
+        (pairing->taking != TAKE_ALL && !(found.traits & ZTI_EXPORTED)) ||
+        (pairing->taking == TAKE_PAIRED_EXPORTS &&
+         !names_has(&pairing->comparison->symbols, found.symbol)))
         return true;
     struct copy *copy = arena_array(&pairing->comparison->scratch, 1, sizeof *copy);
     if (!copy)
@@ -119,9 +123,6 @@ static bool take_module(struct pairing *pairing, const struct module *module, en
 {
     const bool typeinfos = both_record(pairing->comparison, RECORDS_TYPEINFOS);
     const bool vtables = both_record(pairing->comparison, RECORDS_VTABLES);
-    const char *arch = pairing->comparison->arch;
-    if (arch && arch_of(module) && !equal(arch, arch_of(module)))
-        return true;
     bool ok = true;
     for (size_t i = 0; ok && typeinfos && i < module->records.count; i++) {
         const zti_typeinfo *record = &module->records.items[i];
@@ -132,6 +133,30 @@ static bool take_module(struct pairing *pairing, const struct module *module, en
         const zti_vtable *contents = vtable->flags & ZTI_VTABLE_HAS_ENTRIES ? vtable : NULL;
         ok =
             take(pairing, &vtable->head, (struct copy){.vtable = contents, .module = module}, side);
+    }
+    return ok;
+}
+
+static bool take_file(struct pairing *pairing, enum side side)
+{
+    const zti_file *file = pairing->comparison->files[side];
+    bool ok = true;
+    for (size_t i = 0; ok && i < file->modules.count; i++)
+        if (is_in_slice(&file->modules.items[i], pairing->comparison->arch))
+            ok = take_module(pairing, &file->modules.items[i], side);
+    return ok;
+}
+
+/* A library that both sides re-export matters only for what moved into it, or out of it. */
+static bool take_reexports(struct pairing *pairing, enum side side, bool only_dropped)
+{
+    const struct reexports *reexports = pairing->comparison->reexports[side];
+    pairing->taking = only_dropped ? TAKE_EXPORTS : TAKE_PAIRED_EXPORTS;
+    bool ok = true;
+    for (size_t i = 0; ok && reexports && i < reexports->all.count; i++) {
+        const struct reexport *each = reexports->all.items[i];
+        if (each->file && (!only_dropped || is_dropped(pairing->comparison, each)))
+            ok = take_module(pairing, module_of(&each->loaded), side);
     }
     return ok;
 }
@@ -189,10 +214,9 @@ bool pair_up(struct comparison *comparison)
     struct pairing pairing = {comparison};
     names_free(&comparison->symbols);
     comparison->pairs.count = 0;
-    bool ok = true;
-    for (enum side side = OLD; side <= NEW; side++)
-        for (size_t i = 0; ok && i < comparison->files[side]->modules.count; i++)
-            ok = take_module(&pairing, &comparison->files[side]->modules.items[i], side);
+    bool ok = take_file(&pairing, OLD) && take_file(&pairing, NEW) &&
+              take_reexports(&pairing, OLD, true) && take_reexports(&pairing, OLD, false) &&
+              take_reexports(&pairing, NEW, false);
     if (ok && (pairing.spelled[OLD].count || pairing.spelled[NEW].count))
         ok = place_spelled(&pairing);
     for (size_t i = 0; ok && i < comparison->pairs.count; i++) {

@@ -5,8 +5,11 @@
 #include "format/slices.h"
 #include "input/file.h"
 
-/* NULL for a module that serves any, as a list does. */
-const char *arch_of(const struct module *module);
+/* A module that names no architecture is in every slice, and a NULL `arch` takes every module. */
+bool is_in_slice(const struct module *module, const char *arch);
+
+/* The slice's module, if that is one shared library or its stub; else NULL. */
+const struct module *library_in_slice(const zti_file *file, const char *arch);
 
 /* Those of both files. All are empty unless one file has slices. */
 void list_slices(const zti_file *const files[2], struct slices slices[2]);
