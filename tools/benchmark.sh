@@ -1,6 +1,7 @@
 #!/bin/bash
 # benchmark.sh [ZTI]: times zti beside its peers, as whole processes that write to a pipe.
-# Needs hyperfine, GNU time, and what tools/test.sh installs. docs/performance.md has the results.
+# Needs hyperfine, GNU time, libllvm19, and what tools/test.sh --all installs.
+# docs/performance.md has the results.
 set -euo pipefail
 export LC_ALL=C
 source=$(cd "$(dirname "$0")/.." && pwd)
@@ -16,8 +17,14 @@ llvm=$(ldd "$clang" | awk '/libLLVM/ { print $3 }')
 runtime=$(realpath "$(g++ -print-file-name=libstdc++.so)")
 archive=$(g++ -print-file-name=libstdc++.a)
 big_endian=/usr/s390x-linux-gnu/lib/libstdc++.so.6
+older_llvm=$(dirname "$llvm")/libLLVM.so.19.1
+macho_llvm=$ZTI_CACHE/macos-x86_64/lib/libLLVM.18.1.dylib
+dll=$(x86_64-w64-mingw32-g++ -print-file-name=libstdc++-6.dll)
+cxxdump=llvm-cxxdump-$(installed_llvm)
 oracle=$source/abi-tests/fixtures/oracle.cc
 g++ -S "$oracle" -o oracle.s
+
+middle='def middle: sort | .[length / 2 | floor];'
 
 # race JOB RUNS OURS PEER: the two take turns, so that a change in the machine's load hits both.
 race() {
@@ -26,8 +33,7 @@ race() {
         hyperfine -N --ignore-failure --output=pipe --warmup 2 --runs "$2" --export-json "round$round.json" \
             "$3" "$4" >/dev/null 2>&1
     done
-    jq -rs --arg job "$1" 'def middle: sort | .[length / 2 | floor];
-        [$job, (map(.results[0].median) | middle * 1000), (map(.results[1].median) | middle * 1000),
+    jq -rs --arg job "$1" "$middle"'[$job, (map(.results[0].median) | middle * 1000), (map(.results[1].median) | middle * 1000),
          (map(.results[1].median / .results[0].median) | middle)] | @tsv' round?.json |
         awk -F '\t' '{ printf "| %s | %.2f | %.2f | %.1fx |\n", $1, $2, $3, $4 }'
 }
@@ -43,14 +49,33 @@ race "verify libstdc++.a, against eu-nm -B" 40 "$zti verify $archive" "eu-nm -B 
 race "nm libLLVM, against eu-nm -D -B" 10 "$zti nm $llvm" "eu-nm -D -B $llvm"
 race "nm -C libLLVM, against eu-nm, grep and c++filt" 10 "$zti nm -C $llvm" "$(through_cxxfilt "$llvm")"
 race "audit clang, against ldd -r" 10 "$zti audit $clang" "ldd -r $clang"
+race "nm --json libLLVM, against eu-nm, grep and c++filt" 6 "$zti nm --json $llvm" "$(through_cxxfilt "$llvm")"
+race "nm --vtables -l libLLVM, against llvm-cxxdump" 6 "$zti nm --vtables -l $llvm" "$cxxdump $llvm"
+race "diff of libLLVM 19 and 22, against eu-nm on each and diff" 3 "$zti diff $older_llvm $llvm" \
+    "sh -c 'eu-nm -D -B $older_llvm | grep _ZT >a; eu-nm -D -B $llvm | grep _ZT | diff a -'"
+race "nm of the Mach-O libLLVM, against llvm-cxxdump" 6 "$zti nm $macho_llvm" "$cxxdump $macho_llvm"
+race "nm libstdc++-6.dll, against llvm-nm -p" 20 "$zti nm $dll" "llvm-nm-$(installed_llvm) -p $dll"
+
+# launcher NAME LINK...: 200 pairs, one run of each in turn.
+launcher() {
+    local pair
+    for pair in $(seq 200); do
+        hyperfine -N --output=pipe --runs 1 --export-json "pair$pair.json" "$zti link ${*:2}" "${*:2}" >/dev/null 2>&1
+    done
+    jq -rs --arg job "$1" "$middle"'[$job, (map(.results[0].mean) | middle * 1000), (map(.results[1].mean) | middle * 1000),
+        (map(.results[0].mean / .results[1].mean) | middle * 100 - 100)] | @tsv' pair*.json |
+        awk -F '\t' '{ printf "| %s | %.2f | %.2f | %+.1f%% |\n", $1, $2, $3, $4 }'
+}
+
+printf '\n| A small link that needs nothing | With zti link, ms | Alone, ms | Cost |\n|---|---|---|---|\n'
+g++ -DTYPE=int -c "$source/abi-tests/fixtures/catch.cc" -o sound.o
+launcher "g++, with GNU ld" g++ sound.o -o sound
+launcher "g++, with gold" g++ -fuse-ld=gold sound.o -o sound
 
 heading "Other jobs"
-for option in --json -l --tree; do
+for option in -l --tree; do
     race "nm $option libLLVM, against eu-nm, grep and c++filt" 4 "$zti nm $option $llvm" "$(through_cxxfilt "$llvm")"
 done
-cp "$llvm" copy.so
-race "diff of two libLLVM, against eu-nm twice and diff" 3 "$zti diff $llvm copy.so" \
-    "sh -c 'eu-nm -D -B $llvm | grep _ZTI >a; eu-nm -D -B copy.so | grep _ZTI | diff a -'"
 "$clang" -xc++ -DTYPE=__fp16 -c "$source/abi-tests/fixtures/catch.cc"
 race "fix, against the link that fails" 6 "$zti fix -o rtti.o catch.o" "g++ catch.o"
 race "verify of s390x's libstdc++.so.6, against eu-nm -D -B" 40 "$zti verify $big_endian" "eu-nm -D -B $big_endian"
@@ -77,5 +102,28 @@ for count in 100000 1000000; do
         "$(measure "$zti" nm --tree many.so) | $(measure "$zti" diff many.so many.so) |"
 done
 
-gcc -O2 -I "$source/include" "$source/tools/benchmark-library.c" "$(dirname "$zti")/libzti.a" -lelf -ljson-c -o calls
+printf '\n| Growth | 10,000 | 100,000 |\n|---|---|---|\n'
+for count in 10000 100000; do
+    seq -f "a.o:(.text+0x1): undefined reference to \`typeinfo for n::C%g'" $count >$count.log
+    seq $count | awk '{ print ".quad _ZTI" length($1) + 1 "U" $1 }' | as -o $count.o
+    seq $count | awk 'BEGIN { print ".section .note.GNU-stack\n.data\n.globl _ZTV1S\n_ZTV1S: .quad 0, _ZTI1S" }
+        { print ".quad _ZN1S" length($1) + 1 "f" $1 "Ev" } END { print ".size _ZTV1S, .-_ZTV1S" }' | as -o $count-slots.o
+    seq -f --allow=U%g -s ' ' $((count / 100)) >$count.allow
+done
+# grows WHAT ARGUMENT...: where N stands for the count.
+grows() {
+    local count words row="| $1 |"
+    for count in 10000 100000; do
+        words=("${@:2}")
+        [ "${words[1]}" != ALLOW ] || read -ra words <<<"audit $(cat $count.allow) ${words[2]}"
+        row+=" $(measure "$zti" "${words[@]/#N/$count}") |"
+    done
+    echo "$row"
+}
+grows "audit, by lines of a log" audit N.log
+grows "audit, by findings" audit N.o
+grows "The same, with an --allow for each hundred" audit ALLOW N.o
+grows "nm --vtables -l, by slots" nm --vtables -l N-slots.o
+
+gcc -O2 -I "$source/include" "$source/tools/benchmark-library.c" "$(dirname "$zti")/libzti.a" -lelf -ljson-c -lyaml -ljson-c -o calls
 ./calls "$runtime" "$llvm"

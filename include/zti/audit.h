@@ -11,8 +11,8 @@ extern "C" {
 
 /*
  * What a link, or a process, is made of. Without `runtimes`, objects are judged against the
- * runtime of `cxx`, and linked files against their own dependencies. Asking that compiler is the
- * only time the library starts a process.
+ * runtime of `cxx`, and linked files against their own dependencies. That compiler is the only
+ * process that these jobs start.
  */
 typedef struct zti_link {
     zti_strings inputs;       /* objects, archives, linked files and linker logs */

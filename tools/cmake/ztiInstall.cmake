@@ -39,7 +39,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The zti authors")
-set(CPACK_PACKAGE_DESCRIPTION "zti writes the type_info objects of fundamental C++ types for any ELF
+set(CPACK_PACKAGE_DESCRIPTION "zti writes the type_info objects of fundamental C++ types for any
 target, verifies runtimes against the Itanium C++ ABI, lists the RTTI of
 binaries, and explains undefined or duplicated typeinfo symbols.")
 set(CPACK_STRIP_FILES ON)
