@@ -106,4 +106,14 @@ scenario_nothing_that_is_not_wholly_ours() {
     : >empty.o; zti fix -q -o empty.o --types half; holds empty.o Dh
 }
 
+scenario_no_slice_is_lost() {
+    zti emit --target arm64-apple-macos --types Dh -o arm.o
+    zti emit --target x86_64-apple-macos --types DF16_ -o intel.o
+    "llvm-lipo-$LLVM" -create arm.o intel.o -output rtti.o; cp rtti.o before.o
+    for choice in --target=arm64-apple-macos --arch=x86_64 --quiet; do
+        expect 2 zti fix $choice -o rtti.o /dev/null; says 'would lose a slice'; cmp rtti.o before.o
+    done
+    expect 2 zti fix -o other.o before.o - <<<'ld: error: undefined symbol: _ZTIn'; says 'save it first'
+}
+
 run_scenarios "$@"

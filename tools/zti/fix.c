@@ -2,6 +2,7 @@
 #include "reports.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static void print_advice(FILE *stream, const zti_gap *gap, const char *path, zti_format format)
 {
@@ -88,6 +89,38 @@ static void print_gaps(FILE *stream, const struct gaps *gaps, const char *path, 
                 gaps->errors == 1 ? "that" : "those");
 }
 
+/* zti_find_gap sees one slice at a time, so it cannot tell that another would be left out. */
+static bool keeps_slices(const char *path, const char *const *archs, size_t count, zti_error *error)
+{
+    const char *earlier[ZTI_MOST_ARCHS];
+    const size_t earlier_count = zti_file_archs(path, earlier);
+    size_t kept = 0;
+    for (size_t i = 0; i < earlier_count; i++)
+        for (size_t j = 0; j < count; j++)
+            kept += strcmp(earlier[i], archs[j]) == 0;
+    if (earlier_count < 2 || kept == earlier_count)
+        return true;
+    snprintf(error->message, sizeof error->message,
+             "%s is a universal file, and would lose a slice; give universal inputs without "
+             "--target or --arch, or name another output",
+             path);
+    return false;
+}
+
+/* Each slice reads the inputs anew, and all but the first would find a pipe empty. */
+static bool can_read_again(zti_strings inputs, zti_error *error)
+{
+    struct stat status;
+    for (size_t i = 0; i < inputs.count; i++)
+        if (strcmp(inputs.items[i], "-") == 0 ||
+            (stat(inputs.items[i], &status) == 0 && S_ISFIFO(status.st_mode))) {
+            snprintf(error->message, sizeof error->message,
+                     "a pipe cannot be read for each slice of a universal file; save it first");
+            return false;
+        }
+    return true;
+}
+
 static bool find_gaps(const struct arguments *arguments, struct gaps *gaps, zti_error *error)
 {
     zti_fix_options options = {link_of(arguments),
@@ -99,6 +132,8 @@ static bool find_gaps(const struct arguments *arguments, struct gaps *gaps, zti_
     const size_t count = target->triple || target->arch ? 0
                          : target->like                 ? zti_file_archs(target->like, archs)
                                                         : zti_link_archs(&options.link, archs);
+    if (count > 1 && !can_read_again(options.link.inputs, error))
+        return false;
     for (size_t i = 0; i == 0 || i < count; i++, gaps->output.count++) {
         options.target.arch = archs[i];
         zti_gap *gap = gaps->items[i] = zti_find_gap(&options, error);
@@ -110,7 +145,7 @@ static bool find_gaps(const struct arguments *arguments, struct gaps *gaps, zti_
         gaps->errors += gap->report->errors;
         gaps->has_news |= gap->spellings.count > gap->kept;
     }
-    return true;
+    return keeps_slices(options.output, archs, count, error);
 }
 
 static enum exit_status write_and_tell(const struct arguments *arguments, const struct gaps *gaps,
