@@ -24,13 +24,19 @@ scenario_a_file_equals_its_own() {
     g++ "$FIXTURES/release.cc" -no-pie -xc++ - -o program <<<'int main() { throw 1; }'
     nm -D library.so >list
     for file in ./*.so all.o archive.a program list "$(library libstdc++.so g++)" "$(library libsupc++.a g++)"; do
-        for form in --baseline "--baseline -D" --json "--json -g" "--json --vtables" "" -D --vtables; do
+        for form in --baseline "--baseline -D" --json "--json -g" "--json --vtables" "" -D --vtables \
+            "--vtables -l" "--vtables -C"; do
             # shellcheck disable=SC2086
             zti nm $form "$file" >saved
-            grep -q '_ZT[IV]' saved || continue
+            grep -q '_ZT[IV]\|vtable for' saved || continue
             expect 0 zti diff saved "$file"; expect 0 zti diff "$file" saved; expect 0 zti diff saved saved
         done
     done
+}
+
+scenario_both_tables_of_readelf() {
+    echo 'V1 { *; };' >map; release library.so -Wl,--version-script=map
+    readelf -Ws library.so >saved; expect 0 zti diff saved library.so
 }
 
 scenario_shows_what_the_file_would() {

@@ -91,11 +91,10 @@ static const char *symbol_of(struct reading *reading, struct span line,
     const char *symbol = mention_symbol(reading->arena, mention);
     if (symbol)
         return mention->name.size && !is_slot_symbol(mention->name) ? symbol : NULL;
-    if (!has_tag(line, "c++")) {
+    if (!has_tag(line, "c++") && (is_typeinfo_mention(mention) || !is_nm_row(line))) {
         reading->facts->incomplete |= is_typeinfo_mention(mention);
         return NULL;
     }
-    reading->facts->has_spellings = true;
     return arena_join(reading->arena, mention->lead->spelled, mention->name.data,
                       mention->name.size);
 }
@@ -153,6 +152,8 @@ static bool read_line(struct reading *reading, struct span line)
     if (span_starts(line, "(symver)") || span_starts(line, "*@"))
         return refuse_line(reading, line,
                            "stands for symbols that it does not name; use the library");
+    if (is_vtable_entry_row(line))
+        return true;
     reading->is_optional = has_tag(line, "optional") || has_tag(line, "arch");
     struct mention mention;
     char by_words = '\0';

@@ -9,13 +9,13 @@
 
 struct list_facts {
     bool has_versions;
-    bool marks_defaults; /* it tells name@@VERSION from name@VERSION */
-    bool incomplete;     /* some class is spelled in a way that cannot be mangled back */
-    /* Such a class in one of Debian's (c++) entries has a symbol like "vtable for Box<int>". */
-    bool has_spellings;
+    bool marks_defaults;    /* it tells name@@VERSION from name@VERSION */
+    bool incomplete;        /* some class is spelled in a way that cannot be mangled back */
     bool has_other_symbols; /* so it was not picked out for its RTTI */
 };
 
+/* A Debian entry or an nm row that cannot be mangled back has a symbol like "vtable for Box<int>".
+ */
 bool list_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,
                struct list_facts *facts, zti_error *error);
 

@@ -26,6 +26,16 @@ bool is_nm_row(struct span line)
                                        line.data[digits] == ' ' && line.data[digits + 2] == ' ');
 }
 
+bool is_vtable_entry_row(struct span line)
+{
+    size_t digits = 0;
+    while (digits < line.size && is_digit(line.data[digits]))
+        digits++;
+    const struct span rest = span_from(line, digits);
+    return digits && (span_starts(rest, "  rtti ") || span_starts(rest, "  vptr ") ||
+                      span_starts(rest, "  function ") || span_starts(rest, "  thunk "));
+}
+
 static bool is_nm_letter(char c)
 {
     return c == '?' || (is_identifier_char(c) && !is_digit(c) && c != '_');

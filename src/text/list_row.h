@@ -7,6 +7,9 @@
 /* "0000000000001139 T main" or "U puts" */
 bool is_nm_row(struct span line);
 
+/* "16  rtti           _ZTI1A", from zti nm -l --vtables: it refers to a symbol, and lists none. */
+bool is_vtable_entry_row(struct span line);
+
 /* nm's letter comes before the name, or after it in the POSIX format. NUL if there is none. */
 char letter_beside(struct span before, struct span after);
 

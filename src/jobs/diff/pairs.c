@@ -73,7 +73,10 @@ static void add_copy(const struct copy **first, struct copy *copy)
     const uint32_t linkage = ZTI_GLOBAL | ZTI_EXPORTED;
     const bool is_global = copy->traits & linkage;
     if (*first && ((*first)->traits & linkage)) {
-        if (!is_global || same((*first)->version, copy->version))
+        /* readelf lists a symbol again from the full table, where it has no version. */
+        const bool is_repeat =
+            !copy->version && !module_has_contents(copy->module) && !copy->module->saved;
+        if (!is_global || is_repeat || same((*first)->version, copy->version))
             return;
     } else if (is_global) {
         *first = NULL;
