@@ -113,7 +113,8 @@ scenario_junit() {
     both "$FIXTURES/release.cc"
     expect 1 zti diff --breaking --allow Grown --json --junit=cases.xml old.so new.so
     same "failures" "$(xmllint --xpath 'count(//failure)' cases.xml)" "$(jq '[.changes[] | select(.allowed | not)] | length' out)"
-    same "skipped" "$(xmllint --xpath 'count(//skipped)' cases.xml)" "$(jq '[.changes[] | select(.allowed)] | length' out)"
+    same "skipped" "$(xmllint --xpath 'count(//testcase[@name != "undecided"]/skipped)' cases.xml)" \
+        "$(jq '[.changes[] | select(.allowed)] | length' out)"
     expect 0 zti diff --junit old.so old.so; same "a pass" "$(xmllint --xpath 'count(//testcase[not(*)])' out)" 1
     expect 2 zti diff --junit old.so absent; same "an error" "$(xmllint --xpath 'count(//error)' out)" 1
     expect 2 zti diff --junit --json old.so new.so
@@ -172,7 +173,62 @@ END
         expect 1 zti diff --breaking old.so new.so; says 'Impl::a\(\) was slot 0, is slot 1'
         strip old.so new.so
         expect 0 zti diff --breaking old.so new.so; says 'in 1 vtable, slots without names could have moved unseen'
+        expect 0 zti diff --junit old.so new.so; same "a doubt" "$(xmllint --xpath 'count(//skipped)' out)" 1
+        expect 1 zti diff --breaking --strict old.so new.so; says '^undecided +vtable for .*Impl '
+        expect 0 zti diff --strict --allow undecided old.so new.so
     done
+    zti nm old.so >list; expect 2 zti diff --strict list new.so; says 'list: records no slots'
+}
+
+scenario_hidden_class_from_a_factory() {
+    cat >factory.cc <<'END'
+#define API __attribute__((visibility("default")))
+#ifdef NEW
+struct Widget { virtual int b(); virtual int a(); };
+#else
+struct Widget { virtual int a(); virtual int b(); };
+#endif
+int Widget::a() { return 1; } int Widget::b() { return 2; }
+extern "C" API Widget *make() { return new Widget; }
+#ifdef EXPORTS
+struct API Other { virtual ~Other(); }; Other::~Other() {}
+#endif
+END
+    both factory.cc -fvisibility=hidden
+    expect 1 zti diff --breaking old.so new.so; says 'Widget::a\(\) was slot 0, is slot 1'
+    both factory.cc -fvisibility=hidden -DEXPORTS
+    expect 0 zti diff --breaking old.so new.so; says 'slots moved or went in 1 hidden class'
+    expect 1 zti diff --breaking --strict old.so new.so; says 'Widget::a\(\) was slot 0, is slot 1'
+    expect 0 zti diff --strict old.so old.so
+}
+
+# The optimiser drops the vtable of a class without a key function, since each user makes its own.
+scenario_inline_classes() {
+    local compiler
+    cat >inline.cc <<'END'
+struct Base { virtual int f(); }; int Base::f() { return 0; }
+struct Inline : virtual Base { virtual ~Inline() {} virtual int g() { return 1; } };
+int use() { return Inline().g(); }
+#ifndef NEW
+struct Keyed { virtual ~Keyed() {} virtual int g(); }; int Keyed::g() { return 2; }
+#endif
+END
+    for compiler in g++ "g++ -s -Wl,-Bsymbolic" "$CLANGXX"; do
+        $compiler -shared -fPIC inline.cc -o old.so; $compiler -shared -fPIC -O2 -DNEW inline.cc -o new.so
+        zti nm --baseline old.so >old.json
+        expect 1 zti diff --json old.json new.so; says _ZTV6Inline
+        same "$compiler" "$(changes .breaking)" "$(sorted _ZT{I,V}5Keyed:removed)"
+    done
+}
+
+# Both destructors of an abstract class are one trap, so a linker folds them.
+scenario_folded_destructors() {
+    echo 'struct A { virtual ~A(); virtual int f(); int n; }; struct B : virtual A { virtual int g() = 0; virtual int h(); };
+        A::~A() {} int A::f() { return 1; } int B::h() { return 2; }' >folded.cc
+    $CLANGXX -shared -fPIC folded.cc -o plain.so
+    $CLANGXX -shared -fPIC -O2 -fuse-ld="lld-$LLVM" -Wl,--icf=all,-Bsymbolic folded.cc -o folded.so
+    expect 0 zti nm -l --vtables --match B folded.so; says 'another function with the same code'
+    expect 0 zti diff --breaking plain.so folded.so; expect 0 zti diff --breaking folded.so plain.so
 }
 
 scenario_dead_copies() {

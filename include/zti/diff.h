@@ -30,6 +30,7 @@ typedef struct zti_changes {
     bool names_only;     /* one side is a list */
     bool slots_compared; /* both sides record the entries of their vtables */
     size_t undecided;    /* vtables that programs may use, whose slots could have moved unseen */
+    size_t hidden_moves; /* hidden classes whose slots moved or went, and were taken for private */
 } zti_changes;
 
 typedef struct zti_diff_options {
@@ -40,6 +41,7 @@ typedef struct zti_diff_options {
      */
     zti_strings allow;
     const char *sysroot; /* the SDK, for the system's libraries that a dylib re-exports */
+    bool strict; /* what `undecided` and `hidden_moves` count is breaking; lists are refused */
     ZTI_RESERVED(4);
 } zti_diff_options;
 

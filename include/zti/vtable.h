@@ -37,7 +37,8 @@ enum {
         1 << 4,               /* different functions share the address; `symbol` is the likeliest */
     ZTI_ENTRY_VBASE = 1 << 5, /* an offset is this or the next, if the type_info tell which */
     ZTI_ENTRY_VCALL = 1 << 6,
-    ZTI_ENTRY_UNSURE = 1 << 7 /* a zero that may be a null function, or the next table's offset */
+    ZTI_ENTRY_UNSURE = 1 << 7, /* a zero that may be a null function, or the next table's offset */
+    ZTI_ENTRY_WEAK = 1 << 8    /* this file defines the function weakly, as it does inline ones */
 };
 
 typedef struct zti_entry {

@@ -86,12 +86,12 @@ static void take_name(struct mention *mention, struct span line, size_t limit)
 
 /* NULL if there is none to be had. */
 static const char *symbol_of(struct reading *reading, struct span line,
-                             const struct mention *mention)
+                             const struct mention *mention, bool is_nms)
 {
     const char *symbol = mention_symbol(reading->arena, mention);
     if (symbol)
         return mention->name.size && !is_slot_symbol(mention->name) ? symbol : NULL;
-    if (!has_tag(line, "c++") && (is_typeinfo_mention(mention) || !is_nm_row(line))) {
+    if (!has_tag(line, "c++") && (is_typeinfo_mention(mention) || !is_nms)) {
         reading->facts->incomplete |= is_typeinfo_mention(mention);
         return NULL;
     }
@@ -140,7 +140,7 @@ static bool read_mention(struct reading *reading, struct span line, size_t limit
                refuse_line(reading, line,
                            "has a pattern, or a shortened name, where a name should be; readelf "
                            "needs -W");
-    const char *symbol = symbol_of(reading, line, mention);
+    const char *symbol = symbol_of(reading, line, mention, own_letter);
     if (!own_letter && !*by_words)
         *by_words = (char)(is_bare ? 'D' : letter_by_words(line));
     const char letter = (char)(reading->in_local ? 'd' : own_letter ? own_letter : *by_words);

@@ -34,7 +34,7 @@ static const struct {
     [OPT_EXACT] = {"exact", 0, NULL, "a fundamental type outside the set is an error"},
     [OPT_WITH] = {"with", 0, "FILE", "a support object, linked ahead of each file", REPEATS},
     [OPT_ALLOW] = {"allow", 0, "WHAT", "accept a code, a type or a symbol", REPEATS},
-    [OPT_STRICT] = {"strict", 0, NULL, "warnings are errors"},
+    [OPT_STRICT] = {"strict", 0, NULL, "warnings and doubts are errors"},
     [OPT_JSON] = {"json", 0, NULL, "print JSON"},
     [OPT_JUNIT] = {"junit", 0, "FILE", "print JUnit XML, or also write it to FILE", VALUE_OPTIONAL},
     [OPT_CXX] = {"cxx", 0, "COMMAND", "ask this compiler, with its flags, for its runtime"},

@@ -106,8 +106,31 @@ size_t count_undecided(const zti_changes *changes)
     return count;
 }
 
-static void print_totals(const zti_changes *changes, bool breaking_only)
+bool describe_doubts(const zti_changes *changes, bool strict, char text[LONGEST_DOUBTS])
 {
+    const size_t undecided = strict ? 0 : changes->undecided;
+    const size_t hidden = changes->hidden_moves;
+    char *const limit = text + LONGEST_DOUBTS;
+    char *end = stpcpy(text, changes->names_only ? "; a list was compared by name only"
+                             : !changes->slots_compared
+                                 ? "; one side records no vtables (zti nm --baseline saves them)"
+                                 : "");
+    if (undecided)
+        end += snprintf(end, (size_t)(limit - end),
+                        "; in %zu vtable%s, slots without names could have moved unseen", undecided,
+                        plural(undecided));
+    if (hidden)
+        end += snprintf(end, (size_t)(limit - end),
+                        "; slots moved or went in %zu hidden class%s, taken for private", hidden,
+                        hidden == 1 ? "" : "es");
+    if (undecided || hidden)
+        stpcpy(end, " (--strict names them, and fails)");
+    return text[0];
+}
+
+static void print_totals(const zti_changes *changes, const zti_diff_options *options)
+{
+    const bool breaking_only = options->breaking_only;
     const size_t undecided = count_undecided(changes);
     const size_t allowed = changes->count - count_unallowed(changes);
     const size_t count = changes->count - allowed - undecided;
@@ -121,17 +144,12 @@ static void print_totals(const zti_changes *changes, bool breaking_only)
         printf(", %zu undecided", undecided);
     if (allowed)
         printf(", %zu allowed", allowed);
-    if (changes->names_only)
-        fputs("; a list was compared by name only", stdout);
-    else if (!changes->slots_compared)
-        fputs("; one side records no vtables (zti nm --baseline saves them)", stdout);
-    else if (changes->undecided)
-        printf("; in %zu vtable%s, slots without names could have moved unseen", changes->undecided,
-               plural(changes->undecided));
-    putchar('\n');
+    char doubts[LONGEST_DOUBTS];
+    describe_doubts(changes, options->strict, doubts);
+    puts(doubts);
 }
 
-void print_changes(const zti_changes *changes, bool breaking_only)
+void print_changes(const zti_changes *changes, const zti_diff_options *options)
 {
     struct followers *followers = allocate(changes->count, sizeof *followers);
     for (size_t i = 0; i < changes->count; i++) {
@@ -141,9 +159,9 @@ void print_changes(const zti_changes *changes, bool breaking_only)
     }
     for (size_t i = 0; i < changes->count; i++)
         if (changes->items[i].leader == i)
-            print_line(&changes->items[i], &followers[i], !breaking_only);
+            print_line(&changes->items[i], &followers[i], !options->breaking_only);
     free(followers);
-    print_totals(changes, breaking_only);
+    print_totals(changes, options);
 }
 
 void print_changes_json(const zti_changes *changes)
@@ -153,6 +171,7 @@ void print_changes_json(const zti_changes *changes)
     put_flag(record, "names_only", changes->names_only);
     put_flag(record, "slots_compared", changes->slots_compared);
     put_number(record, "undecided", changes->undecided);
+    put_number(record, "hidden_moves", changes->hidden_moves);
     document_add_fields(record);
     list_open("changes");
     for (size_t i = 0; i < changes->count; i++) {

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 struct input {
@@ -50,12 +51,12 @@ static char *message_of(const zti_change *change)
     return must(fclose(stream) == 0 && is_whole ? text : NULL);
 }
 
-/* Each change is a failed case, and an allowed one a skipped case. */
+/* Each change is a failed case. An allowed one is a skipped case, as is what was not decided. */
 static enum exit_status write_cases(const struct arguments *arguments, const zti_changes *changes,
                                     zti_strings failures)
 {
     const size_t count = changes ? changes->count : 0;
-    zti_finding *findings = allocate(count, sizeof *findings);
+    zti_finding *findings = allocate(count + 1, sizeof *findings);
     char **messages = allocate(count, sizeof *messages);
     zti_report report = {findings, count, .file = arguments->operands.items[1]};
     for (size_t i = 0; i < count; i++) {
@@ -64,6 +65,13 @@ static enum exit_status write_cases(const struct arguments *arguments, const zti
         findings[i] = (zti_finding){messages[i], change->allowed ? ZTI_WARNING : ZTI_ERROR,
                                     .file = report.file, .symbol = "", .message = messages[i]};
         ++*(change->allowed ? &report.warnings : &report.errors);
+    }
+    char doubts[LONGEST_DOUBTS];
+    if (changes && describe_doubts(changes, given(arguments, OPT_STRICT), doubts)) {
+        findings[count] = (zti_finding){"undecided", ZTI_WARNING, .file = report.file, .symbol = "",
+                                        .message = doubts + strlen("; ")};
+        report.finding_count++;
+        report.warnings++;
     }
     const zti_report *const items[] = {&report};
     const enum exit_status status =
@@ -79,7 +87,9 @@ static enum exit_status run(const struct arguments *arguments)
 {
     const zti_strings paths = arguments->operands;
     const zti_diff_options options = {given(arguments, OPT_BREAKING), arguments->values[OPT_ALLOW],
-                                      value_of(arguments, OPT_SYSROOT)};
+                                      value_of(arguments, OPT_SYSROOT),
+
+                                      given(arguments, OPT_STRICT)};
     if (!check_output_options(arguments))
         return EXIT_TROUBLE;
     struct input inputs[] = {{paths.items[0], value_of(arguments, OPT_ARCH)},
@@ -105,7 +115,7 @@ static enum exit_status run(const struct arguments *arguments)
     if (changes && given(arguments, OPT_JSON))
         print_changes_json(changes);
     else if (changes && !machine_output(arguments))
-        print_changes(changes, options.breaking_only);
+        print_changes(changes, &options);
     if (given(arguments, OPT_JUNIT))
         status = worse(status, write_cases(arguments, changes, (zti_strings){failures, failed}));
     zti_changes_free(changes);
@@ -121,7 +131,7 @@ const struct command diff_command = {
     "  zti diff libfoo.so.1 build/libfoo.so\n"
     "  zti diff --breaking --allow 'foo::detail::*' baseline.json build/libfoo.so\n"
     "  zti diff baseline_symbols.txt libstdc++.so.6\n",
-    {OPT_BREAKING, OPT_ALLOW, OPT_ARCH, OPT_SYSROOT, OPT_JSON, OPT_JUNIT},
+    {OPT_BREAKING, OPT_STRICT, OPT_ALLOW, OPT_ARCH, OPT_SYSROOT, OPT_JSON, OPT_JUNIT},
     2,
     2,
     run,

@@ -12,7 +12,8 @@ struct alias {
     const char *text;
     uint32_t next; /* at the same place; once chosen among, the number of its fold or NO_ALIAS */
     uint8_t flags;
-    bool is_import, is_copied, is_chosen;
+    bool is_import : 1, is_copied : 1, is_chosen : 1;
+    bool is_weak : 1; /* of the first at a place: they all are */
 };
 
 /* The symbols at one place that are equally fit for a slot. */
@@ -27,9 +28,12 @@ bool reserve_aliases(struct aliases *aliases, size_t count)
     return VEC_RESERVE(&aliases->all, count);
 }
 
-bool add_alias(struct aliases *aliases, uint64_t place, const char *name, bool is_import)
+bool add_alias(struct aliases *aliases, uint64_t place, const struct symbol *symbol)
 {
-    return VEC_PUSH(&aliases->all, ((struct alias){place, name, NO_ALIAS, .is_import = is_import}));
+    const struct alias alias = {
+        place, symbol->name, NO_ALIAS, .is_import = !(symbol->traits & ZTI_DEFINED),
+        .is_weak = (symbol->traits & ZTI_DEFINED) && (symbol->traits & ZTI_WEAK)};
+    return VEC_PUSH(&aliases->all, alias);
 }
 
 void expect_place(const struct aliases *aliases, uint64_t place)
@@ -57,6 +61,13 @@ void expect_name(const struct aliases *aliases, uint64_t place)
         __builtin_prefetch(alias->text);
 }
 
+bool is_weak_at(const struct aliases *aliases, uint64_t place)
+{
+    struct probe probe;
+    const struct alias *alias = first_at(aliases, place, &probe);
+    return alias && alias->is_weak;
+}
+
 bool index_aliases(struct aliases *aliases)
 {
     struct alias *all = aliases->all.items;
@@ -70,6 +81,7 @@ bool index_aliases(struct aliases *aliases)
         if (first) {
             all[i].next = first->next;
             first->next = (uint32_t)i;
+            first->is_weak = first->is_weak && all[i].is_weak;
         } else {
             index_put(&aliases->by_place, probe, i);
         }
@@ -134,7 +146,8 @@ static bool choose(struct aliases *aliases, struct decoder *decoder, struct alia
                             is_folded ? (uint32_t)aliases->folds.count - 1 : NO_ALIAS,
                             most == NO_MEMBER ? ZTI_ENTRY_FOLDED : 0,
                             best && best->is_import,
-                            .is_chosen = true};
+                            .is_chosen = true,
+                            .is_weak = first->is_weak};
     return true;
 }
 
@@ -208,10 +221,10 @@ bool name_at(struct aliases *aliases, struct decoder *decoder, uint64_t place,
         return false;
     if (!alias || !alias->text)
         return true;
-    uint32_t flags = 0;
+    uint32_t flags = alias->is_weak ? ZTI_ENTRY_WEAK : 0;
     if (alias->next != NO_ALIAS) {
         const struct fold *fold = &aliases->folds.items[alias->next];
-        flags = fold->is_one_destructor ? 0 : ZTI_ENTRY_FOLDED;
+        flags |= fold->is_one_destructor ? 0 : ZTI_ENTRY_FOLDED;
         alias = likeliest(fold, slot);
     }
     if (!alias->is_copied) {

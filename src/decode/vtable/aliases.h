@@ -23,13 +23,16 @@ struct aliases {
 
 /* All are added, and then indexed, before any is asked for. */
 bool reserve_aliases(struct aliases *aliases, size_t count);
-bool add_alias(struct aliases *aliases, uint64_t place, const char *name, bool is_import);
+bool add_alias(struct aliases *aliases, uint64_t place, const struct symbol *symbol);
 bool index_aliases(struct aliases *aliases);
 void aliases_free(struct aliases *aliases);
 
 /* Each says that `place` will soon be asked for, and fetches one more step of the way there. */
 void expect_place(const struct aliases *aliases, uint64_t place);
 void expect_name(const struct aliases *aliases, uint64_t place);
+
+/* Whether there are symbols at `place`, and all are weak. */
+bool is_weak_at(const struct aliases *aliases, uint64_t place);
 
 /* The slot whose function is to be named. */
 struct slot_context {

@@ -11,8 +11,10 @@ bool may_be_virtual(const struct survey *survey, const struct word *word)
            fitness_of(image->format->bound_name(image, word->symbol)) != NO_MEMBER;
 }
 
-static bool name_by_number(struct survey *survey, uint32_t number, struct function_name *name)
+static bool name_by_number(struct survey *survey, const struct word *word,
+                           struct function_name *name)
 {
+    const uint32_t number = word->symbol;
     struct decoder *decoder = survey->decoder;
     uint32_t *known = &survey->name_numbers[number];
     if (!*known) {
@@ -20,6 +22,9 @@ static bool name_by_number(struct survey *survey, uint32_t number, struct functi
         struct function_name copy = {NULL, flags_of_slot(text)};
         if (fitness_of(text) != LABEL)
             copy.text = arena_copy_n(decoder->arena, text.data, text.size);
+        if (word->place != NO_PLACE &&
+            is_weak_at(&survey->aliases, code_place(decoder->image, word->place)))
+            copy.flags |= ZTI_ENTRY_WEAK;
         if (!charge_budget(decoder, text.size))
             return false;
         if (!VEC_PUSH(&survey->bound_names, copy))
@@ -48,7 +53,7 @@ bool name_function(struct survey *survey, const struct word *word, zti_entry *en
     const struct word target = past_stub(survey, word);
     const uint64_t place = code_place(image, target.place);
     struct function_name name = {0};
-    if (target.symbol != NOT_BOUND && !name_by_number(survey, target.symbol, &name))
+    if (target.symbol != NOT_BOUND && !name_by_number(survey, &target, &name))
         return false;
     if (!name.text && target.place != NO_PLACE &&
         !name_at(&survey->aliases, survey->decoder, place,

@@ -37,8 +37,7 @@ bool sort_landmarks(struct survey *survey)
 
 static bool take_function(struct survey *survey, const struct symbol *symbol, uint64_t place)
 {
-    return add_alias(&survey->aliases, code_place(survey->decoder->image, place), symbol->name,
-                     !(symbol->traits & ZTI_DEFINED)) ||
+    return add_alias(&survey->aliases, code_place(survey->decoder->image, place), symbol) ||
            no_memory(survey->decoder->error);
 }
 

@@ -23,6 +23,7 @@ struct pair {
     const struct copy *sides[2];
     struct pair *class;        /* of the type_info that the symbol is or goes with, or NULL */
     const char *symbol, *type; /* in the result's arena, once they were needed */
+    bool breaks_if_handed_out; /* of a hidden class's vtable: its own slots moved or went */
     bool has_heirs;            /* in the old file; of a type_info */
 };
 
@@ -40,6 +41,7 @@ struct cause {
         CAUSE_MOVE,
         CAUSE_SLOT_CAME,
         CAUSE_SLOT_WENT,
+        CAUSE_NAMELESS,
     } kind;
     size_t numbers[4];
 };
@@ -56,6 +58,7 @@ struct comparison {
     unsigned recorded;  /* by both sides */
     bool has_baseline;  /* on either side */
     bool breaking_only; /* so that other changes need no words */
+    bool strict;        /* what cannot be decided is breaking */
     const char *sysroot;
     const char *arch;                      /* the slice being compared, or NULL */
     const struct reexports *reexports[2];  /* of that slice; NULL unless the side is one library */
@@ -71,7 +74,7 @@ struct comparison {
     string_vec slot_places; /* "slot 0" and so on */
     struct functions functions;
     struct buffer texts[2]; /* of an aspect, on each side */
-    size_t breaks, undecided;
+    size_t breaks, undecided, hidden_moves;
 };
 
 static inline bool both_record(const struct comparison *comparison, enum recorded what)

@@ -151,9 +151,12 @@ static bool compare(struct comparison *comparison, const zti_diff_options *optio
         return false;
     const zti_change *changes = order_changes(comparison, options->allow);
     const bool has_contents = both_record(comparison, RECORDS_CONTENTS);
-    *view = (zti_changes){changes, comparison->found.count, !has_contents,
+    *view = (zti_changes){changes,
+                          comparison->found.count,
+                          !has_contents,
                           has_contents && both_record(comparison, RECORDS_VTABLES),
-                          comparison->undecided};
+                          comparison->undecided,
+                          comparison->hidden_moves};
     return changes && !comparison->scratch.failed && !comparison->arena->failed;
 }
 
@@ -164,6 +167,12 @@ static bool can_compare(const struct comparison *comparison, zti_error *error)
         if (files[side]->options.depth != DEPTH_CONTENTS)
             return bad_argument(error, "%s: read with ZTI_READ_SHALLOW, so it cannot be compared",
                                 files[side]->path);
+    for (enum side side = OLD; comparison->strict && side <= NEW; side++)
+        if (~recorded_by(files[side]) & (RECORDS_CONTENTS | RECORDS_VTABLES))
+            return bad_input(error,
+                             "%s: records no slots, so a strict comparison cannot pass; give the "
+                             "library, or what zti nm --baseline saves",
+                             files[side]->path);
     return both_record(comparison, RECORDS_TYPEINFOS | RECORDS_VTABLES) ||
            bad_input(
                error,
@@ -185,6 +194,7 @@ zti_changes *zti_diff_with(const zti_file *before, const zti_file *after,
                                     recorded_by(before) & recorded_by(after),
                                     is_baseline_file(before) || is_baseline_file(after),
                                     options->breaking_only,
+                                    options->strict,
                                     options->sysroot};
     if (!can_compare(&comparison, error))
         return NULL;

@@ -75,6 +75,11 @@ const struct function *function_of(struct functions *functions, struct arena *ar
     return arena->failed ? &unknown : functions->known.items[number];
 }
 
+bool is_member_of(const struct function *function, const char *class)
+{
+    return span_is((struct span){function->spelling, function->class_length}, class);
+}
+
 void functions_free(struct functions *functions)
 {
     names_free(&functions->symbols);

@@ -22,6 +22,7 @@ struct functions {
 /* The result and its texts are in `arena`, which fails if memory runs out. */
 const struct function *function_of(struct functions *functions, struct arena *arena,
                                    const char *symbol);
+bool is_member_of(const struct function *function, const char *class);
 void functions_free(struct functions *functions);
 
 #endif

@@ -49,6 +49,33 @@ void survey_old_file(struct comparison *comparison)
     }
 }
 
+/*
+ * A key function is the class's own, and not inline (Itanium C++ ABI 5.2.3). An instance of a
+ * template has none, but may be declared extern.
+ */
+static bool lacks_key_function(struct comparison *comparison, struct pair *pair)
+{
+    const zti_vtable *vtable = old_vtable(comparison, pair->sides[OLD]->symbol);
+    struct table table;
+    if (!vtable || !(vtable->head.traits & ZTI_WEAK) ||
+        strchr(type_of_pair(comparison, pair), '<') || !next_table(vtable, &(size_t){0}, &table))
+        return false;
+    bool has_inline = false;
+    for (size_t i = 0; i < table.slots.count; i++) {
+        const zti_entry *slot = &table.slots.items[i];
+        if (is_null(slot) || is_nameless(slot))
+            return false;
+        if (!names_function(slot) ||
+            !is_member_of(function_of(&comparison->functions, comparison->arena, slot->symbol),
+                          type_of_pair(comparison, pair)))
+            continue;
+        if (!(slot->flags & ZTI_ENTRY_WEAK))
+            return false;
+        has_inline = true;
+    }
+    return has_inline;
+}
+
 /* A compiler leaves a type_info to another module only if it is fundamental or has a vtable there.
  */
 static bool is_made_by_each_user(struct comparison *comparison, const struct copy *copy)
@@ -76,20 +103,27 @@ static bool is_optimised_away(const struct pair *pair)
            (class->sides[NEW]->traits & ZTI_EXPORTED);
 }
 
-bool is_needed(struct comparison *comparison, const struct pair *pair)
+bool is_needed(struct comparison *comparison, struct pair *pair)
 {
+    /* A type_info that is still there, but hidden, is no longer the one that a program has. */
+    const bool splits_identity = pair->sides[NEW] && pair->sides[NEW]->record;
     return is_public(pair) && !is_made_by_each_user(comparison, pair->sides[OLD]) &&
-           !is_optimised_away(pair);
+           !is_optimised_away(pair) && (splits_identity || !lacks_key_function(comparison, pair));
 }
 
-/* A library that exports no class can still hand out objects, through abstract interfaces. */
-static bool is_hidden_interface(struct comparison *comparison, const struct pair *class,
-                                const zti_vtable *vtable)
+bool may_be_in_a_header(const struct pair *class)
 {
     const zti_typeinfo *record = old_record(class);
-    return !comparison->old_exports_classes && record && !(traits_of_type(record) & ZTI_PRIVATE) &&
-           !origin_of_name(name_in(record->symbol)).is_standard &&
-           (vtable ? is_abstract(vtable) : class->has_heirs);
+    if (!record || (traits_of_type(record) & (ZTI_PRIVATE | ZTI_LAMBDA)))
+        return false;
+    const struct name_origin origin = origin_of_name(name_in(record->symbol));
+    return !origin.is_standard && !origin.is_local;
+}
+
+/* A library that exports no class at all can only be handing out hidden ones. */
+static bool is_hidden_interface(const struct comparison *comparison, const struct pair *class)
+{
+    return (comparison->strict || !comparison->old_exports_classes) && may_be_in_a_header(class);
 }
 
 struct climb {
@@ -108,7 +142,7 @@ static void climb_from(struct climb *climb, const char *symbol, uint64_t place, 
     climb->budget--;
     const zti_vtable *vtable = old_vtable(climb->comparison, symbol);
     if ((is_anywhere || place == (uint64_t)climb->place) &&
-        (is_public(class) || is_hidden_interface(climb->comparison, class, vtable))) {
+        (is_public(class) || is_hidden_interface(climb->comparison, class))) {
         struct table table;
         const size_t slots = vtable && next_table(vtable, &(size_t){0}, &table) && !table.is_open
                                  ? table.slots.count

@@ -14,7 +14,10 @@ bool is_public(const struct pair *pair);
 bool is_public_class(const struct pair *vtable);
 
 /* Whether a program that uses the symbol may lack a copy of its own. */
-bool is_needed(struct comparison *comparison, const struct pair *pair);
+bool is_needed(struct comparison *comparison, struct pair *pair);
+
+/* Whether the user's own headers could declare the class, exported or not. It may be NULL. */
+bool may_be_in_a_header(const struct pair *class);
 
 enum { ALL_SLOTS = UINT32_MAX >> 1 };
 

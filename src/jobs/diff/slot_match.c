@@ -86,6 +86,18 @@ static bool find_places(const struct matching *matching, enum side side, struct 
     return true;
 }
 
+/* Two slots that share their code are named in an order that only another such pair can be held to.
+ */
+static bool may_be_misnamed(const struct matching *matching, size_t old, size_t new)
+{
+    bool are_folded[2];
+    for (enum side side = OLD; side <= NEW; side++)
+        are_folded[side] = old < count_of(matching, side) && new < count_of(matching, side) &&
+                           is_folded(slot_at(matching, side, old)) &&
+                           is_folded(slot_at(matching, side, new));
+    return old != new && are_folded[OLD] != are_folded[NEW];
+}
+
 /* A folded function may bear another's name. Still, a name that each table has once is one slot's.
  */
 static bool match_folded(struct matching *matching)
@@ -96,9 +108,11 @@ static bool match_folded(struct matching *matching)
     for (size_t i = 0; ok && i < places[OLD].slots.count; i++) {
         const char *symbol = places[OLD].symbols.list.items[i];
         const size_t number = symbol[0] ? names_find(&places[NEW].symbols, symbol) : NOT_FOUND;
-        if (number != NOT_FOUND && is_free(matching, OLD, places[OLD].slots.items[i]) &&
-            is_free(matching, NEW, places[NEW].slots.items[number]))
-            join(matching, places[OLD].slots.items[i], places[NEW].slots.items[number]);
+        const size_t old = places[OLD].slots.items[i];
+        const size_t new = number == NOT_FOUND ? UNMATCHED : places[NEW].slots.items[number];
+        if (is_free(matching, OLD, old) && is_free(matching, NEW, new) &&
+            !may_be_misnamed(matching, old, new))
+            join(matching, old, new);
     }
     for (enum side side = OLD; side <= NEW; side++) {
         names_free(&places[side].symbols);

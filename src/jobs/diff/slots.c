@@ -47,18 +47,20 @@ static void add_slot_change(struct slot_report *report, zti_change change, enum 
                             struct cause cause)
 {
     const struct function *function = function_at(&report->matching, side, i);
+    struct pair *pair = report->pair;
+    const bool is_lost = side == OLD && !equal(change.change, "changed");
+    pair->breaks_if_handed_out |= is_lost && !change.breaking && may_be_in_a_header(pair->class);
     change.field = "slot";
     change.function = function ? function->symbol : NULL;
     change.subject = change.subject ? change.subject : words_for(&report->matching, side, i);
-    add_change(report->matching.comparison, report->pair, change, cause,
+    add_change(report->matching.comparison, pair, change, cause,
                2 * report->ancestry.depth + !report->is_public);
 }
 
 /* Whether it is a function of the vtable's own class, which old programs may call by name. */
 static bool is_own_function(struct slot_report *report, const struct function *function)
 {
-    return span_is((struct span){function->spelling, function->class_length},
-                   type_of_pair(report->matching.comparison, report->pair));
+    return is_member_of(function, type_of_pair(report->matching.comparison, report->pair));
 }
 
 /* Whether a slot that stayed in its place is known to have another function. */

@@ -186,6 +186,18 @@ static bool may_hide_a_move(struct comparison *comparison, const struct pair *pa
     return false;
 }
 
+static void report_undecided(struct comparison *comparison, struct pair *pair)
+{
+    comparison->undecided++;
+    if (!comparison->strict)
+        return;
+    const struct ancestry ancestry = ancestry_of(comparison, pair);
+    add_change(comparison, pair,
+               (zti_change){"undecided", .field = "slot",
+                            .subject = "slots without names could have moved", .breaking = true},
+               (struct cause){CAUSE_NAMELESS, {ancestry.root}}, ancestry.depth);
+}
+
 void compare_vtables(struct comparison *comparison, struct pair *pair)
 {
     struct groups groups = {comparison, pair, {pair->sides[OLD]->vtable, pair->sides[NEW]->vtable}};
@@ -195,6 +207,7 @@ void compare_vtables(struct comparison *comparison, struct pair *pair)
             groups.vtables[side] = odd_one_out(pair, side);
     if (groups.vtables[OLD] && groups.vtables[NEW])
         compare_groups(&groups);
-    comparison->undecided +=
-        may_hide_a_move(comparison, pair, OLD) || may_hide_a_move(comparison, pair, NEW);
+    comparison->hidden_moves += pair->breaks_if_handed_out;
+    if (may_hide_a_move(comparison, pair, OLD) || may_hide_a_move(comparison, pair, NEW))
+        report_undecided(comparison, pair);
 }
