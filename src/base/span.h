@@ -77,6 +77,17 @@ static inline uint64_t load_uint(const char *bytes, unsigned size, bool big_endi
     return value;
 }
 
+/* The same, for the formats that are always little-endian. */
+static inline uint16_t load16(const char *bytes)
+{
+    return (uint16_t)((unsigned char)bytes[0] | (unsigned char)bytes[1] << 8);
+}
+
+static inline uint32_t load32(const char *bytes)
+{
+    return load16(bytes) | (uint32_t)load16(bytes + 2) << 16;
+}
+
 static inline void store_uint(char *bytes, unsigned size, bool big_endian, uint64_t value)
 {
     for (unsigned i = 0; i < size; i++, value >>= 8)

@@ -110,7 +110,7 @@ struct decoder *decoder_open(struct module *module, struct arena *arena, struct 
 {
     struct decoder *decoder = malloc(sizeof *decoder);
     if (!decoder) {
-        image->format->close(image);
+        image_close(image);
         (void)no_memory(error);
         return NULL;
     }
@@ -138,7 +138,7 @@ void decoder_close(struct decoder *decoder)
 {
     if (!decoder)
         return;
-    decoder->image->format->close(decoder->image);
+    image_close(decoder->image);
     free(decoder->places.items);
     free(decoder->vtable_places.items);
     free(decoder->by_place.slots);

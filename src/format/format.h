@@ -36,8 +36,10 @@ struct format {
     /* Only for a format whose one image serves several targets. */
     bool (*list_slices)(struct span bytes, struct slices *slices, zti_error *error);
 
-    /* Checks the file, and fills in a struct image at the start of the format's own state. */
-    struct image *(*open)(const struct image_input *input, zti_error *error);
+    size_t state_size; /* of the format's own struct, which begins with a struct image */
+    /* Checks the file and fills in that state, which is zero but for what `input` tells. */
+    bool (*open)(struct image *image, const struct image_input *input, zti_error *error);
+    /* Optional. Frees what the state holds, even after a failure. */
     void (*close)(struct image *image);
 
     bool (*walk_symbols)(struct image *image, const struct symbol_walk *walk, zti_error *error);
@@ -72,6 +74,10 @@ struct format {
     void (*write_archive)(struct buffer *out, const struct new_member *members, size_t count);
 };
 
+struct image *image_open(const struct format *format, const struct image_input *input,
+                         zti_error *error);
+void image_close(struct image *image); /* which may be NULL */
+
 /* A format that zti does not read has only its name. */
 const struct format *format_of_target(const zti_target *target);
 
@@ -99,6 +105,12 @@ bool target_from_host(zti_target *target, zti_error *error);
 static inline bool target_is_readable(const zti_target *target)
 {
     return format_of_target(target)->open != NULL;
+}
+
+static inline const char *symbol_prefix_of(const zti_target *target)
+{
+    const struct format *format = format_of_target(target);
+    return format->symbol_prefix ? format->symbol_prefix(target) : "";
 }
 
 static inline struct pointer pointer_at(const struct image *image, uint64_t place)

@@ -1,4 +1,32 @@
-#include "format/image.h"
+#include "format/format.h"
+
+struct image *image_open(const struct format *format, const struct image_input *input,
+                         zti_error *error)
+{
+    struct image *image = calloc(1, format->state_size);
+    if (!image) {
+        (void)no_memory(error);
+        return NULL;
+    }
+    *image = (struct image){format, input->bytes, .partial = input->partial};
+    if (!format->open(image, input, error)) {
+        image_close(image);
+        return NULL;
+    }
+    if (!image->address_digits)
+        image->address_digits = 2 * target_pointer_size(&image->target);
+    return image;
+}
+
+void image_close(struct image *image)
+{
+    if (!image)
+        return;
+    if (image->format->close)
+        image->format->close(image);
+    free(image->regions.items);
+    free(image);
+}
 
 const struct region *image_region(const struct image *image, uint64_t place)
 {

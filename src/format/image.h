@@ -71,8 +71,7 @@ struct image {
     unsigned clang_version;        /* the newest Clang that it says built any of it, or 0 */
     size_t bound_count;            /* of the symbols that pointers can refer to */
     size_t dynamic_count;          /* of those that the loader sees; a hint */
-    const char *symbol_prefix;     /* what the format puts before every name */
-    unsigned address_digits;       /* as nm prints them */
+    unsigned address_digits;       /* as nm prints them; by default, those of a pointer */
     bool has_symtab;               /* it has symbols beyond what the loader needs */
     bool pure_slots_unbound;       /* a weak __cxa_pure_virtual was left null */
     bool relocates_code;           /* the search for pointers finds every address in its code too */
@@ -156,6 +155,12 @@ bool image_uint(const struct image *image, uint64_t place, unsigned size, uint64
 static inline bool image_is_object(const struct image *image)
 {
     return image->kind == ZTI_MODULE_OBJECT;
+}
+
+/* The letter that nm gives a global symbol, where a local one would have `letter`. */
+static inline char global_letter(char letter)
+{
+    return (char)(letter == '?' ? letter : letter - 'a' + 'A');
 }
 
 static inline bool pointer_is_null(struct pointer pointer)

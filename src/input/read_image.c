@@ -30,14 +30,13 @@ bool module_read_image(struct module *module, const struct format *format,
                        const struct image_input *input, struct read_options options,
                        zti_error *error)
 {
-    struct image *image = format->open(input, error);
+    struct image *image = image_open(format, input, error);
     if (!image)
         return false;
-    image->format = format;
     module->info.kind = image->kind;
     module->info.triple = arena_copy(input->arena, image->target.triple);
     module->info.address_digits = image->address_digits;
-    module->info.symbol_prefix = image->symbol_prefix;
+    module->info.symbol_prefix = symbol_prefix_of(&image->target);
     module->target = image->target;
     module->linkage = image->linkage;
     module->has_symtab = image->has_symtab;

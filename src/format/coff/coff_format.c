@@ -41,6 +41,7 @@ const struct format coff_format = {
     .name = "COFF",
     .recognise = recognise,
     .is_foreign = is_foreign,
+    .state_size = sizeof(struct coff_image),
     .open = coff_open,
     .close = coff_close,
     .walk_symbols = coff_walk_symbols,

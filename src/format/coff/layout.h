@@ -43,17 +43,6 @@ enum { TYPE_FUNCTION = 0x20, LONGEST_DLL_NAME = 4096 };
 #define FEATURES_SYMBOL "@feat.00"
 #define OUR_SOURCE_NAME "<zti>" /* in the .file symbol of the objects that zti writes */
 
-/* The caller has checked the bounds. */
-static inline uint16_t load16(const char *bytes)
-{
-    return (uint16_t)((unsigned char)bytes[0] | (unsigned char)bytes[1] << 8);
-}
-
-static inline uint32_t load32(const char *bytes)
-{
-    return load16(bytes) | (uint32_t)load16(bytes + 2) << 16;
-}
-
 /* A field that is padded with NULs, and has none if it is full. */
 static inline struct span short_name(const char *field)
 {

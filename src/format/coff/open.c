@@ -140,13 +140,13 @@ static bool identify(struct coff_image *image, const struct coff_header *header,
     base->kind = header->form != HEADER_LINKED ? ZTI_MODULE_OBJECT
                  : header->is_dll              ? ZTI_MODULE_LIBRARY
                                                : ZTI_MODULE_PROGRAM;
-    base->symbol_prefix = image->machine->symbol_prefix;
-    base->address_digits = 2 * coff_word_size(image);
     return true;
 }
 
-static bool read_image(struct coff_image *image, struct arena *arena, zti_error *error)
+bool coff_open(struct image *base, const struct image_input *input, zti_error *error)
 {
+    struct coff_image *image = (struct coff_image *)base;
+    struct arena *arena = input->arena;
     struct coff_header header;
     if (!coff_read_header(image->base.bytes, &header, error) || !identify(image, &header, error))
         return false;
@@ -163,24 +163,9 @@ static bool read_image(struct coff_image *image, struct arena *arena, zti_error 
     return coff_read_directives(image, error) && coff_read_long_import(image, arena, error);
 }
 
-struct image *coff_open(const struct image_input *input, zti_error *error)
-{
-    struct coff_image *image = calloc(1, sizeof *image);
-    if (!image) {
-        (void)no_memory(error);
-        return NULL;
-    }
-    image->base.bytes = input->bytes;
-    if (read_image(image, input->arena, error))
-        return &image->base;
-    coff_close(&image->base);
-    return NULL;
-}
-
 void coff_close(struct image *base)
 {
     struct coff_image *image = (struct coff_image *)base;
-    free(base->regions.items);
     free(image->sections.items);
     arena_free(&image->names);
     names_free(&image->exported);
@@ -193,5 +178,4 @@ void coff_close(struct image *base)
     free(image->import_slots.items);
     free(image->auto_imports.items);
     free(image->base_relocations.items);
-    free(image);
 }

@@ -4,7 +4,7 @@
 
 #include "format/coff/coff_image.h"
 
-struct image *coff_open(const struct image_input *input, zti_error *error);
+bool coff_open(struct image *base, const struct image_input *input, zti_error *error);
 void coff_close(struct image *base);
 
 #endif

@@ -23,11 +23,6 @@ char coff_letter_at(const struct image *base, uint64_t place)
                       : '?');
 }
 
-static char capital(char letter)
-{
-    return (char)(letter == '?' ? letter : letter - 'a' + 'A');
-}
-
 static bool walk_imports(const struct coff_image *image, const struct symbol_walk *walk)
 {
     for (size_t i = 0; i < image->imports.count; i++) {
@@ -59,7 +54,7 @@ static struct symbol exported_symbol(const struct coff_image *image,
         .number = NOT_BOUND,
         .traits = ZTI_DEFINED | ZTI_GLOBAL | ZTI_EXPORTED | ZTI_DYNAMIC |
                   (is_forwarded ? ZTI_FORWARDED : 0U),
-        .letter = (char)(is_forwarded ? 'I' : capital(coff_letter_at(&image->base, place))),
+        .letter = (char)(is_forwarded ? 'I' : global_letter(coff_letter_at(&image->base, place))),
     };
 }
 
@@ -111,7 +106,7 @@ static struct symbol table_symbol(const struct coff_image *image, const struct c
     symbol.place = is_stub ? NO_PLACE : place;
     symbol.size = coff_vtable_size(image, name, symbol.place);
     symbol.address = is_object ? definition.value : place;
-    symbol.letter = (char)(is_weak ? 'W' : is_global ? capital(letter) : letter);
+    symbol.letter = (char)(is_weak ? 'W' : is_global ? global_letter(letter) : letter);
     symbol.traits |= ZTI_DEFINED | (is_stub ? ZTI_FORWARDED : 0U);
     if (is_object && is_global)
         symbol.traits |= visibility_in_object(image, name) |

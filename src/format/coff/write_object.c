@@ -34,16 +34,13 @@ struct new_section {
 
 static void put(struct buffer *out, unsigned size, uint64_t value)
 {
-    char bytes[sizeof value];
-    store_uint(bytes, size, false, value);
-    buffer_add(out, bytes, size);
+    buffer_add_uint(out, size, false, value);
 }
 
 static void put_padded(struct buffer *out, struct span bytes, size_t size)
 {
     buffer_add(out, bytes.data, bytes.size);
-    for (size_t i = bytes.size; i < size; i++)
-        put(out, 1, 0);
+    buffer_add_zeros(out, size - bytes.size);
 }
 
 static size_t add_string(struct writer *writer, const char *prefix, const char *name)
@@ -179,8 +176,7 @@ static void add_everything(struct writer *writer)
 static void append(struct buffer *out, struct buffer *part)
 {
     out->failed |= part->failed;
-    if (part->count)
-        buffer_add(out, part->items, part->count);
+    buffer_add(out, part->items, part->count);
     free(part->items);
 }
 

@@ -56,6 +56,7 @@ const struct format elf_format = {
     .fetches = true,
     .recognise = recognise,
     .is_foreign = is_foreign,
+    .state_size = sizeof(struct elf_image),
     .open = elf_open,
     .close = elf_close,
     .walk_symbols = elf_walk_symbols,

@@ -222,8 +222,10 @@ static void fetch_headers(const struct elf_image *image)
         ready(image, span_from(bytes, is_relocatable ? 0 : sections));
 }
 
-static bool read_file(struct elf_image *image, struct arena *arena, zti_error *error)
+bool elf_open(struct image *base, const struct image_input *input, zti_error *error)
 {
+    struct elf_image *image = (struct elf_image *)base;
+    struct arena *arena = input->arena;
     /* elf_memory takes a pointer to non-const, and only reads through it. */
     const union {
         const char *readable;
@@ -251,32 +253,14 @@ static bool read_file(struct elf_image *image, struct arena *arena, zti_error *e
     return arena_ok(arena, error);
 }
 
-struct image *elf_open(const struct image_input *input, zti_error *error)
-{
-    struct elf_image *image = calloc(1, sizeof *image);
-    if (!image) {
-        (void)no_memory(error);
-        return NULL;
-    }
-    image->base.bytes = input->bytes;
-    image->base.partial = input->partial;
-    image->base.symbol_prefix = "";
-    if (read_file(image, input->arena, error))
-        return &image->base;
-    elf_close(&image->base);
-    return NULL;
-}
-
 void elf_close(struct image *base)
 {
     struct elf_image *image = (struct elf_image *)base;
     relocations_free(image);
-    free(base->regions.items);
     free(image->sections.items);
     free(image->segments.items);
     free(image->version_names.items);
     free(image->version_files.items);
     arena_free(&image->bare_names);
     elf_end(image->elf);
-    free(image);
 }

@@ -4,7 +4,7 @@
 
 #include "format/image.h"
 
-struct image *elf_open(const struct image_input *input, zti_error *error);
+bool elf_open(struct image *base, const struct image_input *input, zti_error *error);
 void elf_close(struct image *base);
 
 #endif

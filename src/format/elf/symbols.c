@@ -63,7 +63,7 @@ static char symbol_letter(const struct elf_image *image, const struct elf_symbol
         letter = section_letter(image, &image->sections.items[symbol->section]);
     else if (symbol->section)
         letter = elf_letter_at(&image->base, symbol_place(image, symbol));
-    return (char)(symbol->binding == STB_LOCAL || letter == '?' ? letter : letter - 'a' + 'A');
+    return (char)(symbol->binding == STB_LOCAL ? letter : global_letter(letter));
 }
 
 static uint32_t traits_of(const struct elf_image *image, const struct elf_symbol *raw, bool dynamic)

@@ -14,13 +14,13 @@ static bool is_foreign(struct span start, const zti_target *target)
     return false;
 }
 
-static struct image *refuse(const struct image_input *input, zti_error *error)
+static bool refuse(struct image *base, const struct image_input *input, zti_error *error)
 {
-    (void)input;
-    (void)bad_input(error, "an ELF file, and this zti was built without libelf; give it the output "
-                           "of nm, or use a zti that was built on Linux");
-    return NULL;
+    (void)base, (void)input;
+    return bad_input(error,
+                     "an ELF file, and this zti was built without libelf; give it the output "
+                     "of nm, or use a zti that was built on Linux");
 }
 
 const struct format elf_format = {"ELF", .recognise = recognise, .is_foreign = is_foreign,
-                                  .open = refuse};
+                                  .state_size = sizeof(struct image), .open = refuse};

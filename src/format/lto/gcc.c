@@ -2,8 +2,9 @@
 #include "format/lto/lto_image.h"
 
 /* There are several after a relocatable link. */
-static bool is_symbol_table(const struct format *format, const struct image *native, size_t number)
+static bool is_symbol_table(const struct image *native, size_t number)
 {
+    const struct format *format = native->format;
     return image_is_object(native) && format->section_name &&
            span_starts(format->section_name(native, number), ".gnu.lto_.symtab");
 }
@@ -12,12 +13,12 @@ bool is_gcc_object(struct span bytes)
 {
     struct arena arena = {0};
     const struct format *format = format_of_bytes(bytes);
-    struct image *native = format ? format->open(&(struct image_input){bytes, &arena}, NULL) : NULL;
+    struct image *native =
+        format ? image_open(format, &(struct image_input){bytes, &arena}, NULL) : NULL;
     bool found = false;
     for (size_t i = 0; native && !found && i < native->regions.count; i++)
-        found = is_symbol_table(format, native, i);
-    if (native)
-        format->close(native);
+        found = is_symbol_table(native, i);
+    image_close(native);
     arena_free(&arena);
     return found;
 }
@@ -48,20 +49,19 @@ static bool read_table(struct lto_image *image, struct span table, zti_error *er
 
 bool read_gcc_object(struct lto_image *image, const struct image_input *input, zti_error *error)
 {
-    const struct format *format = format_of_bytes(input->bytes);
-    struct image *native = format->open(input, error);
+    struct image *native = image_open(format_of_bytes(input->bytes), input, error);
     if (!native)
         return false;
     image->base.target = native->target;
     uint64_t room = input->bytes.size; /* so that sections which overlap cannot multiply the work */
     bool ok = true;
     for (size_t i = 0; ok && i < native->regions.count; i++) {
-        if (!is_symbol_table(format, native, i))
+        if (!is_symbol_table(native, i))
             continue;
         const struct span table = native->regions.items[i].bytes;
         ok = (table.size <= room || damaged(error)) && read_table(image, table, error);
         room -= table.size;
     }
-    format->close(native);
+    image_close(native);
     return ok;
 }

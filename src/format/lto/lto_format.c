@@ -14,27 +14,15 @@ static void close_lto(struct image *base)
     struct lto_image *image = (struct lto_image *)base;
     free(image->symbols.items);
     arena_free(&image->names);
-    free(image);
 }
 
-static struct image *open_lto(const struct image_input *input, zti_error *error)
+static bool open_lto(struct image *base, const struct image_input *input, zti_error *error)
 {
-    struct lto_image *image = malloc(sizeof *image);
-    if (!image) {
-        (void)no_memory(error);
-        return NULL;
-    }
-    *image = (struct lto_image){{.bytes = input->bytes, ZTI_MODULE_OBJECT, .has_symtab = true}};
-    if (!(is_bitcode(input->bytes) ? read_bitcode(image, error)
-                                   : read_gcc_object(image, input, error))) {
-        close_lto(&image->base);
-        return NULL;
-    }
-    const zti_target *target = &image->base.target;
-    const struct format *native = format_of_target(target);
-    image->base.symbol_prefix = native->symbol_prefix ? native->symbol_prefix(target) : "";
-    image->base.address_digits = 2 * target_pointer_size(target);
-    return &image->base;
+    struct lto_image *image = (struct lto_image *)base;
+    base->kind = ZTI_MODULE_OBJECT;
+    base->has_symtab = true;
+    return is_bitcode(input->bytes) ? read_bitcode(image, error)
+                                    : read_gcc_object(image, input, error);
 }
 
 static uint32_t traits_of(const struct lto_symbol *symbol)
@@ -50,7 +38,7 @@ static bool walk_symbols(struct image *base, const struct symbol_walk *walk, zti
 {
     (void)error;
     const struct lto_image *image = (const struct lto_image *)base;
-    const char *prefix = base->symbol_prefix;
+    const char *prefix = symbol_prefix_of(&base->target);
     for (size_t i = 0; i < image->symbols.count; i++) {
         const struct lto_symbol *each = &image->symbols.items[i];
         const struct symbol symbol = {
@@ -68,6 +56,7 @@ static bool walk_symbols(struct image *base, const struct symbol_walk *walk, zti
 
 const struct format lto_format = {
     .name = "LTO",
+    .state_size = sizeof(struct lto_image),
     .open = open_lto,
     .close = close_lto,
     .walk_symbols = walk_symbols,

@@ -39,7 +39,6 @@ static void close_image(struct image *base)
     struct macho_image *image = (struct macho_image *)base;
     for (size_t i = 0; i < image->segments.count; i++)
         free(image->segments.items[i].restored);
-    free(base->regions.items);
     free(image->sections.items);
     free(image->segments.items);
     free(image->dependencies.items);
@@ -52,7 +51,6 @@ static void close_image(struct image *base)
     free(image->threads.items);
     free(image->fixups);
     arena_free(&image->export_names);
-    free(image);
 }
 
 static bool note_signing(void *context, uint64_t place, const struct pointer *pointer)
@@ -93,24 +91,16 @@ static bool read_tables(struct macho_image *image, zti_error *error)
         return false;
     base->bound_count = is_object ? symbol_count(image) : image->bound.count;
     base->has_symtab = is_object || has_own_symbols(image);
-    base->address_digits = 2 * image->word;
     base->ours = is_object && image->strings.size >= sizeof OUR_MARK &&
                  memcmp(image->strings.data, OUR_MARK, sizeof OUR_MARK) == 0;
     return !base->target.signed_vptrs || learn_signing(image, error);
 }
 
-static struct image *open_image(const struct image_input *input, zti_error *error)
+static bool open_image(struct image *base, const struct image_input *input, zti_error *error)
 {
-    struct macho_image *image = malloc(sizeof *image);
-    if (!image) {
-        (void)no_memory(error);
-        return NULL;
-    }
-    *image = (struct macho_image){{.bytes = input->bytes, .symbol_prefix = "_"}, input->arena};
-    if (read_header_and_commands(image, error) && read_tables(image, error))
-        return &image->base;
-    close_image(&image->base);
-    return NULL;
+    struct macho_image *image = (struct macho_image *)base;
+    image->arena = input->arena;
+    return read_header_and_commands(image, error) && read_tables(image, error);
 }
 
 static const char *symbol_prefix(const zti_target *target)
@@ -124,6 +114,7 @@ const struct format macho_format = {
     .recognise = recognise,
     .is_foreign = is_foreign,
     .arch_of = arch_of,
+    .state_size = sizeof(struct macho_image),
     .open = open_image,
     .close = close_image,
     .walk_symbols = macho_walk_symbols,

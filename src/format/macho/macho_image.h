@@ -78,12 +78,6 @@ static inline const struct macho_image *as_macho(const struct image *image)
     return (const struct macho_image *)image;
 }
 
-static inline uint32_t load32(const char *bytes)
-{
-    const unsigned char *b = (const unsigned char *)bytes;
-    return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
-}
-
 static inline uint64_t load_word(const struct macho_image *image, const char *bytes)
 {
     return image->word == 8 ? load_uint(bytes, 8, false) : load32(bytes);

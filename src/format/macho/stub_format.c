@@ -11,7 +11,6 @@ struct stub_image {
 static void close_stub(struct image *image)
 {
     stub_free(&((struct stub_image *)image)->stub);
-    free(image);
 }
 
 static bool keep_linkage(const struct stub *stub, struct arena *arena, struct linkage *linkage,
@@ -28,22 +27,14 @@ static bool keep_linkage(const struct stub *stub, struct arena *arena, struct li
     return arena_ok(arena, error);
 }
 
-static struct image *open_stub(const struct image_input *input, zti_error *error)
+static bool open_stub(struct image *base, const struct image_input *input, zti_error *error)
 {
-    struct stub_image *image = malloc(sizeof *image);
-    if (!image) {
-        (void)no_memory(error);
-        return NULL;
-    }
-    image->base = (struct image){.bytes = input->bytes, ZTI_MODULE_LIBRARY, .symbol_prefix = "_"};
-    if (!stub_read(&image->stub, input->bytes, input->arch, error) ||
-        !keep_linkage(&image->stub, input->arena, &image->base.linkage, error)) {
-        close_stub(&image->base);
-        return NULL;
-    }
-    image->base.target = image->stub.target;
-    image->base.address_digits = 2 * target_pointer_size(&image->stub.target);
-    return &image->base;
+    struct stub *stub = &((struct stub_image *)base)->stub;
+    if (!stub_read(stub, input->bytes, input->arch, error))
+        return false;
+    base->kind = ZTI_MODULE_LIBRARY;
+    base->target = stub->target;
+    return keep_linkage(stub, input->arena, &base->linkage, error);
 }
 
 static bool walk_symbols(struct image *image, const struct symbol_walk *walk, zti_error *error)
@@ -70,6 +61,7 @@ static bool walk_symbols(struct image *image, const struct symbol_walk *walk, zt
 const struct format stub_format = {
     .name = "stub",
     .list_slices = stub_slices,
+    .state_size = sizeof(struct stub_image),
     .open = open_stub,
     .close = close_stub,
     .walk_symbols = walk_symbols,

@@ -76,18 +76,13 @@ uint64_t place_of_symbol(const struct macho_image *image, size_t index)
     return place_of(image, &entry);
 }
 
-static char capital(char letter)
-{
-    return (char)(letter == '?' ? letter : letter - 'a' + 'A');
-}
-
 static char letter_of(const struct macho_image *image, const struct entry *entry)
 {
     const unsigned type = entry->type & N_TYPE;
     char letter = (char)(type == N_ABS ? 'a' : type == N_INDR ? 'i' : entry->value ? 'c' : 'u');
     if (type == N_SECT)
         letter = image->sections.items[entry->section].letter;
-    return (char)(entry->type & N_EXT ? capital(letter) : letter);
+    return (char)(entry->type & N_EXT ? global_letter(letter) : letter);
 }
 
 static const char *library_of(const struct macho_image *image, int64_t ordinal)
@@ -162,9 +157,9 @@ static bool visit_export(void *context, const struct export *export)
         .address = export->address,
         .traits =
             ZTI_DEFINED | ZTI_GLOBAL | ZTI_EXPORTED | ZTI_DYNAMIC | (export->weak ? ZTI_WEAK : 0U),
-        .letter =
-            (char)(export->absolute ? 'A'
-                                    : capital(macho_letter_at(&image->base, export->address))),
+        .letter = (char)(export->absolute
+                             ? 'A'
+                             : global_letter(macho_letter_at(&image->base, export->address))),
     };
     if (export->reexported) {
         symbol = import(image, name, (int64_t)export->ordinal, false);

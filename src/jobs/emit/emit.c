@@ -35,8 +35,7 @@ static bool make_member(struct emission *emission, const zti_typeinfo *records,
     struct buffer bytes = {0};
     const bool ok = (symbols || no_memory(error)) &&
                     write_object(emission, records, FORM_COUNT, &object, &bytes, error);
-    const struct format *format = format_of_target(emission->target);
-    const char *prefix = format->symbol_prefix ? format->symbol_prefix(emission->target) : "";
+    const char *prefix = symbol_prefix_of(emission->target);
     for (size_t i = 0; ok && i < object.definition_count; i++)
         symbols[i] = arena_format(arena, "%s%s", prefix, object.definitions[i].symbol);
     if (ok)

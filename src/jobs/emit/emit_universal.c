@@ -26,6 +26,10 @@ void *zti_emit_universal(const zti_target *const *targets, const zti_selection *
                          zti_error *error)
 {
     zti_emit_options own = *options;
+    if (count == 1) {
+        own.selection = selections[0];
+        return zti_emit(targets[0], &own, size, error);
+    }
     if (count > 1 && options->format > ZTI_FORMAT_ARCHIVE)
         return emit_text(targets, selections, count, own, size, error);
     void *parts[MOST_SLICES] = {NULL};
@@ -35,8 +39,6 @@ void *zti_emit_universal(const zti_target *const *targets, const zti_selection *
     for (size_t i = 0; ok && i < count; i++) {
         const struct apple_arch *arch = apple_arch_of(targets[i]);
         own.selection = selections[i];
-        if (count == 1)
-            return zti_emit(targets[i], &own, size, error);
         ok = arch ? (parts[i] = zti_emit(targets[i], &own, size, error)) != NULL
                   : bad_argument(error, "%s has no universal files", targets[i]->triple);
         if (ok)
