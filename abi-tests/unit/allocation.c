@@ -151,7 +151,8 @@ static size_t launch(const struct inputs *inputs, zti_error *error)
 
 static const char stub[] =
     "--- !tapi-tbd\ntbd-version: 4\ntargets: [ arm64e-ios, x86_64-macos ]\ninstall-name: /a\n"
-    "reexported-libraries: [ { libraries: [ /usr/lib/b ] } ]\nexports: [ { symbols: [ __ZTIi ] } ]";
+    "reexported-libraries: [ { libraries: [ /usr/lib/b ] } ]\nexports: [ { symbols: [ __ZTIi ] } "
+    "]\n...";
 
 static void *emit_universal(const struct inputs *inputs, size_t *size, zti_error *error)
 {

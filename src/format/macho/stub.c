@@ -31,16 +31,28 @@ struct reader {
     zti_error *error;
 };
 
-bool is_stub(struct span text)
+/* Past comments, and YAML's directives. */
+static struct span body_of(struct span text)
 {
     text = trim(text);
-    while (span_starts(text, "#"))
+    while (span_starts(text, "#") || span_starts(text, "%"))
         text = trim(span_find(text, "\n"));
-    if (span_starts(text, "{"))
-        return span_contains(text, "\"tapi_tbd_version\"");
-    const struct span rest = trim(span_from(text, strlen("---")));
+    return text;
+}
+
+bool is_stub(struct span text)
+{
+    text = body_of(text);
+    /* LLVM writes the version last, so a stub that was cut short is known by its first key. */
+    if (span_starts(text, "{")) {
+        const struct span key = trim(span_from(text, 1));
+        return span_starts(key, "\"main_library\"") || span_starts(key, "\"libraries\"") ||
+               span_contains(text, "\"tapi_tbd_version\"");
+    }
+    const struct span rest = body_of(span_from(text, strlen("---")));
     return span_starts(text, "---") &&
-           (span_starts(rest, "!tapi-tbd") || span_starts(rest, "archs:"));
+           (span_starts(rest, "!tapi-tbd") || span_starts(rest, "archs:") ||
+            span_contains(rest, "\ninstall-name:"));
 }
 
 static json_object *field(json_object *object, const char *key)
@@ -130,9 +142,9 @@ static bool parse(struct reader *reader, struct span text)
 {
     if (text.size > LARGEST_STUB)
         return bad_input(reader->error, "a stub past the limit of %d MiB", LARGEST_STUB >> 20);
-    const bool is_json = span_starts(trim(text), "{");
+    const bool is_json = span_starts(body_of(text), "{");
     json_object *tree = reader->stub->tree =
-        (is_json ? parse_json : parse_yaml)(text, reader->error);
+        is_json ? parse_json(body_of(text), reader->error) : parse_yaml(text, reader->error);
     if (!tree)
         return false;
     json_object *own = reader->own = is_json ? field(tree, "main_library") : item(reader, tree, 0);

@@ -6,6 +6,7 @@ struct builder {
     json_object *open[DEEPEST_STUB]; /* the collections that have not ended */
     size_t depth;
     json_object *key; /* whose value comes next */
+    bool is_closed;   /* the last document ended with "..." */
     zti_error *error;
 };
 
@@ -54,6 +55,13 @@ static bool take_event(struct builder *builder, const yaml_event_t *event)
     case YAML_MAPPING_END_EVENT:
         builder->depth--;
         return true;
+    case YAML_DOCUMENT_END_EVENT:
+        builder->is_closed = !event->data.document_end.implicit;
+        return true;
+    case YAML_STREAM_END_EVENT:
+        /* YAML that is cut at the end of a line is still YAML. Linkers ask for this mark too. */
+        return builder->is_closed ||
+               bad_input(builder->error, "truncated stub: it does not end with '...'");
     case YAML_ALIAS_EVENT:
         return bad_input(builder->error, "damaged stub: it has an alias, which no linker reads");
     default:
