@@ -5,6 +5,7 @@
 #include "base/command.h"
 #include "base/str.h"
 #include "input/choose_target.h"
+#include "input/folder.h"
 #include "jobs/audit/diagnose.h"
 #include "jobs/fix/earlier.h"
 #include "jobs/fix/logs.h"
@@ -202,6 +203,11 @@ static const zti_target *earlier_target(const struct gap *gap, const struct file
 static bool find_gap(struct gap *gap, const zti_fix_options *options, struct report *report,
                      zti_error *error)
 {
+    /* A folder stands for plug-ins, which are no part of a link. */
+    for (size_t i = 0; i < options->link.inputs.count; i++)
+        if (is_folder(options->link.inputs.items[i]))
+            return bad_input(error, "%s: is a directory; name the files in it",
+                             options->link.inputs.items[i]);
     const bool has_target = options->target.triple || options->target.like;
     if (has_target &&
         !choose_target(&gap->target, &gap->types.arena, &options->target, NULL, error))
