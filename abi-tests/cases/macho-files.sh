@@ -103,6 +103,31 @@ scenario_a_folder_for_another_processor_is_named() {
     done
 }
 
+scenario_an_app_is_its_program_and_its_libraries() {
+    local frameworks=My.app/Contents/Frameworks
+    mkdir -p $frameworks/Core.framework My.app/Contents/MacOS Bare.app
+    echo "$TYPEID struct Key { virtual void f() {} }; __attribute__((visibility(\"default\"))) const void *USE() { return &typeid(Key); }" >use.cc
+    echo 'int main() {}' >main.cc
+    link_for $ARM -dynamiclib use.cc -DUSE=core -fvisibility=hidden -install_name @rpath/Core.framework/Core -o $frameworks/Core.framework/Core
+    link_for $ARM main.cc use.cc -F$frameworks -framework Core -Wl,-rpath,@executable_path/../Frameworks -o My.app/Contents/MacOS/My
+    expect 1 zti audit My.app/; says split-identity
+    mv My.app Renamed.app; expect 1 zti audit Renamed.app; says split-identity
+    link_for $ARM main.cc -o Bare.app/Bare; expect 0 zti audit Bare.app
+    expect 2 zti fix -o rtti.o Renamed.app; says 'Renamed.app: is a directory'
+}
+
+scenario_other_systems_have_no_slices() {
+    key_sources; mkdir prebuilds; universal prebuilds/darwin.node -bundle key.cc
+    compile aarch64-linux-gnu -fPIC key.cc
+    "ld.lld-$LLVM" -shared key.o -o libgone.so; "ld.lld-$LLVM" -shared key.o libgone.so -o prebuilds/linux.node; rm libgone.so
+    head -c 100 prebuilds/linux.node >short.node
+    expect 1 zti audit --json prebuilds
+    same findings "$(jq -r '.findings[] | select(.message | contains("libgone")) | .arch' out)" null
+    mv short.node prebuilds; expect 2 zti audit --json prebuilds
+    same failures "$(jq '.failures | length' out)" 1
+    expect 2 zti audit prebuilds/darwin.node - </dev/null; says 'once for each slice'
+}
+
 # old/ has Key in libouter. new/ has it in libinner, two re-exports away.
 move_key() {
     key_sources; mkdir old new; echo 'int other;' >other.cc
@@ -182,6 +207,21 @@ scenario_stubs_of_every_version() {
     done
     same "by llvm-nm" "$(zti nm -j --arch x86_64 4.tbd | words)" \
         "$("$NM" -j --add-inlinedinfo --arch=x86_64 4.tbd | grep __ZTI | words)"
+}
+
+scenario_stubs_as_people_save_them() {
+    write_stubs
+    { echo '%YAML 1.1'; cat 4.tbd; } >directive.tbd
+    sed '1a# A comment' 1.tbd >comment.tbd
+    sed '2{h;d};3G' 1.tbd >order.tbd
+    { printf '\xef\xbb\xbf'; sed 's/$/\r/' 5.tbd; } >json.tbd
+    iconv -f UTF-8 -t UTF-16 3.tbd >wide.tbd
+    for stub in {directive,comment,order,json,wide}.tbd; do
+        same "$stub" "$(zti nm -j --arch arm64 "$stub" | words)" "__ZTI3Key __ZTI4Weak __ZTI5Inner"
+    done
+    for stub in {1,2,3,4,5}.tbd; do
+        head -n -3 "$stub" >short.tbd; expect 2 zti nm short.tbd; says 'truncated stub|ends too soon'
+    done
 }
 
 scenario_a_stub_is_a_runtime() {

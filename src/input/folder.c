@@ -86,3 +86,27 @@ bool list_images(struct arena *arena, const char *folder, string_vec *paths, zti
     VEC_SORT(paths, compare_paths);
     return ok;
 }
+
+/* Info.plist has the last word, but may be binary. Xcode names the program after the folder. */
+const char *program_of_app(struct arena *arena, const char *folder)
+{
+    struct span path = span_of(folder);
+    while (span_ends(path, "/"))
+        path.size--;
+    if (!span_ends(path, ".app") || !is_folder(folder))
+        return NULL;
+    folder = arena_copy_n(arena, path.data, path.size);
+    const char *contents = arena_format(arena, "%s/Contents/MacOS", folder);
+    const char *name = path_base(folder);
+    const char *named = arena_format(arena, "%s/%.*s", is_folder(contents) ? contents : folder,
+                                     (int)(strlen(name) - strlen(".app")), name);
+    if (arena->failed || is_regular_file(named))
+        return arena->failed ? NULL : named;
+    string_vec images = {0};
+    zti_error error = {0};
+    const bool is_alone = list_images(arena, contents, &images, &error) && images.count == 1;
+    const char *only = is_alone ? images.items[0] : NULL;
+    arena->failed |= error.status == ZTI_NO_MEMORY;
+    free(images.items);
+    return only;
+}

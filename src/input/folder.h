@@ -10,4 +10,7 @@ bool is_folder(const char *path);
 /* Adds their paths, sorted. Links to files count; links to folders are not followed. */
 bool list_images(struct arena *arena, const char *folder, string_vec *paths, zti_error *error);
 
+/* The program of one of Apple's NAME.app folders; else NULL. */
+const char *program_of_app(struct arena *arena, const char *folder);
+
 #endif

@@ -90,6 +90,10 @@ zti_severity report_add(struct report *report, zti_finding finding)
 
 void report_add_failure(struct report *report, const char *message)
 {
+    /* A file that cannot be read is tried again for each architecture. */
+    for (size_t i = 0; report->arch && i < report->failures.count; i++)
+        if (strcmp(report->failures.items[i], message) == 0)
+            return;
     report->arena.failed |= !VEC_PUSH(&report->failures, arena_copy(&report->arena, message));
 }
 

@@ -138,6 +138,7 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
     zti_error cause;
     const size_t failures = cache->failures.count;
     const size_t passed_over = cache->passed_over.count;
+    bool holds_input = false; /* as an app holds its program */
     bool ok =
         list_images(&cache->arena, folder, &paths, &cause) || note_failure(cache, &cause, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
@@ -145,10 +146,11 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
         show_progress(cache, i, (zti_strings){paths.items, paths.count});
         ok = !has_arch_in_hand(cache, paths.items[i]) ||
              file_cache_take(cache, paths.items[i], READ_REGULAR | READ_IN_FOLDER, &cached, error);
+        holds_input |= cache->inputs.count && cached == cache->inputs.items[0];
         if (ok && cached && is_of_kind(cached, ZTI_MODULE_LIBRARY))
             ok = VEC_PUSH(&libraries, cached) || no_memory(error);
     }
-    if (ok && !libraries.count && cache->failures.count == failures &&
+    if (ok && !libraries.count && !holds_input && cache->failures.count == failures &&
         cache->passed_over.count == passed_over) {
         error_set(&cause, ZTI_BAD_INPUT, "%s: a folder with no shared library in or under it",
                   folder);

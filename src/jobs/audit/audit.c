@@ -1,5 +1,7 @@
 /* zti_audit: each program is a process of its own; anything else is one link. */
+#include "abi/apple.h"
 #include "base/str.h"
+#include "input/folder.h"
 #include "jobs/audit/diagnose.h"
 #include "jobs/audit/extensions.h"
 #include "jobs/audit/identity/identity.h"
@@ -42,12 +44,14 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
     struct link_map map;
     struct type_set gap = {0};
     zti_error cause;
-    const bool ok = link_map_build(&map, audit->cache, options, &cause) &&
-                    diagnose(&map, report, &gap, false, &cause) &&
-                    check_identities(&map, report, &cause) &&
-                    report_unseen_libraries(&map, report, &cause);
+    const char *arch = report->arch;
+    bool ok = link_map_build(&map, audit->cache, options, &cause);
+    report->arch = ok && map.has_target && !apple_arch_of(&map.target) ? NULL : arch;
+    ok = ok && diagnose(&map, report, &gap, false, &cause) &&
+         check_identities(&map, report, &cause) && report_unseen_libraries(&map, report, &cause);
     report->view.module_count += map.modules.count;
     report->target = NULL;
+    report->arch = arch;
     for (size_t i = 0; i < map.modules.count; i++)
         if (map.modules.items[i]->cached->number < audit->named)
             audit->is_judged[map.modules.items[i]->cached->number] = true;
@@ -145,6 +149,19 @@ static bool audit_files(struct file_cache *cache, struct report *report, zti_err
     return ok;
 }
 
+/* A folder's libraries for other systems have no slices, and were judged with the first. */
+static void keep_apples_plugins(struct file_cache *cache)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < cache->plugins.count; i++) {
+        const struct plugin plugin = cache->plugins.items[i];
+        const zti_target *target = file_target(plugin.cached->file);
+        if (!plugin.is_from_folder || !target || apple_arch_of(target))
+            cache->plugins.items[kept++] = plugin;
+    }
+    cache->plugins.count = kept;
+}
+
 /* If the link names no architecture, `*archs` gets those of its folders, the first of them done. */
 static bool audit_slice(const zti_link *link, struct report *report, struct slices *archs,
                         zti_error *error)
@@ -157,6 +174,8 @@ static bool audit_slice(const zti_link *link, struct report *report, struct slic
     }
     if (ok && (!link->arch || equal(link->arch, archs->items[0].arch)))
         report_passed_over(&cache, archs, report);
+    else
+        keep_apples_plugins(&cache);
     ok = ok && audit_files(&cache, report, error) && arena_ok(&cache.arena, error);
     for (size_t i = 0; i < cache.failures.count; i++)
         report_add_failure(report, cache.failures.items[i]);
@@ -164,23 +183,44 @@ static bool audit_slice(const zti_link *link, struct report *report, struct slic
     return ok;
 }
 
-/* Each architecture of universal files is a link or a process of its own. */
-zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error *error)
+static bool is_pipe(const char *path)
 {
-    struct report *report = report_new(policy, error);
-    if (!report)
-        return NULL;
+    struct stat status;
+    return equal(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
+/* Each architecture of universal files is a link or a process of its own. */
+static bool audit_slices(const zti_link *link, struct report *report, zti_error *error)
+{
     const char *names[ZTI_MOST_ARCHS] = {link->arch};
     struct slices archs = {.count = zti_link_archs(link, names)};
     for (size_t i = 0; i == 0 || i < archs.count; i++)
         archs.items[i].arch = names[i];
     bool ok = link->inputs.count || link->plugins.count ||
               bad_argument(error, "there is nothing to audit");
+    for (size_t i = 0; ok && archs.count > 1 && i < link->inputs.count; i++)
+        ok = !is_pipe(link->inputs.items[i]) ||
+             bad_argument(error, "a pipe cannot be read once for each slice; save it to a "
+                                 "file, or pick one with --arch");
     for (size_t i = 0; ok && (i == 0 || i < archs.count); i++) {
         zti_link slice = *link;
         slice.arch = archs.items[i].arch;
         report->arch = archs.count > 1 ? slice.arch : NULL;
         ok = audit_slice(&slice, report, &archs, error);
     }
-    return report_finish(report, ok, error);
+    return ok;
+}
+
+zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error *error)
+{
+    struct report *report = report_new(policy, error);
+    if (!report)
+        return NULL;
+    /* An app that is named alone is its program, with the libraries in it. */
+    const char *folder = link->inputs.count == 1 ? link->inputs.items[0] : NULL;
+    const char *const app[] = {folder ? program_of_app(&report->arena, folder) : NULL, folder};
+    zti_link whole = *link;
+    if (app[0])
+        whole.inputs = (zti_strings){app, COUNT_OF(app)};
+    return report_finish(report, audit_slices(&whole, report, error), error);
 }
