@@ -219,6 +219,7 @@ scenario_stubs_as_people_save_them() {
     for stub in {directive,comment,order,json,wide}.tbd; do
         same "$stub" "$(zti nm -j --arch arm64 "$stub" | words)" "__ZTI3Key __ZTI4Weak __ZTI5Inner"
     done
+    expect 1 zti verify wide.tbd; says arm64-apple; says x86_64-apple
     for stub in {1,2,3,4,5}.tbd; do
         head -n -3 "$stub" >short.tbd; expect 2 zti nm short.tbd; says 'truncated stub|ends too soon'
     done

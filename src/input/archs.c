@@ -40,7 +40,8 @@ size_t zti_file_archs(const char *path, const char *archs[ZTI_MOST_ARCHS])
 {
     char bytes[LONGEST_FORMAT_START];
     const struct span start = start_of(path, bytes);
-    const bool is_text = start.size && !memchr(start.data, '\0', start.size);
+    const bool is_utf16 = span_starts(start, "\xff\xfe") || span_starts(start, "\xfe\xff");
+    const bool is_text = is_utf16 || (start.size && !memchr(start.data, '\0', start.size));
     struct slices slices;
     if (!(has_slices(start) ? slices_of(start, false, &slices, NULL)
                             : is_text && slices_of_text(path, &slices)))
