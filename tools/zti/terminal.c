@@ -97,10 +97,10 @@ static size_t character_length(const char *text)
     utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
     const locale_t before = uselocale(utf8);
     wchar_t wide = 0;
-    const size_t length = mbrtowc(&wide, text, strnlen(text, MB_CUR_MAX), &(mbstate_t){0});
+    const size_t length = mbrtowc(&wide, text, strnlen(text, (size_t)MB_CUR_MAX), &(mbstate_t){0});
     /* These count as printable, yet they reorder the text around them. */
     const bool is_bidi = (wide >= 0x202a && wide <= 0x202e) || (wide >= 0x2066 && wide <= 0x2069);
-    const bool is_fit = length <= MB_CUR_MAX && iswprint((wint_t)wide) && !is_bidi;
+    const bool is_fit = length <= (size_t)MB_CUR_MAX && iswprint((wint_t)wide) && !is_bidi;
     uselocale(before);
     return is_fit ? length : 0;
 }
@@ -169,8 +169,8 @@ static size_t bytes_within(const char *text, size_t *columns)
     size_t length = 0;
     while (text[length]) {
         wchar_t wide = 0;
-        const size_t size = mbrtowc(&wide, text + length, MB_CUR_MAX, &(mbstate_t){0});
-        const bool is_valid = size <= MB_CUR_MAX && wcwidth(wide) >= 0;
+        const size_t size = mbrtowc(&wide, text + length, (size_t)MB_CUR_MAX, &(mbstate_t){0});
+        const bool is_valid = size <= (size_t)MB_CUR_MAX && wcwidth(wide) >= 0;
         const size_t width = is_valid ? (size_t)wcwidth(wide) : 1;
         if (width > *columns)
             break;
