@@ -195,7 +195,40 @@ scenario_microsofts_dll_may_be_a_dependency() {
     echo 'extern "C" void c(); void user() { c(); }' | compile x86_64 -xc++ -c - -o user.o
     link_pe x86_64 user.o ms.lib --entry=start -o user.exe
     expect 0 zti audit user.exe; says ^PASS
-    rm Ms.DLL; expect 1 zti audit user.exe; says 'needs MS.dll, which was not found'
+    rm Ms.DLL; expect 1 zti audit --strict user.exe; says 'needs MS.dll, which was not found'
+}
+
+# user_of DLL NAME: user.exe, which imports the function NAME from there.
+user_of() {
+    echo "void f() __asm__(\"$2\"); void f() {}" | compile x86_64 -xc++ -c - -o f.o
+    echo "void f() __asm__(\"$2\"); void user() { f(); }" | compile x86_64 -xc++ -c - -o user.o
+    link_pe x86_64 f.o -o "$1" --out-implib imports.a; link_pe x86_64 user.o imports.a --entry=start -o user.exe
+}
+
+scenario_absent_dll_may_be_windows_own() {
+    user_of WinSCard.dll f; rm WinSCard.dll; expect 0 zti audit --strict user.exe
+    user_of rare.dll f; rm rare.dll; expect 0 zti audit --json user.exe; same "C" "$(findings warning)" :undefined
+    user_of rare.dll _Z1fv; rm rare.dll; expect 1 zti audit user.exe
+    user_of libgcc.dll f; rm libgcc.dll; expect 1 zti audit user.exe
+}
+
+scenario_own_dll_with_a_name_of_windows() {
+    user_of hal.dll _Z1fv; expect 0 zti audit user.exe; says ' 2 modules read'
+}
+
+scenario_winepath_as_windows_spells_it() {
+    user_of libf.dll f; mkdir away; mv libf.dll away
+    WINEPATH="C:\\tools;Z:${PWD//\//\\}\\away" expect 0 zti audit --strict user.exe
+}
+
+scenario_import_library_is_one_module() {
+    small_runtime x86_64; classes x86_64; rm libstdc++-6.dll
+    expect 0 zti audit classes.o --runtime runtime.a; says ' 2 modules read'
+}
+
+scenario_microsofts_further_tables_in_an_archive() {
+    classes x86_64; "llvm-lib-$LLVM" /machine:arm64ec /out:classes.lib classes.o
+    grep -qa '/<ECSYMBOLS>/' classes.lib; expect 0 zti nm classes.lib; says _ZTI3Low
 }
 
 scenario_microsofts_c_is_only_c() {
@@ -235,6 +268,22 @@ scenario_damaged_directories() {
         cp whole.dll damaged.dll; overwrite damaged.dll $((optional + 112 + 8 * directory)) '\xff\xff\xff\x7f'
         expect 2 zti nm damaged.dll; says 'damaged.dll: damaged PE'
     done
+}
+
+scenario_damaged_symbols() {
+    classes x86_64
+    local table count; read -r table count < <(od -An -j8 -N8 -tu4 classes.o)
+    cp classes.o section.o; overwrite section.o $((table + 12)) '\xff\x70'
+    expect 2 zti nm section.o; says "symbol's section is out of range"
+    cp classes.o records.o; overwrite records.o $((table + 17)) '\xff'
+    ((count < 255)); expect 2 zti nm records.o; says 'runs past the end of its table'
+}
+
+# The first section's header follows the file's, and is made to cover all the rest.
+scenario_overlapping_sections() {
+    printf '%s\n' .data '.zero 70000' | compile x86_64 -xassembler -c - -o zeros.o
+    overwrite zeros.o $((20 + 16)) '\0\0\1\0\1\0\0\0'
+    expect 2 zti nm zeros.o; says 'sections overlap'
 }
 
 scenario_limit_on_sections() {

@@ -37,6 +37,16 @@ scenario_pointer_to_itself() {
     capped 0 zti nm -l data.o; says 'pointee A\*'
 }
 
+# A string table keeps one copy of names that are each other's tails.
+scenario_symbols_that_share_a_name() {
+    awk 'BEGIN { for (i = 0; i < 2000; i++) { name = name "_Z"; print ".globl " name } }' >tails.s
+    echo 'struct A { virtual void f(); }; A a;' >needy.cc
+    for target in x86_64-linux-gnu x86_64-w64-mingw32 x86_64-apple-macos; do
+        $CLANGXX --target=$target -w -c tails.s needy.cc
+        capped 2 zti audit needy.o tails.o; says 'names of its symbols overlap'
+    done
+}
+
 scenario_too_many_bases() {
     data '_ZTI1A: .quad _ZTVN10__cxxabiv121__vmi_class_type_infoE+16, 0' '.long 0, 0xffffffff'
     capped 2 zti nm -l data.o; says "runs past its section"

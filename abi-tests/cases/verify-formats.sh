@@ -74,6 +74,7 @@ scenario_archives() {
     cp good.o a-second-and-later-definition.o
     made ar rc OUT note.txt IN a-second-and-later-definition.o
     head -c -100 good.out >short.a; unjudged short.a truncated
+    ar rc two.a good.o bad.o; head -c "$(grep -abo bad.o/ two.a | cut -d: -f1)" two.a >short.a; unjudged short.a truncated
     made ar rcS OUT IN
     made "llvm-ar-$LLVM" rc --format=bsd OUT IN
     made env SYM64_THRESHOLD=1 "llvm-ar-$LLVM" rc OUT IN

@@ -18,7 +18,7 @@ enum { LONGEST_MEMBER_NAME = 4096, BSD_ALIGNMENT = 8 };
 
 struct archive archive_open(struct span bytes)
 {
-    return (struct archive){span_from(bytes, SARMAG), span_of(""),
+    return (struct archive){span_from(bytes, SARMAG), span_of(""), bytes.size,
                             span_starts(bytes, THIN_ARCHIVE_MAGIC)};
 }
 
@@ -52,6 +52,15 @@ static bool resolve_name(const struct archive *archive, struct member *member, z
     return true;
 }
 
+/* Only the index tells of a cut that fell between two members. */
+static bool outlives_members(const struct archive *archive, struct span index, unsigned word)
+{
+    struct cursor in = {index, .big_endian = true};
+    const uint64_t count = cursor_uint(&in, word);
+    cursor_bytes(&in, (count - 1) * word);
+    return count && cursor_uint(&in, word) >= archive->size;
+}
+
 bool archive_next(struct archive *archive, struct member *member, bool *found, zti_error *error)
 {
     for (*found = false; archive->rest.size && !*found;) {
@@ -65,13 +74,19 @@ bool archive_next(struct archive *archive, struct member *member, bool *found, z
             return damaged(error);
         member->name = HEADER_FIELD(header, ar_name);
         const bool is_names = span_is(member->name, "//");
-        const bool is_table =
-            is_names || span_is(member->name, "/") || span_is(member->name, "/SYM64/");
+        const unsigned index_word = span_is(member->name, "/")         ? 4
+                                    : span_is(member->name, "/SYM64/") ? 8
+                                                                       : 0;
+        /* Microsoft's further tables have names such as /<ECSYMBOLS>/. */
+        const bool is_table = is_names || index_word || span_starts(member->name, "/<");
         size = archive->thin && !is_table ? 0 : size;
         if (!span_holds(header, sizeof(struct ar_hdr), size))
             return truncated(error);
         member->bytes = span_upto(span_from(header, sizeof(struct ar_hdr)), size);
         archive->rest = span_from(header, sizeof(struct ar_hdr) + size + size % 2);
+        if (index_word && header.size == archive->size - SARMAG &&
+            outlives_members(archive, member->bytes, index_word))
+            return truncated(error);
         if (is_names)
             archive->long_names = member->bytes;
         if (!is_table && !resolve_name(archive, member, error))

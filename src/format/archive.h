@@ -13,6 +13,7 @@
 
 struct archive {
     struct span rest, long_names;
+    size_t size;
     bool thin; /* members are files, named from the archive's directory */
 };
 

@@ -84,6 +84,9 @@ const struct format *format_of_target(const zti_target *target);
 /* The format of a file that begins so, or NULL. */
 const struct format *format_of_bytes(struct span start);
 
+/* The same for a whole file, but an LTO object is taken for its symbols alone. */
+const struct format *format_or_lto(struct span bytes);
+
 /* The format of a text that stands for a library, or NULL. */
 const struct format *format_of_text(struct span text);
 

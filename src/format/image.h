@@ -24,6 +24,9 @@
     bad_input(error, "a slim LTO object, which holds no data yet; build it with "                  \
                      "-ffat-lto-objects or without -flto, or use the linked file")
 
+#define separate_debug_file(error)                                                                 \
+    bad_input(error, "a separate debug file, which holds no data; use the file it belongs to")
+
 enum { SECTION_SHIFT = 32, MOST_DEPENDENCIES = 4096 };
 
 /* A section of an object, or a loaded part of a linked file. */
@@ -36,6 +39,7 @@ struct dependency {
     const char *name;
     bool weak;       /* it may be absent */
     bool reexported; /* its exports count as this file's */
+    bool only_c;     /* the file says what it takes from it, and none of that is C++ */
 };
 
 /* What a linked file asks of the loader. */
@@ -48,9 +52,10 @@ struct linkage {
     zti_strings run_paths;       /* the same, where the format keeps them apart */
     const char *interpreter;
     bool no_default_paths;
-    bool symbolic;      /* it looks for symbols in itself first */
-    bool always_global; /* it asks to be in the global scope, however it is opened */
-    bool coalesces;     /* its exports take part when the loader merges weak definitions */
+    bool symbolic;         /* it looks for symbols in itself first */
+    bool always_global;    /* it asks to be in the global scope, however it is opened */
+    bool coalesces;        /* its exports take part when the loader merges weak definitions */
+    bool is_import_member; /* one of the many objects that together stand for a DLL */
 };
 
 struct image_input {
@@ -76,6 +81,7 @@ struct image {
     bool pure_slots_unbound;       /* a weak __cxa_pure_virtual was left null */
     bool relocates_code;           /* the search for pointers finds every address in its code too */
     bool ours;                     /* zti wrote all of it */
+    uint64_t name_bytes;           /* that the walk under way has met */
     struct partial_copy *partial;  /* if set, a region's own bytes must be fetched() first */
 };
 
@@ -172,6 +178,14 @@ static inline bool walk_wants(const struct symbol_walk *walk, const char *name)
 {
     return !walk->rtti || (name[0] == '_' && name[1] == 'Z' && name[2] == 'T' && name[3] &&
                            strchr(walk->rtti, name[3]));
+}
+
+/* Symbols may share one name, which must not multiply the work. False once they have. */
+static inline bool charge_name(struct image *image, size_t length)
+{
+    enum { MOST_COPIES = 32 };
+    image->name_bytes += length;
+    return image->name_bytes / MOST_COPIES <= image->bytes.size;
 }
 
 static inline bool search_marks(const struct pointer_search *search, uint32_t symbol)

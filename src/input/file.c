@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/archive.h"
-#include "format/lto/lto_format.h"
 #include "input/choose_slices.h"
 #include "input/read_text.h"
 #include "input/script_inputs.h"
@@ -131,8 +130,8 @@ static bool read_script(struct reader *reader, const char *path, struct span tex
 
 static bool read_bytes(struct reader *reader, struct origin origin, struct span bytes)
 {
-    const bool is_lto = (reader->options.flags & READ_LTO) && is_lto_object(bytes);
-    const struct format *format = is_lto ? &lto_format : format_of_bytes(bytes);
+    const struct format *format =
+        reader->options.flags & READ_LTO ? format_or_lto(bytes) : format_of_bytes(bytes);
     if (format)
         return add_module(reader, origin, format, bytes);
     if (has_slices(bytes))

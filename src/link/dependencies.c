@@ -169,6 +169,12 @@ static struct cached_file *from_folder(struct link_map *map, const char *name)
     return NULL;
 }
 
+static bool may_be_present(const struct link_map *map, const struct dependency *dependency)
+{
+    return dependency->only_c && map->loader->may_be_present &&
+           map->loader->may_be_present(dependency->name);
+}
+
 /* `*cached` is NULL if the library is missing, or could not be read. */
 static bool search_for(struct link_map *map, const struct loaded_module *requester,
                        const struct dependency *dependency, struct cached_file **cached,
@@ -194,8 +200,11 @@ static bool search_for(struct link_map *map, const struct loaded_module *request
         return true;
     }
     *cached = from_folder(map, name);
+    const struct missing_library missing = {requester, name};
     return *cached || dependency->weak ||
-           VEC_PUSH(&map->missing, ((struct missing_library){requester, name})) || no_memory(error);
+           (may_be_present(map, dependency) ? VEC_PUSH(&map->maybe_missing, missing)
+                                            : VEC_PUSH(&map->missing, missing)) ||
+           no_memory(error);
 }
 
 static bool load(struct link_map *map, const struct loaded_module *requester,
@@ -223,7 +232,8 @@ static bool load(struct link_map *map, const struct loaded_module *requester,
         return false;
     *found = cached ? find_loaded(map, cached) : NULL;
     /* Another module may not be able to do without it. */
-    return (!cached && dependency->weak) || name_library(map, name, *found, error);
+    return (!cached && (dependency->weak || may_be_present(map, dependency))) ||
+           name_library(map, name, *found, error);
 }
 
 /* Breadth first, as the loader goes. */

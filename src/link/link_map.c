@@ -201,6 +201,7 @@ void link_map_free(struct link_map *map)
     free(map->by_file.slots);
     free(map->runtimes.items);
     free(map->missing.items);
+    free(map->maybe_missing.items);
     free(map->libraries.items);
     free(map->definitions.items);
     names_free(&map->library_names);

@@ -47,6 +47,7 @@ struct link_map {
     struct names library_names;
     loaded_vec libraries; /* by number in library_names; NULL for one that was not found */
     VEC(struct missing_library) missing;
+    VEC(struct missing_library) maybe_missing; /* C libraries, which the system may well have */
 
     loaded_vec global_scope;      /* in the order of lookup */
     VEC(loaded_vec) local_scopes; /* all that the process starts with; then, for each plug-in,

@@ -42,6 +42,17 @@ scenario_static_runtimes_are_only_a_warning() {
     audit_program 0 user.exe; same "warnings" "$(findings warning)" :two-runtimes
 }
 
+scenario_rethrow_needs_one_runtime() {
+    echo 'int which() { try { throw; } catch (int n) { return n; } }' >which.cc
+    echo 'extern "C" int putchar(int); int which(); int main() { try { throw 4; } catch (...) { putchar(48 + which()); } }' >main.cc
+    $MINGW_GXX -c which.cc main.cc
+    $MINGW_GXX -shared which.o -o which.dll; $MINGW_GXX main.o which.dll -o main.exe
+    on_wine 0 main.exe; says '^4$'; audit_program 0 --strict main.exe
+    $MINGW_GXX -shared which.o -static-libstdc++ -o which.dll
+    on_wine 3 main.exe; says 'without an active exception'
+    audit_program 0 main.exe; same "warnings" "$(findings warning)" :two-runtimes
+}
+
 scenario_members_exported_without_their_class() {
     user ""
     for strip in -O0 -s; do

@@ -146,6 +146,11 @@ scenario_first_pseudo_relocations_are_refused() {
     expect 2 zti nm old.exe; says 'pseudo-relocations of version 1'
 }
 
+scenario_separate_debug_file_is_named() {
+    $MINGW_GXX -g -std=c++17 "$FIXTURES/hierarchy.cc" -o whole.exe; $MINGW-objcopy --only-keep-debug whole.exe whole.debug
+    expect 2 zti nm whole.debug; says 'a separate debug file'
+}
+
 scenario_big_object_of_gnu_as() {
     $MINGW_GXX -Wa,-mbig-obj -c "$FIXTURES/runtime.cc" -o big.o
     same "its signature" "$(od -An -N6 -tx1 big.o)" " 00 00 ff ff 02 00"

@@ -58,7 +58,6 @@ struct coff_image {
     /* Of an object. */
     struct names exported, excluded; /* by its directives to the linker */
     struct short_import short_import;
-    bool is_import_member;
     place_table relocations; /* to the entry's offset in the file */
 
     /* Of a linked file. Pointers know an import by its place in `imports`. */

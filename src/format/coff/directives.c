@@ -39,16 +39,9 @@ static bool read_words(struct coff_image *image, struct span text)
 
 bool coff_read_directives(struct coff_image *image, zti_error *error)
 {
-    uint64_t total = 0;
-    for (size_t i = 0; i < image->sections.count; i++) {
-        if (!span_is(image->sections.items[i].name, DIRECTIVES_SECTION))
-            continue;
-        const struct span text = image->base.regions.items[i].bytes;
-        total += text.size;
-        if (total > image->base.bytes.size)
-            return damaged(error, "its directives to the linker overlap");
-        if (!read_words(image, text))
+    for (size_t i = 0; i < image->sections.count; i++)
+        if (span_is(image->sections.items[i].name, DIRECTIVES_SECTION) &&
+            !read_words(image, image->base.regions.items[i].bytes))
             return no_memory(error);
-    }
     return arena_ok(&image->names, error);
 }

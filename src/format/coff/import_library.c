@@ -10,7 +10,8 @@ static bool stand_for(struct coff_image *image, struct arena *arena, struct span
     if (!dependency)
         return no_memory(error);
     *dependency = (struct dependency){arena_copy_n(arena, dll.data, dll.size), .weak = true};
-    image->base.linkage = (struct linkage){.dependencies = dependency, .dependency_count = 1};
+    image->base.linkage = (struct linkage){
+        .dependencies = dependency, .dependency_count = 1, .is_import_member = true};
     return arena_ok(arena, error);
 }
 
@@ -46,7 +47,7 @@ bool coff_read_long_import(struct coff_image *image, struct arena *arena, zti_er
 {
     for (size_t i = 0; i < image->sections.count; i++) {
         const struct coff_section *section = &image->sections.items[i];
-        image->is_import_member |= span_starts(section->name, ".idata$");
+        image->base.linkage.is_import_member |= span_starts(section->name, ".idata$");
         /* In the other members, this section only refers to the first. */
         if (!span_is(section->name, ".idata$7") || section->relocations.size)
             continue;

@@ -34,6 +34,19 @@ static bool take_name(struct reading *reading, uint32_t address, size_t most, co
                      : damaged(reading->error, "an import's or export's name is out of range");
 }
 
+static bool imports_since(const struct coff_image *image, size_t first, const char *prefix)
+{
+    for (size_t i = first; i < image->imports.count; i++)
+        if (starts_with(image->imports.items[i].name, prefix))
+            return true;
+    return false;
+}
+
+bool coff_imports(const struct coff_image *image, const char *prefix)
+{
+    return imports_since(image, 0, prefix);
+}
+
 /* `names` ends with a zero. Its entries match the slots from `slot` on, which the loader fills. */
 static bool take_imports(struct reading *reading, struct span names, uint64_t slot,
                          const char *library)
@@ -67,12 +80,15 @@ static bool take_library(struct reading *reading, const char *descriptor)
                          MOST_DEPENDENCIES);
     if (!take_name(reading, load32(descriptor + LIBRARY), LONGEST_DLL_NAME, &name))
         return false;
-    if (!VEC_PUSH(&reading->dependencies, ((struct dependency){arena_copy(reading->arena, name)})))
-        return no_memory(reading->error);
     /* Until they are filled, the slots are a second copy of the names, and may be the only one. */
     const uint32_t slots = load32(descriptor + SLOTS);
     const uint32_t names = load32(descriptor + NAMES) ? load32(descriptor + NAMES) : slots;
-    return take_imports(reading, bytes_at(image, names), image->load_address + slots, name);
+    const size_t first = image->imports.count;
+    if (!take_imports(reading, bytes_at(image, names), image->load_address + slots, name))
+        return false;
+    const struct dependency dependency = {arena_copy(reading->arena, name),
+                                          .only_c = !imports_since(image, first, "_Z")};
+    return VEC_PUSH(&reading->dependencies, dependency) || no_memory(reading->error);
 }
 
 static bool read_imports(struct reading *reading)
@@ -121,21 +137,12 @@ static bool read_exports(struct reading *reading)
     return true;
 }
 
-bool coff_imports(const struct coff_image *image, const char *prefix)
-{
-    for (size_t i = 0; i < image->imports.count; i++)
-        if (starts_with(image->imports.items[i].name, prefix))
-            return true;
-    return false;
-}
-
 static bool publish(struct reading *reading)
 {
     struct coff_image *image = reading->image;
     const size_t count = reading->dependencies.count;
-    struct dependency *kept = arena_array(reading->arena, count, sizeof *kept);
-    for (size_t i = 0; kept && i < count; i++)
-        kept[i] = reading->dependencies.items[i];
+    const struct dependency *kept =
+        arena_duplicate(reading->arena, reading->dependencies.items, count, sizeof *kept);
     image->base.linkage = (struct linkage){.dependencies = kept, .dependency_count = count};
     image->base.bound_count = image->imports.count;
     image->base.dynamic_count = image->imports.count + image->exports.count;

@@ -42,7 +42,7 @@ const char *coff_other_abi(struct image *base)
     const struct coff_image *image = as_coff(base);
     struct signs signs = {0};
     /* MinGW's import libraries for Windows' own DLLs list such names among the rest. */
-    if (image->is_import_member ||
+    if ((base->linkage.is_import_member && !image->short_import.symbol) ||
         !coff_walk_symbols(base, &(struct symbol_walk){NULL, note_symbol, &signs}, NULL) ||
         signs.of_itanium)
         return NULL;

@@ -76,10 +76,16 @@ static bool read_sections(struct coff_image *image, const struct coff_header *he
         return no_memory(error);
     image->sections.items[image->sections.count++] = (struct coff_section){span_of("")};
     image->base.regions.items[image->base.regions.count++] = (struct region){.bytes = span_of("")};
-    for (size_t i = 0; i < count; i++)
-        if (!add_section(image, header->rest.data + i * SECTION_HEADER_SIZE, error))
+    uint64_t total = 0; /* so that no reader of all the sections needs a budget of its own */
+    for (size_t i = 1; i <= count; i++) {
+        if (!add_section(image, header->rest.data + (i - 1) * SECTION_HEADER_SIZE, error))
             return false;
-    return true;
+        total += (uint64_t)image->base.regions.items[i].bytes.size +
+                 image->sections.items[i].relocations.size;
+    }
+    if (image->base.code.size && !image->base.code.bytes.size)
+        return separate_debug_file(error);
+    return total <= image->base.bytes.size || damaged(error, "its sections overlap");
 }
 
 static bool read_symbols(struct coff_image *image, const struct coff_header *header,
@@ -103,20 +109,23 @@ static bool read_symbols(struct coff_image *image, const struct coff_header *hea
     table->entries = image->base.bytes.data + header->symbol_offset;
     table->count = header->symbol_count;
     image->base.has_symtab = true;
-    return coff_find_vtable_sections(image) || no_memory(error);
+    return coff_check_symbols(image, error);
 }
 
 /* `ld -r` keeps the mark, but then there is another source, or other contents. */
 static bool is_ours(const struct coff_image *image)
 {
+    enum { TELLING_START = 16 };
     for (size_t i = 0; i < image->symbols.count;) {
         const struct coff_symbol symbol = coff_symbol_at(image, i);
-        const struct span name = coff_symbol_name(image, i);
+        const struct span onward = span_upto(coff_name_onward(image, i), TELLING_START);
+        const struct span name =
+            span_upto(onward, onward.data ? strnlen(onward.data, onward.size) : 0);
         const bool is_mark = symbol.storage_class == CLASS_FILE && symbol.aux &&
                              span_is(short_name(symbol.aux), OUR_SOURCE_NAME);
         if (i == 0 ? !is_mark
-                   : !span_contains(span_upto(name, 16), "_ZT") &&
-                         !span_is(name, DIRECTIVES_SECTION) && !span_is(name, FEATURES_SYMBOL))
+                   : !span_contains(name, "_ZT") && !span_is(name, DIRECTIVES_SECTION) &&
+                         !span_is(name, FEATURES_SYMBOL))
             return false;
         i += 1 + (size_t)symbol.aux_count;
     }

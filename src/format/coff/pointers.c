@@ -115,15 +115,10 @@ static bool search_words(const struct coff_image *image, const struct region *re
 
 static bool search_data(const struct coff_image *image, const struct pointer_search *search)
 {
-    size_t budget = image->base.bytes.size; /* sections that overlap must not multiply the work */
-    for (size_t i = 0; i < image->sections.count; i++) {
-        const struct region *region = &image->base.regions.items[i];
-        if (!holds_data(&image->sections.items[i]) || region->bytes.size > budget)
-            continue;
-        budget -= region->bytes.size;
-        if (!search_words(image, region, search))
+    for (size_t i = 0; i < image->sections.count; i++)
+        if (holds_data(&image->sections.items[i]) &&
+            !search_words(image, &image->base.regions.items[i], search))
             return false;
-    }
     return true;
 }
 

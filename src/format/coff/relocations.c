@@ -21,15 +21,10 @@ static bool add_section_relocations(struct coff_image *image, size_t number)
 
 static bool load_object_relocations(struct coff_image *image, zti_error *error)
 {
-    uint64_t total = 0;
-    for (size_t i = 0; i < image->sections.count; i++) {
-        const struct coff_section *section = &image->sections.items[i];
-        total += section->relocations.size;
-        if (total > image->base.bytes.size)
-            return damaged(error, "its tables of relocations overlap");
-        if (!(section->flags & SECTION_DISCARDABLE) && !add_section_relocations(image, i))
+    for (size_t i = 0; i < image->sections.count; i++)
+        if (!(image->sections.items[i].flags & SECTION_DISCARDABLE) &&
+            !add_section_relocations(image, i))
             return no_memory(error);
-    }
     sort_keyed(image->relocations.items, image->relocations.count);
     return true;
 }

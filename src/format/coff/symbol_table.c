@@ -34,18 +34,30 @@ uint64_t coff_symbol_place(const struct coff_image *image, const struct coff_sym
                : NO_PLACE;
 }
 
-bool coff_find_vtable_sections(struct coff_image *image)
+static bool is_vtable_section(const struct coff_image *image, const struct coff_symbol *symbol,
+                              size_t index)
 {
+    const struct coff_section *section = symbol->storage_class == CLASS_STATIC && symbol->aux
+                                             ? section_number(image, symbol->section)
+                                             : NULL;
+    return section && holds_data(section) &&
+           span_starts(coff_name_onward(image, index), CONSTANT_SECTION "_ZT");
+}
+
+bool coff_check_symbols(struct coff_image *image, zti_error *error)
+{
+    const bool is_object = image_is_object(&image->base);
     for (size_t i = 0; i < image->symbols.count;) {
         const struct coff_symbol symbol = coff_symbol_at(image, i);
-        const struct coff_section *section = symbol.storage_class == CLASS_STATIC && symbol.aux
-                                                 ? section_number(image, symbol.section)
-                                                 : NULL;
-        if (section && holds_data(section) &&
-            span_starts(coff_name_onward(image, i), CONSTANT_SECTION "_ZT") &&
+        /* A linked file may keep the symbols of sections that were taken out of it. */
+        if (is_object && symbol.section > UNDEFINED && !section_number(image, symbol.section))
+            return damaged(error, "a symbol's section is out of range");
+        if (symbol.aux_count >= image->symbols.count - i)
+            return damaged(error, "a symbol runs past the end of its table");
+        if (is_vtable_section(image, &symbol, i) &&
             !VEC_PUSH(&image->vtable_sections,
                       ((struct keyed){coff_symbol_place(image, &symbol), i})))
-            return false;
+            return no_memory(error);
         i += 1 + (size_t)symbol.aux_count;
     }
     sort_keyed(image->vtable_sections.items, image->vtable_sections.count);

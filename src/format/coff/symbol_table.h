@@ -55,6 +55,9 @@ static inline bool is_section_symbol(const struct coff_symbol *symbol, struct sp
            span_starts(name, ".");
 }
 
+/* Called once. It also lists the sections that coff_vtable_size needs. */
+bool coff_check_symbols(struct coff_image *image, zti_error *error);
+
 /* Empty if it is out of range. */
 struct span coff_symbol_name(const struct coff_image *image, size_t index);
 
@@ -68,7 +71,6 @@ struct coff_symbol coff_definition_of(const struct coff_image *image, struct cof
  * Symbols have no sizes, but a vtable often has a section to itself, whose symbol gives the size
  * before padding. GNU ld keeps those. Nothing else tells padding from a null slot.
  */
-bool coff_find_vtable_sections(struct coff_image *image);
 uint64_t coff_vtable_size(const struct coff_image *image, const char *name,
                           uint64_t place); /* or 0 */
 

@@ -102,7 +102,7 @@ static struct symbol table_symbol(const struct coff_image *image, const struct c
     const char letter = (char)(section                          ? section_letter(section)
                                : definition.section == ABSOLUTE ? 'a'
                                                                 : 'c');
-    const bool is_stub = is_slot || image->is_import_member;
+    const bool is_stub = is_slot || image->base.linkage.is_import_member;
     symbol.place = is_stub ? NO_PLACE : place;
     symbol.size = coff_vtable_size(image, name, symbol.place);
     symbol.address = is_object ? definition.value : place;
@@ -177,6 +177,8 @@ static bool visit_entry(struct coff_image *image, size_t index, const struct cof
         return true;
     const bool has_end = !bare.size || !onward.data[onward.size - 1];
     const char *name = has_end ? bare.data : arena_copy_n(&image->names, bare.data, bare.size);
+    if (!charge_name(&image->base, strlen(name)))
+        return damaged(error, "the names of its symbols overlap");
     if (walk->rtti ? !walk_wants(walk, name) : was_visited(image, raw, name))
         return arena_ok(&image->names, error);
     struct symbol symbol = table_symbol(image, raw, name, is_slot);
@@ -200,6 +202,7 @@ static bool walk_table(struct coff_image *image, const struct symbol_walk *walk,
 bool coff_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error)
 {
     struct coff_image *image = (struct coff_image *)base;
+    base->name_bytes = 0;
     if (image->short_import.symbol)
         return coff_walk_short_import(image, walk);
     if (!walk->rtti && !list_dynamic_names(image))

@@ -40,7 +40,6 @@ struct elf_image {
     struct symbol_table symtab, dynsym;
     struct span dynamic, notes[4], interpreter;
     struct arena bare_names; /* of the symbols that have a version in their name */
-    size_t bare_name_bytes;
 
     /* From the dynamic section. */
     string_vec version_names;

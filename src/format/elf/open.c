@@ -241,8 +241,7 @@ bool elf_open(struct image *base, const struct image_input *input, zti_error *er
     if (!read_header(image, &header, error) || !read_sections(image, &header, error))
         return false;
     if (is_debug_file(image))
-        return bad_input(error,
-                         "a separate debug file, which holds no data; use the file it belongs to");
+        return separate_debug_file(error);
     if (!read_segments(image, &header, error) || !list_regions(image, error) ||
         !read_symtab(image, error) || !dynamic_read(image, arena, error))
         return false;

@@ -97,14 +97,12 @@ static void take_version_from_table(const struct elf_image *image, unsigned entr
 /* In the full table a version is part of the name, after @ or, for the default one, @@. */
 static bool take_version_from_name(struct elf_image *image, struct symbol *symbol, zti_error *error)
 {
-    enum { MOST_COPIES = 16 };
-    const char *at = strchr(symbol->name, '@');
-    if (!at)
-        return true;
-    const size_t length = (size_t)(at - symbol->name);
-    image->bare_name_bytes += length;
-    if (image->bare_name_bytes / MOST_COPIES > image->base.bytes.size)
+    const size_t length = strcspn(symbol->name, "@");
+    const char *at = symbol->name + length;
+    if (!charge_name(&image->base, length))
         return damaged(error, "the names of its symbols overlap");
+    if (!at[0])
+        return true;
     symbol->name = arena_copy_n(&image->bare_names, symbol->name, length);
     set_version(symbol, at + (at[1] == '@' ? 2 : 1), at[1] == '@');
     return arena_ok(&image->bare_names, error);
@@ -164,6 +162,7 @@ static bool walk_table(struct elf_image *image, const struct symbol_table *table
 bool elf_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error)
 {
     struct elf_image *image = (struct elf_image *)base;
+    base->name_bytes = 0;
     const bool wants_dynamic = walk->rtti || !image->symtab.count;
     return (!wants_dynamic || walk_table(image, &image->dynsym, walk, error)) &&
            walk_table(image, &image->symtab, walk, error);

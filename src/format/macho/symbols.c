@@ -171,8 +171,10 @@ static bool visit_export(void *context, const struct export *export)
 
 static bool visit_entry(struct listing *listing, const struct entry *entry, size_t index)
 {
-    const struct macho_image *image = listing->image;
+    struct macho_image *image = listing->image;
     const char *name = name_of(image, entry);
+    if (!charge_name(&image->base, strlen(name)))
+        return damaged(listing->error, "the names of its symbols overlap");
     struct symbol symbol = symbol_of(image, entry);
     const bool is_object = image_is_object(&image->base);
     symbol.number = is_object ? (uint32_t)index : NOT_BOUND;
@@ -236,6 +238,7 @@ bool macho_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_
     const struct export_walk exports = {walk->rtti ? "__ZT" : "", walk->rtti, visit_export,
                                         &listing};
     const bool from_trie = image->trie.size && (walk->rtti || !base->has_symtab);
+    base->name_bytes = 0;
     for (size_t i = 0; i < image->bound.count; i++)
         image->bound.items[i].listed = false;
     return (!from_trie || walk_exports(image, &exports, error)) &&

@@ -36,6 +36,20 @@ static bool drop_repeats(struct audit *audit, size_t first)
     return true;
 }
 
+/* An import library has a member for each name, and counts as the one DLL that it stands for. */
+static size_t count_modules(const struct link_map *map)
+{
+    size_t count = 0;
+    const struct cached_file *counted = NULL;
+    for (size_t i = 0; i < map->modules.count; i++) {
+        const struct loaded_module *loaded = map->modules.items[i];
+        const bool is_import = module_of(loaded)->linkage.is_import_member;
+        count += !is_import || loaded->cached != counted;
+        counted = is_import ? loaded->cached : counted;
+    }
+    return count;
+}
+
 static bool audit_link_map(struct audit *audit, struct link_map_options options, zti_error *error)
 {
     struct report *report = audit->report;
@@ -49,7 +63,7 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
     report->arch = ok && map.has_target && !apple_arch_of(&map.target) ? NULL : arch;
     ok = ok && diagnose(&map, report, &gap, false, &cause) &&
          check_identities(&map, report, &cause) && report_unseen_libraries(&map, report, &cause);
-    report->view.module_count += map.modules.count;
+    report->view.module_count += count_modules(&map);
     report->target = NULL;
     report->arch = arch;
     for (size_t i = 0; i < map.modules.count; i++)

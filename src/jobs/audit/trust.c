@@ -62,6 +62,22 @@ void report_passed_over(const struct file_cache *cache, const struct slices *arc
         report_add_failure(report, SAY(report, "no library in the folders is for %s", cache->arch));
 }
 
+static bool warn_of(const struct link_map *map, const struct missing_library *library,
+                    struct names *said, struct report *report)
+{
+    if (names_has(said, library->name))
+        return true;
+    report_add(report,
+               (zti_finding){
+                   "undefined", ZTI_WARNING, .file = loaded_path(library->requester),
+                   .message = SAY(report,
+                                  "needs %.500s, which was not found; it takes no C++ from there, "
+                                  "so this matters only if that is not part of %s",
+                                  library->name, map->loader->name),
+                   .cure = map->loader->cures->missing_library});
+    return names_add(said, library->name) != NOT_FOUND;
+}
+
 bool report_unseen_libraries(const struct link_map *map, struct report *report, zti_error *error)
 {
     struct names said = {0};
@@ -71,6 +87,8 @@ bool report_unseen_libraries(const struct link_map *map, struct report *report, 
         ok = note_needs(map, loaded, &module_of(loaded)->records, &said, report) &&
              note_needs(map, loaded, &module_of(loaded)->vtable_symbols, &said, report);
     }
+    for (size_t i = 0; ok && i < map->maybe_missing.count; i++)
+        ok = warn_of(map, &map->maybe_missing.items[i], &said, report);
     names_free(&said);
     return ok || no_memory(error);
 }

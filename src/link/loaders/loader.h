@@ -42,6 +42,8 @@ struct loader {
     const char *(*canonical_name)(struct arena *arena, const char *name);
     /* Optional. Whether every such system has the library, so that not finding it is no fault. */
     bool (*is_always_present)(const struct library_search *search, const char *name);
+    /* Optional, where those are too many to know. Whether a C library so named may be one. */
+    bool (*may_be_present)(const char *name);
     /* Optional. Whether the name may mean another file to each module that uses it. */
     bool (*is_relative)(const char *name);
 

@@ -8,7 +8,7 @@
 #include <dirent.h>
 #include <strings.h>
 
-/* Windows' own. Those of the compiler are not, and must be shipped with the program. */
+/* The usual ones of Windows' own. The compiler's are not, and must be shipped with the program. */
 static const char system_dlls[] =
     "api-ms-* ext-ms-* ntdll kernel32 kernelbase msvcrt ucrtbase user32 gdi32 gdiplus advapi32 "
     "shell32 shlwapi shcore ole32 oleaut32 oleacc combase comctl32 comdlg32 rpcrt4 ws2_32 wsock32 "
@@ -17,7 +17,13 @@ static const char system_dlls[] =
     "cfgmgr32 hid winusb wtsapi32 winmm avrt imm32 uxtheme dwmapi usp10 msimg32 propsys opengl32 "
     "glu32 d2d1 d3d9 d3d1[0-2] d3dcompiler_47 dxgi dxva2 dwrite dcomp ddraw dinput* dsound "
     "xinput* mf mfplat mfreadwrite avicap32 msacm32 msvfw32 odbc32 msi mscoree windowscodecs "
-    "uiautomationcore winspool.drv ntoskrnl.exe hal";
+    "uiautomationcore winspool.drv ntoskrnl.exe hal winscard wevtapi wlanapi bluetoothapis "
+    "bthprops.cpl cabinet credui cryptui cryptnet dbgeng dhcpcsvc* d3d8 d3d10_1 dxcore evr fltlib "
+    "fwpuclnt "
+    "httpapi icu icuin icuuc ktmw32 mapi32 mfplay mfcore mmdevapi mscms msdmo ntdsapi odbccp32 "
+    "quartz qwave rasapi32 "
+    "rstrtmgr sechost sensapi shfolder sspicli srvcli netutils tbs tdh virtdisk webauthn websocket "
+    "wer winsta xaudio2_[89] xmllite";
 
 static const char *canonical_name(struct arena *arena, const char *name)
 {
@@ -35,6 +41,13 @@ static bool is_always_present(const struct library_search *search, const char *n
     return matches_any(system_dlls, arena_copy_n(search->arena, lower.data, stem));
 }
 
+/* Windows has thousands of DLLs. The prefix is the habit of MinGW and its ports, and not of those.
+ */
+static bool may_be_present(const char *name)
+{
+    return strncasecmp(name, "lib", strlen("lib")) != 0;
+}
+
 /* Windows ignores case, and the file system here may not. */
 static const char *find_in_any_case(struct library_search *search, const char *directory,
                                     const char *name)
@@ -50,29 +63,40 @@ static const char *find_in_any_case(struct library_search *search, const char *d
     return found;
 }
 
+/* WINEPATH is in Windows' spelling, where drive Z: is the root. The colon parts that off. */
 static const char *find_in_list(struct library_search *search, const char *list, const char *name)
 {
     const char *found = NULL;
     struct span rest = span_of(list ? list : "");
-    for (struct span entry; !found && next_field(&rest, ":;", &entry);)
-        if (entry.size)
-            found =
-                find_in_any_case(search, arena_copy_n(search->arena, entry.data, entry.size), name);
+    for (struct span entry; !found && next_field(&rest, ":;", &entry);) {
+        char *directory = entry.size ? arena_array(search->arena, entry.size + 1, 1) : NULL;
+        if (!directory)
+            continue;
+        for (size_t i = 0; i < entry.size; i++)
+            directory[i] = (char)(entry.data[i] == '\\' ? '/' : entry.data[i]);
+        directory[entry.size] = '\0';
+        found = find_in_any_case(search, directory, name);
+    }
     return found;
 }
 
-/* Beside the program; then beside the DLL that asks, where hosts have plug-ins look; then PATH. */
+/*
+ * Beside the program; then beside the DLL that asks, where hosts have plug-ins look; then among
+ * Windows' own; then PATH.
+ */
 static const char *find(struct library_search *search, const struct loaded_module *requester,
                         const char *name)
 {
-    if (strchr(name, '/') || is_always_present(search, name))
+    if (strchr(name, '/'))
         return NULL;
     const struct module *const modules[] = {search->root, module_of(requester)};
     const char *found = NULL;
     for (size_t i = 0; !found && i < COUNT_OF(modules); i++)
         if (modules[i])
             found = find_in_any_case(search, origin_of(search->arena, modules[i]), name);
-    found = found ? found : find_in_list(search, search->library_path, name);
+    if (found || is_always_present(search, name))
+        return found;
+    found = find_in_list(search, search->library_path, name);
     return found ? found : find_in_list(search, getenv("WINEPATH"), name);
 }
 
@@ -132,6 +156,7 @@ const struct loader windows_loader = {
     .find_in_system = find_in_system,
     .canonical_name = canonical_name,
     .is_always_present = is_always_present,
+    .may_be_present = may_be_present,
     .bind = bind,
     .identity = identity,
     .allows_private_runtimes = true,
