@@ -247,7 +247,7 @@ scenario_explains_a_command_that_also_compiles() {
     echo "$base void Base::key() {}" >base.cc; g++ -fno-rtti -fPIC -shared base.cc -o libplain.so
     g++ -c base.cc; ar rcs libbase.a base.o; rm base.o
     echo "$base struct Derived : Base {}; Base *volatile kept; int main() { kept = new Derived; }" >user.cc
-    expect 1 zti link g++ -L. -lbase user.cc -MD -MF rules.d -o user; grep -q '^user:' rules.d
+    expect 1 zti link "$CLANGXX" -L. -lbase user.cc -MD -MF rules.d -o user; grep -q '^user:' rules.d
     expect 1 zti link g++ -L. -lbase user.cc; says '^user.o: error: link-order'; says 'libbase.a after user.o'
     expect 1 zti link "$CLANGXX" -flto -fuse-ld=lld user.cc ./libplain.so; says '^user.o: error: no-rtti'
     same "files" "$(find . "$TMPDIR" -name '*.o')" ""
@@ -278,6 +278,7 @@ scenario_passes_on_signals() {
 scenario_does_not_wait_for_a_daemon() {
     printf '%s\n' '#!/bin/bash' 'while echo busy; do sleep 0.02; done &' >daemon++; chmod +x daemon++
     expect 0 timeout 20 zti link ./daemon++ main.o
+    says busy
 }
 
 scenario_gives_the_compiler_a_terminal() {

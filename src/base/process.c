@@ -10,6 +10,7 @@
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <termios.h>
+#include <time.h>
 #include <unistd.h>
 
 /* NOLINTNEXTLINE(readability-redundant-declaration): POSIX puts it in no header */
@@ -17,7 +18,13 @@ extern char **environ;
 
 enum { MESSAGES, OUTPUT, STREAMS };
 enum { OURS, THEIRS };
-enum { PATIENCE_MS = 100, CANNOT_RUN = 126, NOT_A_COMMAND = 127, BY_SIGNAL = 128 };
+enum {
+    PATIENCE_MS = 100,
+    LATE_SECONDS = 2,
+    CANNOT_RUN = 126,
+    NOT_A_COMMAND = 127,
+    BY_SIGNAL = 128
+};
 
 struct child {
     pid_t pid;
@@ -166,24 +173,27 @@ static void read_some(int *fd, struct buffer *buffer)
 }
 
 /*
- * A daemon that the child started may hold a stream open for ever, and write to it. So once the
- * child has ended, only what is waiting already is read.
+ * A filter that the child started may write after it has ended, and a daemon may do so for ever. So
+ * from then on, a silence ends the wait, and so do a few seconds.
  */
 static void listen_to(struct child *child, struct outcome *outcome)
 {
     int *const fds[] = {&child->ends[MESSAGES][OURS], &child->ends[OUTPUT][OURS]};
     struct buffer *const buffers[] = {&outcome->messages, &outcome->output};
+    time_t last_alive = time(NULL);
     while (*fds[MESSAGES] >= 0 || *fds[OUTPUT] >= 0) {
         pass_on_signal(child);
         struct pollfd polled[] = {{*fds[MESSAGES], POLLIN}, {*fds[OUTPUT], POLLIN}};
-        const int ready = poll(polled, STREAMS, child->has_ended ? 0 : PATIENCE_MS);
+        const int ready = poll(polled, STREAMS, PATIENCE_MS);
         for (size_t i = 0; ready > 0 && i < STREAMS; i++)
             if (polled[i].revents)
                 read_some(fds[i], buffers[i]);
-        if (ready <= 0 && child->has_ended)
+        if (child->has_ended && (ready <= 0 || time(NULL) - last_alive > LATE_SECONDS))
             break;
-        if (!child->has_ended)
+        if (!child->has_ended) {
+            last_alive = time(NULL);
             reap(child, WNOHANG);
+        }
     }
     while (!child->has_ended) {
         pass_on_signal(child);
