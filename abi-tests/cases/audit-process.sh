@@ -203,13 +203,70 @@ scenario_standard_types() {
     same string "$(findings error)" _ZTINSt3__112basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEEE:split-identity
 }
 
+# identified TYPE DECLARATIONS FLAGS...: app asks whether its plug-in means the same by the type.
+identified() {
+    printf '#include <typeinfo>\n%s\nusing Type = %s;\n' "$2" "$1" >type.h
+    $LIBCXX -include type.h -shared -fPIC "${@:3}" -xc++ - -o plugin.so <<<"extern \"C\" $EXPORT const void *id() { return &typeid(Type); }"
+    $LIBCXX -include type.h "${@:3}" -xc++ - -o app <<<'#include <dlfcn.h>
+        int main() { return *((std::type_info *(*)())dlsym(dlopen("./plugin.so", RTLD_NOW), "id"))() != typeid(Type); }'
+}
+is_split() { expect 1 ./app; expect 1 zti audit app --plugin plugin.so; says split-identity; }
+is_whole() { ./app; quiet app --plugin plugin.so; }
+
+scenario_names_that_are_only_strings() {
+    identified 'char **' '' -O2 -s; is_split
+    identified Größe 'struct Größe {};' -O2 -s; is_split
+}
+
+scenario_pointer_to_incomplete_class() {
+    identified 'Opaque *' 'struct Opaque;' -rdynamic; is_split; says 'only declared'; says ' 1 error,'
+    identified 'Opaque *' 'struct Opaque {};' -rdynamic; is_whole
+}
+
+scenario_value_with_reserved_name() {
+    identified std::thread::id '#include <thread>'; is_split
+}
+
+scenario_cure_is_complete() {
+    identified 'Box<Item>' "struct Item {}; template <class> struct $EXPORT Box {};" -fvisibility=hidden
+    is_split; says 'each class, enum, template and function in its name; and link the program with -rdynamic'
+    identified 'Box<Item>' "struct $EXPORT Item {}; template <class> struct $EXPORT Box {};" -fvisibility=hidden -rdynamic
+    is_whole
+    side a "$LIBCXX"; side b "$LIBCXX" -Wl,-Bsymbolic
+    split 'without -Bsymbolic.*RTLD_LOCAL would still' --plugin liba.so libb.so
+}
+
+scenario_parts_of_callables() {
+    $LIBCXX -shared -fPIC -xc++ - -o liba.so <<'END'
+#include <any>
+#include <functional>
+struct Root {}; struct Middle : Root {}; struct Functor : Middle { void operator()() {} };
+struct Widget { void draw() {} };
+std::function<void()> functor = Functor();
+std::function<void(Widget &)> method = &Widget::draw;
+// These have another use.
+struct Problem {}; struct Failure : Problem {}; struct Reporter : Problem { void operator()() {} };
+std::function<void()> reporter = Reporter();
+void fail() { throw Failure(); }
+std::function<void()> pointer = fail;
+std::any boxed = &fail;
+END
+    cp liba.so libb.so; expect 1 zti audit --json --plugin liba.so libb.so
+    same used "$(findings error)" "_ZTI7Failure:split-identity _ZTI7Problem:split-identity _ZTIFvvE:split-identity _ZTIPFvvE:split-identity"
+}
+
+scenario_thrown_without_rtti() {
+    pair g++ 'struct Error { virtual ~Error() {} }; void raise_it();' 'void raise_it() { throw Error(); }' \
+        'int main() { try { raise_it(); } catch (Error &) {} }' -fno-rtti
+    ./app; expect 0 zti audit app; says 'warning: no-rtti'
+}
+
 scenario_private_types() {
     $LIBCXX -w -shared -fPIC -s -xc++ - -o liba.so <<'END'
 #include <typeinfo>
 namespace { struct Helper { virtual ~Helper() {} }; }
-struct Opaque;
 static const void *local() { struct Local {}; auto f = [] {}; return &typeid(f) + 1 == &typeid(Local) ? nullptr : &typeid(Local); }
-const void *all[] = {&typeid(Helper), &typeid(Opaque *), local()};
+const void *all[] = {&typeid(Helper), local()};
 extern "C" const void *entry() { struct Own {}; return &typeid(Own); }
 const void *plain(int) { struct Own {}; return &typeid(Own); }
 END
@@ -248,6 +305,8 @@ scenario_abi_mismatch() {
     }
     named g++ $'#include <string>\nusing Type = std::string;' -D_GLIBCXX_USE_CXX11_ABI=0
     expect 1 ./app; expect 1 zti audit app; says abi-mismatch; says _GLIBCXX_USE_CXX11_ABI
+    named g++ $'#include <vector>\nusing Type = std::vector<int>;' -D_GLIBCXX_DEBUG
+    expect 1 ./app; expect 1 zti audit app; says abi-mismatch; says _GLIBCXX_DEBUG
     MAIN_COMPILER=$CLANGXX named g++ 'template <decltype(nullptr)> struct Null {}; using Type = Null<nullptr>;'
     if ./app; then quiet app; else expect 1 zti audit app; says abi-mismatch; fi
 }
@@ -299,6 +358,9 @@ scenario_mixed_runtimes() {
     expect 1 zti audit --json app; same alone "$(jq -r '.findings[].code' out)" two-runtimes
     says 'libc\+\+abi in .*libstdc\+\+ in|libstdc\+\+ in .*libc\+\+abi in'; says "same -stdlib"
     mixed "$LIBCXX"; ./app; quiet app
+    # With libstdc++ first, the loader binds libc++abi's own types to it.
+    g++ -xc++ - -Wl,--no-as-needed -lstdc++ -L. -lpair -Wl,-rpath,"$PWD" -o gnu <<<'int main() {}'
+    expect 1 zti audit --json gnu; same "gnu first" "$(jq -r '.findings[].code' out)" two-runtimes
     # Programs that are named together stay apart, each with its own libraries.
     counter g++; counted g++ -DMORE=; quiet app counted libpair.so libcounter.so
 }

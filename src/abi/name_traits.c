@@ -48,7 +48,7 @@ static bool is_inline_namespace(struct span word)
 {
     return (span_starts(word, "__") && word.size > 2 && is_digit(word.data[2])) ||
            span_starts(word, "__ndk") || span_starts(word, "__cxx1") || span_is(word, "__fs") ||
-           span_is(word, "_V2") || span_is(word, "__Cr");
+           span_is(word, "_V2") || span_is(word, "__Cr") || span_is(word, "__debug");
 }
 
 struct name_origin origin_of_name(const char *name)

@@ -84,28 +84,43 @@ static bool take_name_of(struct finder *finder, const zti_typeinfo *type_info)
     return pointer.interposable || !(type_info->traits & ZTI_INTERPOSABLE) || doubt(finder, number);
 }
 
-/* Short words such as "Pi" are names of types too. */
+/* Short words such as "Pi" are names of types too, but those of the runtime's own. */
 static bool is_telling(struct span word)
 {
-    return word.size > 3 || (word.size > 1 && is_digit(word.data[0]));
+    return word.size > 3 || (word.size > 1 && is_digit(word.data[0])) ||
+           (word.size == 3 && !fundamental_code(word.data, NULL));
+}
+
+static bool take_word(struct finder *finder, const struct region *region, size_t start, size_t end)
+{
+    const struct name_search *search = finder->search;
+    const char *word = region->bytes.data + start;
+    return !is_telling((struct span){word, end - start}) ||
+           !search->is_type(search->context, word) || names_has(&finder->names, word) ||
+           add_name(finder, word,
+                    (zti_typeinfo){.address = region->place + start,
+                                   .traits = ZTI_DEFINED | ZTI_UNNAMED});
+}
+
+/* An identifier may have these too, but then so may the end of the constant before it. */
+static bool is_dollar_or_utf8(char c)
+{
+    enum { FIRST = 0x80, LAST = 0xf4 };
+    return c == '$' || ((unsigned char)c >= FIRST && (unsigned char)c <= LAST);
 }
 
 /* Stripping leaves a hidden name as a mere string among the constants. */
 static bool take_bare_strings(struct finder *finder, const struct region *region)
 {
-    const struct name_search *search = finder->search;
     const char *const bytes = region->bytes.data;
-    for (size_t start = 0, end = 0; end < region->bytes.size; end++) {
+    for (size_t start = 0, wide_start = 0, end = 0; end < region->bytes.size; end++) {
         if (is_identifier_char(bytes[end]))
             continue;
-        const char *word = bytes + start;
-        if (!bytes[end] && is_telling((struct span){word, end - start}) &&
-            search->is_type(search->context, word) && !names_has(&finder->names, word) &&
-            !add_name(finder, word,
-                      (zti_typeinfo){.address = region->place + start,
-                                     .traits = ZTI_DEFINED | ZTI_UNNAMED}))
+        if (!bytes[end] && !(take_word(finder, region, start, end) &&
+                             (wide_start == start || take_word(finder, region, wide_start, end))))
             return false;
         start = end + 1;
+        wide_start = is_dollar_or_utf8(bytes[end]) ? wide_start : start;
     }
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "abi/layout.h"
 #include "abi/name_traits.h"
+#include "abi/spell.h"
 #include "base/str.h"
 
 const struct loader_cures system_v_cures = {
@@ -76,6 +77,18 @@ static bool is_program(const struct occurrence *copy)
     return module_of(copy->loaded)->info.kind == ZTI_MODULE_PROGRAM;
 }
 
+/* A type is no more visible than its parts. A program exports only what its own libraries name. */
+static const char *how_to_export(struct arena *arena, const struct occurrence *first,
+                                 const struct occurrence *second)
+{
+    const bool has_parts = strpbrk(spell_type(arena, NULL, first->record->symbol), "<*([") != NULL;
+    const bool needs_flag = is_program(first) && is_hidden(first) && second->loaded->scope;
+    return arena_format(arena, "in every module, " EXPORT_THE_TYPE "%s%s",
+                        has_parts ? "; mark each class, enum, template and function in its name"
+                                  : "",
+                        needs_flag ? "; and link the program with -rdynamic" : "");
+}
+
 /* What a module does to keep its copy to itself; nothing, if only the scopes keep them apart. */
 static struct split_cause blame(struct arena *arena, const struct loader_cures *cures,
                                 const struct occurrence *first, const struct occurrence *second)
@@ -100,7 +113,7 @@ static struct split_cause blame(struct arena *arena, const struct loader_cures *
         return (struct split_cause){
             arena_format(arena, "%s hides its copy, by visibility or a version script",
                          loaded_path(hider->loaded)),
-            "in every module, " EXPORT_THE_TYPE};
+            how_to_export(arena, first, second)};
     if (binds_locally(second) && !is_program(second))
         return (struct split_cause){
             arena_format(arena, "%s binds to its own copy, by -Bsymbolic or protected visibility",
@@ -124,8 +137,11 @@ struct split_cause explain_split_with(struct arena *arena, const struct loader_c
                             first->loaded->global_since > second->loaded->scope;
     if (!cause.why)
         cause.why = "RTLD_LOCAL keeps them apart";
-    if (!cause.cure || (stay_apart && cause.cure != cures->share_runtime))
+    if (!cause.cure)
         cause.cure = cures->share_type;
+    else if (stay_apart && cause.cure != cures->share_runtime)
+        cause.cure = arena_format(arena, "%s. RTLD_LOCAL would still keep them apart, so %s",
+                                  cause.cure, cures->share_type);
     if (fundamental_code(name_in(first->record->symbol), NULL))
         cause.cure =
             "put zti's object in one shared library, and link every module against that instead";

@@ -77,22 +77,30 @@ void suspect_null_slots(struct process *process, struct suspects *suspects)
     }
 }
 
-static bool look_for_cast(void *context, const struct symbol *symbol)
+static bool note_call(void *context, const struct symbol *symbol)
 {
-    bool *casts = context;
-    *casts = equal(symbol->name, "__dynamic_cast");
-    return !*casts;
+    struct member *member = context;
+    member->casts |= equal(symbol->name, "__dynamic_cast");
+    member->catches |= equal(symbol->name, "__cxa_begin_catch");
+    return !member->casts;
 }
 
-/* A module that has the class's vtable may hold the type_info for that alone. */
-static bool may_use_rtti(struct process *process, const struct copies *vtables,
-                         const struct loaded_module *loaded)
+/*
+ * A module that has the class's vtable may hold the type_info for that alone. And even -fno-rtti
+ * code has a type_info for what it throws, so a catch needs nothing from the vtable.
+ */
+static bool may_use_slot(struct process *process, const struct occurrence *vtable,
+                         const struct occurrence *rtti)
 {
-    struct member *member = member_of(process, loaded);
-    if (!member->knows_casts)
-        scan_symbols(process, loaded, look_for_cast, &member->casts);
-    member->knows_casts = true;
-    return member->casts || !copy_in(vtables, loaded);
+    const struct link_map *map = process->map;
+    struct member *member = member_of(process, rtti->loaded);
+    if (!member->knows_calls)
+        scan_symbols(process, rtti->loaded, note_call, member);
+    member->knows_calls = true;
+    const bool is_caught =
+        member->catches && copy_in(copies_of(map, rtti->record->symbol), vtable->loaded);
+    return member->casts ||
+           !(is_caught || copy_in(copies_of(map, vtable->record->symbol), rtti->loaded));
 }
 
 static void report_null_slot(struct process *process, const struct occurrence *vtable,
@@ -100,11 +108,9 @@ static void report_null_slot(struct process *process, const struct occurrence *v
 {
     struct report *report = process->report;
     const char *owner = module_name(&report->arena, module_of(vtable->loaded));
-    const char *doubt =
-        module_of(vtable->loaded)->info.member ? ", if the link takes the member"
-        : may_use_rtti(process, copies_of(process->map, vtable->record->symbol), rtti->loaded)
-            ? ""
-            : ", if one is ever given to them";
+    const char *doubt = module_of(vtable->loaded)->info.member ? ", if the link takes the member"
+                        : may_use_slot(process, vtable, rtti)  ? ""
+                                                               : ", if one is ever given to them";
     report_add(
         report,
         (zti_finding){

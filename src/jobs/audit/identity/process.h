@@ -19,8 +19,8 @@ struct member {
     const struct runtime_family *family; /* NULL if the module has no C++ runtime */
     size_t side; /* only modules on the same side can hope to share a type */
     enum headers headers;
-    bool knows_casts, casts; /* for null_slot.c: whether it calls dynamic_cast */
-    struct lazy_names incidental_types, plain_functions; /* for usage.c */
+    bool knows_calls, casts, catches; /* for null_slot.c: what it asks of the runtime */
+    struct lazy_names incidental_types, plain_functions; /* for usage.h */
 };
 
 /* A module's copy of a type, and what its comparisons come down to. */

@@ -17,10 +17,19 @@ static const struct loaded_module *owner_of(struct view view)
     return view.identity ? view.identity->loaded : NULL;
 }
 
+/* Where the loader binds one runtime's own types to another's, two-runtimes has said it all. */
+static bool is_bound_to_other_runtime(const struct process *process, struct view view)
+{
+    const struct loaded_module *owner = owner_of(view);
+    return owner && is_runtime_name(module_soname(module_of(owner))) &&
+           member_of(process, owner)->side != member_of(process, view.copy->loaded)->side;
+}
+
 static void add_view(struct process *process, struct split *split, struct view view)
 {
     const struct member *member = member_of(process, view.copy->loaded);
-    if (!process->sides[member->side].compares_addresses)
+    if (!process->sides[member->side].compares_addresses ||
+        is_bound_to_other_runtime(process, view))
         return;
     const struct view first = first_on_side(process, view);
     split->has_libcxx_code |= member->headers == HEADERS_LIBCXX;
@@ -90,6 +99,21 @@ static const char *effect_of(struct process *process, const struct split *split)
                : NULL;
 }
 
+/* Compilers never export the type_info of a pointer to an incomplete class. */
+static struct split_cause cause_of(struct process *process, const struct split *split,
+                                   const struct occurrence *first, const struct occurrence *second)
+{
+    const struct occurrence *const copies[] = {split->second.copy, split->first.copy};
+    for (size_t i = 0; i < COUNT_OF(copies); i++)
+        if (copies[i]->record->traits & ZTI_INCOMPLETE)
+            return (struct split_cause){
+                SAY(process->report, "%s takes its typeid where the class is only declared",
+                    loaded_path(copies[i]->loaded)),
+                "include the class's definition wherever that is done; for an opaque handle, pass "
+                "a void * instead"};
+    return process->map->loader->explain_split(&process->report->arena, first, second);
+}
+
 static void report_split(struct process *process, const char *symbol, const struct split *split,
                          const char *effect)
 {
@@ -98,8 +122,7 @@ static void report_split(struct process *process, const char *symbol, const stru
         split->first.identity ? split->first.identity : split->first.copy;
     const struct occurrence *second =
         split->second.identity ? split->second.identity : split->second.copy;
-    const struct split_cause cause =
-        process->map->loader->explain_split(&report->arena, first, second);
+    const struct split_cause cause = cause_of(process, split, first, second);
     const char *modules =
         split->others
             ? SAY(report, "%s, %s and %zu more", loaded_path(first->loaded),
