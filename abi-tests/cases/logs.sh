@@ -167,6 +167,7 @@ asks_for_target() {
     expect 2 zti fix -o rtti.o "$1"; says "$2.*_Float16.*--target"
     [ ! -e rtti.o ] || fail "$1 got an object for this machine"
     expect 1 zti audit "$1"; never_says 'libstdc\+\+\.so'
+    says "zti emit --target TRIPLE .* rtti.$([ "$2" = WebAssembly ] && echo c || echo o)$"
 }
 
 scenario_other_formats() {

@@ -15,7 +15,7 @@ static const struct link_cures platforms[] = {
     {MINGW, "COFF", GNU_RUNTIME, "declare the type __declspec(dllimport) where it is used",
      GNU_GROUP},
     {WASI | EMSCRIPTEN, "WebAssembly", "link with em++ or clang++, or add -lc++ -lc++abi",
-     DEFAULT_VISIBILITY, NULL},
+     DEFAULT_VISIBILITY, NULL, .needs_source = true},
 };
 
 const struct link_cures *link_cures_for(const struct link_map *map)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "format/format.h"
 #include "jobs/audit/doubts.h"
 #include "jobs/audit/explain.h"
 #include "jobs/audit/explain_runtime.h"
@@ -109,6 +110,14 @@ static bool is_mendable(const struct link_map *map, const struct need *need)
     return needed_code(need) && !need->is_hidden && !lacks_runtime(map, need);
 }
 
+/* A log can show that its link was for another format than the host's, yet name no target. */
+static bool must_name_target(const char *format)
+{
+    zti_target host;
+    return format &&
+           !(target_from_host(&host, NULL) && equal(format, format_of_target(&host)->name));
+}
+
 static const char *gap_command(const struct link_map *map, struct report *report,
                                const struct type_set *gap)
 {
@@ -116,10 +125,12 @@ static const char *gap_command(const struct link_map *map, struct report *report
     const char *like =
         runtime && module_has_contents(module_of(runtime)) ? loaded_path(runtime) : NULL;
     const zti_target *target = map->has_target ? &map->target : NULL;
-    return SAY(report, "zti emit%s --types %s -o rtti.o",
+    const struct link_cures *cures = link_cures_for(map);
+    return SAY(report, "zti emit%s --types %s -o rtti.%s",
                target ? target_arguments(&report->arena, target, &(zti_target_options){0}, like)
-                      : "",
-               set_as_argument(&report->arena, gap, target));
+               : must_name_target(cures->format) ? " --target TRIPLE"
+                                                 : "",
+               set_as_argument(&report->arena, gap, target), cures->needs_source ? "c" : "o");
 }
 
 /* With no runtime to read, only a linker's word can show that it lacks something. */
