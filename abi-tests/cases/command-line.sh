@@ -7,6 +7,10 @@ commands() {
     zti --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
 }
 
+options_of() {
+    zti "$1" --help | grep -oE -- '^  ....--[a-z-]+' | cut -c7-
+}
+
 scenario_version() {
     expect 0 zti --version; says '^zti [0-9]+\.[0-9]+\.[0-9]+$'
 }
@@ -26,8 +30,9 @@ scenario_help() {
 scenario_man_page_has_every_option() {
     man --warnings -l "$SOURCE/docs/zti.1" >manual 2>err
     [ ! -s err ] || fail "the man page: $(cat err)"
+    grep -qF "$(zti --version)" manual || fail "the man page is of another release"
     for command in $(commands); do
-        for word in "zti $command" $(zti "$command" --help | grep -oE -- '^  ....--[a-z-]+' | cut -c7-); do
+        for word in "zti $command" $(options_of "$command"); do
             grep -qF -- "$word" manual || fail "the man page lacks '$word'"
         done
     done
@@ -100,6 +105,8 @@ scenario_bash_completion() {
     same "a command" "$(complete_in_bash ve)" verify
     same "an option" "$(complete_in_bash nm --tr)" --tree
     same "a target" "$(complete_in_bash emit --target s39)" s390x-linux-gnu
+    same "a kind of vtable" "$(complete_in_bash nm --kind vt)" "vtable vtt"
+    same "a compiler" "$(complete_in_bash link "$(basename "$CLANGXX")" | tr ' ' '\n' | sort -u)" "$(basename "$CLANGXX")"
     same "a type" "$(complete_in_bash emit --types _Float16)" _Float16
 }
 
@@ -113,6 +120,10 @@ complete_in_zsh() {
 scenario_zsh_completion() {
     complete_in_zsh ve; says '^verify:Judge'
     complete_in_zsh nm --; says '^--tree:draw the class hierarchy$'
+    for command in $(commands); do
+        complete_in_zsh "$command" --
+        same "the options of $command" "$(cut -d: -f1 out)" "$(options_of "$command")"
+    done
 }
 
 run_scenarios "$@"

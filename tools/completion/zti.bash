@@ -1,5 +1,7 @@
 # Bash completion for zti. The commands and options come from its help, so they cannot go stale.
 # shellcheck shell=bash
+_zti_commands() { "$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'; }
+
 _zti() {
     local program=$1 current=$2 previous=$3 words=
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
@@ -9,13 +11,16 @@ _zti() {
     --code-object-version) words='4 5 6' ;;
     --arch) words='x86_64 x86_64h arm64 arm64e arm64_32' ;;
     --long-double) words='64 ibm ieee' ;;
-    --kind) words='fundamental pointer member-pointer array function enum class si-class vmi-class' ;;
+    --kind) words='fundamental pointer member-pointer array function enum class si-class vmi-class unknown
+        vtable construction-vtable vtt' ;;
     --types) words=$("$program" types | awk 'NR > 1 && substr($0, 1, 20) ~ /^[^ (]+ +$/ { print $1 }') ;;
+    help) words=$(_zti_commands "$program") ;;
+    link) words=$(compgen -c -- "$current") ;;
     --target | --aux-target | targets) words=$("$program" targets | awk 'NR > 1 { print $1 }') ;;
     --cpu) words=$("$program" targets amdgcn | sed -n 's/^processors://p') ;;
     esac
     if ((COMP_CWORD == 1)); then
-        words="--help --version $("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')"
+        words="--help --version $(_zti_commands "$program")"
     elif [[ $current == -* ]]; then
         words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n '/^Options:/,/^$/s/^  ....\(--[a-z-]*\).*/\1/p')

@@ -4,7 +4,7 @@
 local program=$words[1]
 local -a choices
 
-if (( CURRENT == 2 )); then
+if (( CURRENT == 2 )) || [[ $CURRENT == 3 && $words[2] == help ]]; then
     choices=(${(f)"$($program --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\)  */\1:/p')"})
     _describe command choices
 elif [[ $PREFIX == -* ]]; then
@@ -18,10 +18,13 @@ else
     --code-object-version) compadd 4 5 6 ;;
     --arch) compadd x86_64 x86_64h arm64 arm64e arm64_32 ;;
     --long-double) compadd 64 ibm ieee ;;
-    --kind) compadd fundamental pointer member-pointer array function enum class {si,vmi}-class ;;
+    --kind) compadd fundamental pointer member-pointer array function enum class {si,vmi}-class unknown \
+        {,construction-}vtable vtt ;;
     --target | --aux-target | targets) compadd $($program targets | awk 'NR > 1 { print $1 }') ;;
     --cpu) compadd $($program targets amdgcn | sed -n 's/^processors://p') ;;
-    --sysroot) _directories ;;
+    --types) compadd $($program types | awk 'NR > 1 && substr($0, 1, 20) ~ /^[^ (]+ +$/ { print $1 }') ;;
+    --sysroot | --share) _directories ;;
+    link) _command_names -e ;;
     *) _files ;;
     esac
 fi

@@ -33,8 +33,8 @@ static const struct {
     [OPT_LONG_DOUBLE] = {"long-double", 0, "FORMAT", "64, ibm or ieee"},
     [OPT_EXACT] = {"exact", 0, NULL, "a fundamental type outside the set is an error"},
     [OPT_WITH] = {"with", 0, "FILE", "a support object, linked ahead of each file", REPEATS},
-    [OPT_ALLOW] = {"allow", 0, "WHAT", "accept a code, a type or a symbol", REPEATS},
-    [OPT_STRICT] = {"strict", 0, NULL, "warnings and doubts are errors"},
+    [OPT_ALLOW] = {"allow", 0, "WHAT", "accept a finding's code, a type or a symbol", REPEATS},
+    [OPT_STRICT] = {"strict", 0, NULL, "warnings are errors"},
     [OPT_JSON] = {"json", 0, NULL, "print JSON"},
     [OPT_JUNIT] = {"junit", 0, "FILE", "print JUnit XML, or also write it to FILE", VALUE_OPTIONAL},
     [OPT_CXX] = {"cxx", 0, "COMMAND", "ask this compiler, with its flags, for its runtime"},
@@ -79,15 +79,16 @@ static const struct {
     [OPT_HELP] = {"help", 'h', NULL, "print this help"},
 };
 
-static void print_option(enum option_id id)
+static void print_option(const struct command *command, enum option_id id)
 {
-    enum { HELP_COLUMN = 28 };
+    enum { HELP_COLUMN = 28, LEAST_GAP = 2 }; /* the completions know the text by the gap */
     const char *value = options[id].value;
     int width = options[id].letter ? printf("  -%c, ", options[id].letter) : printf("      ");
     width += printf("--%s", options[id].name);
     if (value)
         width += printf(options[id].flags & VALUE_OPTIONAL ? "[=%s]" : " %s", value);
-    printf("%*s%s\n", HELP_COLUMN - width, "", options[id].help);
+    printf("%*s%s\n", width + LEAST_GAP < HELP_COLUMN ? HELP_COLUMN - width : LEAST_GAP, "",
+           command->own_help[id] ? command->own_help[id] : options[id].help);
 }
 
 void print_command_help(const struct command *command)
@@ -95,8 +96,8 @@ void print_command_help(const struct command *command)
     printf("Usage: zti %s %s\n\n%s.\n\nOptions:\n", command->name, command->usage,
            command->summary);
     for (const enum option_id *id = command->options; *id; id++)
-        print_option(*id);
-    print_option(OPT_HELP);
+        print_option(command, *id);
+    print_option(command, OPT_HELP);
     printf("\nExamples:\n%s", command->examples);
 }
 

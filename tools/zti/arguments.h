@@ -84,7 +84,8 @@ struct command {
     enum option_id options[32]; /* ends with OPT_END */
     size_t least_operands, most_operands;
     enum exit_status (*run)(const struct arguments *arguments);
-    bool runs_operands; /* they are a command, so the first of them ends the options */
+    bool runs_operands;              /* they are a command, so the first of them ends the options */
+    const char *own_help[OPT_COUNT]; /* for the options that mean something else to it */
 };
 
 extern const struct command emit_command, verify_command, nm_command, diff_command, fix_command,

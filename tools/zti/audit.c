@@ -1,3 +1,4 @@
+/* `zti audit`: prints the findings about a link or a process. */
 #include "reports.h"
 
 static void show_progress(void *context, size_t done, zti_strings files)
@@ -53,6 +54,7 @@ const struct command audit_command = {
     "                 [--plugin LIB...] [--global LIB...]",
     "Explain undefined, duplicated or split RTTI",
     "  zti audit main.o libfoo.so\n"
+    "  make 2>&1 | zti audit -\n"
     "  zti audit ./app --plugin plugins/*.so\n"
     "  zti audit --plugin venv/lib/python3.13/site-packages\n"
     "  zti audit --sysroot /srv/arm64 app\n",

@@ -1,3 +1,4 @@
+/* `zti diff`: reads the two files, and has changes.c print what differs. */
 #include "changes.h"
 #include "reports.h"
 
@@ -135,4 +136,7 @@ const struct command diff_command = {
     2,
     2,
     run,
+    .own_help = {[OPT_STRICT] = "what the files cannot decide counts as breaking",
+                 [OPT_ALLOW] = "accept a type, a function, a scope::* or a kind of change",
+                 [OPT_SYSROOT] = "the SDK that holds re-exported libraries"},
 };

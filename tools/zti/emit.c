@@ -1,3 +1,4 @@
+/* `zti emit`: writes the type_info of the types that it is given. */
 #include "output.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* `zti fix`: writes what the runtime lacks, and says how to link it. */
 #include "output.h"
 #include "reports.h"
 

@@ -1,3 +1,4 @@
+/* `zti link`: passes signals and messages between the user and zti_launch_link. */
 #include "reports.h"
 
 #include <errno.h>
@@ -97,8 +98,8 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command link_command = {
     "link",
-    "[--quiet] [--no-mend] [--] COMMAND...",
-    "Run a compiler, and mend a link that lacks fundamental type_info",
+    "[OPTION]... [--] COMMAND...",
+    "Run a compiler, and mend or explain a link that lacks RTTI",
     "  zti link c++ main.o -L. -lfoo -o app\n"
     "  make CXX='zti link c++'\n"
     "  cmake -DCMAKE_CXX_LINKER_LAUNCHER='zti;link' ..\n",
@@ -107,4 +108,5 @@ const struct command link_command = {
     SIZE_MAX,
     run,
     .runs_operands = true,
+    .own_help = {[OPT_TYPES] = "add these if the runtime lacks them, needed or not"},
 };

@@ -1,3 +1,4 @@
+/* The list of commands, and the choice of one. Each has a file of its name. */
 #include "heap.h"
 #include "terminal.h"
 
@@ -12,7 +13,7 @@ static const struct command *const commands[] = {
 static void print_help(FILE *stream)
 {
     fputs("Usage: zti COMMAND [OPTION]... [ARGUMENT]...\n\n"
-          "Write, verify and inspect C++ run-time type information (Itanium ABI).\n\n"
+          "Mend, audit and inspect C++ RTTI (Itanium ABI) in ELF, Mach-O and PE/COFF.\n\n"
           "Commands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -25,7 +26,8 @@ static void print_help(FILE *stream)
           "  c++ app.cc 2>&1 | zti fix -o rtti.o -\n"
           "  zti verify --cxx c++\n"
           "  zti nm -C --tree libfoo.so\n\n"
-          "Exit status: 0 no error found; 1 errors, or for diff a difference; 2 trouble.\n",
+          "Exit status: 0 no error found; 1 errors, or for diff a difference; 2 trouble.\n"
+          "That of link is the compiler's.\n",
           stream);
 }
 

@@ -1,3 +1,4 @@
+/* `zti targets`: the table of targets, or the facts of one. */
 #include "json.h"
 #include "terminal.h"
 

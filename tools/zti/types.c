@@ -1,3 +1,4 @@
+/* `zti types`: the table of a target's fundamental types. */
 #include "json.h"
 #include "terminal.h"
 

@@ -1,3 +1,4 @@
+/* `zti verify`: prints a report for each runtime. */
 #include "reports.h"
 
 #include <stdlib.h>
