@@ -25,6 +25,8 @@ run_example() {
     command='' shown='' ran=$((ran + 1))
 }
 
+anchors() { sed -En 's/^#+ //p' "$1" | tr -cd '[:alnum:] _\n-' | tr '[:upper:] ' '[:lower:]-'; }
+
 for page in "$SOURCE"/README.md "$SOURCE"/docs/*.md; do
     cd "$(mktemp -d -p "$WORK")"
     block='' file='' command='' shown=''
@@ -39,8 +41,11 @@ for page in "$SOURCE"/README.md "$SOURCE"/docs/*.md; do
         esac
     done <"$page"
     while read -r link; do
-        [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
-    done < <(sed -En 's/.*\]\(([^)#]+)[^)]*\).*/\1/p' "$page")
+        linked=$(dirname "$page")/${link%#*}
+        [[ $link != '#'* ]] || linked=$page
+        [ -e "$linked" ] || fail "$page links to $link"
+        [[ $link != *'#'* ]] || anchors "$linked" | grep -xF -- "${link#*#}" >/dev/null || fail "$page links to $link"
+    done < <(grep -oE '\]\([^)]+' "$page" | cut -c3-)
 done
 echo "$ran examples ran"
 [ "$ran" -gt 40 ]

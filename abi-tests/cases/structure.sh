@@ -22,6 +22,15 @@ scenario_no_circles_in_the_library() {
     expect 0 tsort edges
 }
 
+scenario_calls_go_down_the_table() {
+    calls zti_objects src >edges; [ -s edges ]
+    same "calls that go up" "$(awk -F '[/ ]' '
+        NR == FNR { if (/^\| `src\//) { sub(/`/, "", $3); row[$3] = FNR }; next }
+        { split($0, file, " "); split(file[2], to, "/") }
+        !($1 in row) || (row[$1] > row[to[1]] && file[2] != "input/module.c")
+    ' "$SOURCE/docs/architecture.md" edges)" ""
+}
+
 scenario_no_circles_in_the_command() {
     calls zti_cli tools >edges; [ -s edges ]
     expect 0 tsort edges

@@ -1,3 +1,4 @@
+/* zti_version and zti_free: the two public calls that belong to no job. */
 #include <stdlib.h>
 #include <zti/zti.h>
 

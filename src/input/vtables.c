@@ -1,4 +1,4 @@
-/* The public view of a module's vtables. */
+/* The public calls on a module's vtables. decode/vtable finds and reads them. */
 #include "input/module.h"
 
 const char *zti_vtable_kind_name(zti_vtable_kind kind)

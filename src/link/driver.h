@@ -1,4 +1,4 @@
-/* What a compiler driver would link, in its own words. */
+/* What a compiler driver would link, in its own words. The `zti link` job is in jobs/link. */
 #ifndef ZTI_LINK_DRIVER_H
 #define ZTI_LINK_DRIVER_H
 

@@ -1,4 +1,4 @@
-/* The few words by which a log shows what its shape cannot. */
+/* The few words by which a log shows what its shape cannot. Reading a log starts in log.c. */
 #ifndef ZTI_TEXT_LOG_PHRASES_H
 #define ZTI_TEXT_LOG_PHRASES_H
 

@@ -1,3 +1,4 @@
+/* The host's target, which is the default one, from zti's own ELF header. */
 #include "format/elf/elf_format.h"
 
 #include "format/elf/machines.h"

@@ -1,4 +1,4 @@
-/* For the files of this directory: an object under construction, on top of libelf. */
+/* For write_object.c and its helpers: sections and symbols under construction, on top of libelf. */
 #ifndef ZTI_FORMAT_ELF_WRITER_H
 #define ZTI_FORMAT_ELF_WRITER_H
 

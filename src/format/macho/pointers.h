@@ -1,3 +1,4 @@
+/* What a pointer refers to, and the search for pointers. */
 #ifndef ZTI_FORMAT_MACHO_POINTERS_H
 #define ZTI_FORMAT_MACHO_POINTERS_H
 

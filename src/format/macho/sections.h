@@ -1,3 +1,4 @@
+/* What kind of thing a section holds. */
 #ifndef ZTI_FORMAT_MACHO_SECTIONS_H
 #define ZTI_FORMAT_MACHO_SECTIONS_H
 

@@ -1,3 +1,4 @@
+/* From named bytes to a Mach-O object. */
 #ifndef ZTI_FORMAT_MACHO_WRITE_OBJECT_H
 #define ZTI_FORMAT_MACHO_WRITE_OBJECT_H
 

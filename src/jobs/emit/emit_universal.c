@@ -1,3 +1,4 @@
+/* zti_emit_universal: one output for several architectures. */
 #include "abi/apple.h"
 #include "abi/set.h"
 #include "format/format.h"

@@ -1,4 +1,4 @@
-/* A link map, with what each module runs on and how it compares types. */
+/* What each module of a process runs on, and how it compares types. link/link_map.h loads them. */
 #ifndef ZTI_JOBS_AUDIT_IDENTITY_PROCESS_H
 #define ZTI_JOBS_AUDIT_IDENTITY_PROCESS_H
 
