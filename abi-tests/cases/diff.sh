@@ -231,6 +231,29 @@ scenario_folded_destructors() {
     expect 0 zti diff --breaking plain.so folded.so; expect 0 zti diff --breaking folded.so plain.so
 }
 
+# Another build folds other functions, and stripping leaves some slots only a neighbour's name.
+scenario_folded_otherwise() {
+    local old new
+    echo 'struct A { virtual int z(); virtual int y(); virtual int in() { return 3; } virtual int x(); int b(); };
+        int A::z() { return 1; } int A::y() { return Y; } int A::x() { return 3; } int A::b() { return 1; }
+        struct B { virtual int f(); virtual int g(); }; int B::f() { return 2; } int B::g() { return 1; }' >folded.cc
+    set -- -shared -fPIC -O2 -s folded.cc -ffunction-sections -fuse-ld="lld-$LLVM" -Wl,-Bsymbolic
+    $CLANGXX "$@" -DY=1 -o plain.so
+    $CLANGXX "$@" -DY=1 -Wl,--icf=all -fvisibility-inlines-hidden -o one.so
+    $CLANGXX "$@" -DY=2 -Wl,--icf=all -o two.so
+    for old in ./*.so; do
+        zti nm --baseline "$old" >old.json
+        for new in ./*.so; do expect 0 zti diff --breaking old.json "$new"; done
+    done
+}
+
+scenario_destructor_and_pure_function() {
+    printf '%s\n' '#ifdef NEW' 'struct A { virtual int f() = 0; virtual ~A(); };' '#else' \
+        'struct A { virtual ~A(); virtual int f() = 0; };' '#endif' 'A::~A() {}' >abstract.cc
+    both abstract.cc -s
+    expect 1 zti diff --breaking old.so new.so; says 'a pure function was slot 2, is slot 0'
+}
+
 scenario_dead_copies() {
     zti emit --types int -o old.o; zti emit --types int,half --strong -o more.o
     as -o member.o <<<'.section .data.rel.ro,"aw"; .weak _ZTIi; .type _ZTIi, @object; .size _ZTIi, 16

@@ -38,7 +38,8 @@ enum {
     ZTI_ENTRY_VBASE = 1 << 5, /* an offset is this or the next, if the type_info tell which */
     ZTI_ENTRY_VCALL = 1 << 6,
     ZTI_ENTRY_UNSURE = 1 << 7, /* a zero that may be a null function, or the next table's offset */
-    ZTI_ENTRY_WEAK = 1 << 8    /* this file defines the function weakly, as it does inline ones */
+    ZTI_ENTRY_WEAK = 1 << 8,   /* this file defines the function weakly, as it does inline ones */
+    ZTI_ENTRY_SOLE = 1 << 9    /* of the folded functions, no other is of the class or its bases */
 };
 
 typedef struct zti_entry {

@@ -143,13 +143,10 @@ static zti_entry read_entry(struct fields *fields, json_object *object)
     static const struct {
         const char *key;
         uint32_t flag;
-    } flags[] = {{"unnamed", ZTI_ENTRY_HAS_ADDRESS},
-                 {"pure", ZTI_ENTRY_PURE},
-                 {"deleted", ZTI_ENTRY_DELETED},
-                 {"thunk", ZTI_ENTRY_THUNK},
-                 {"folded", ZTI_ENTRY_FOLDED},
-                 {"unsure", ZTI_ENTRY_UNSURE},
-                 {"weak", ZTI_ENTRY_WEAK}};
+    } flags[] = {{"unnamed", ZTI_ENTRY_HAS_ADDRESS}, {"pure", ZTI_ENTRY_PURE},
+                 {"deleted", ZTI_ENTRY_DELETED},     {"thunk", ZTI_ENTRY_THUNK},
+                 {"folded", ZTI_ENTRY_FOLDED},       {"unsure", ZTI_ENTRY_UNSURE},
+                 {"weak", ZTI_ENTRY_WEAK},           {"sole", ZTI_ENTRY_SOLE}};
     require_field(fields, "role", has_field(object, "role"));
     zti_entry entry = {(uint32_t)number_field(fields, object, "offset"),
                        (zti_role)named_field(fields, object, "role", role_name),

@@ -21,7 +21,7 @@ static const struct flag_key vtable_flags[] = {
 static const struct flag_key entry_flags[] = {
     {ZTI_ENTRY_PURE, "pure"},     {ZTI_ENTRY_DELETED, "deleted"}, {ZTI_ENTRY_THUNK, "thunk"},
     {ZTI_ENTRY_FOLDED, "folded"}, {ZTI_ENTRY_VBASE, "vbase"},     {ZTI_ENTRY_VCALL, "vcall"},
-    {ZTI_ENTRY_UNSURE, "unsure"}, {ZTI_ENTRY_WEAK, "weak"},
+    {ZTI_ENTRY_UNSURE, "unsure"}, {ZTI_ENTRY_WEAK, "weak"},       {ZTI_ENTRY_SOLE, "sole"},
 };
 
 static void put_flags(json_object *object, uint32_t flags, const struct flag_key *keys,

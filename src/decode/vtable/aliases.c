@@ -174,13 +174,25 @@ static bool is_taken(const zti_entry *entry, const struct alias *alias)
     return false;
 }
 
-static struct alias *member_of(const struct fold *fold, const char *type, const zti_entry *entry)
+/* The members of a slot's class and its bases in a fold, as far as it takes to choose one. */
+struct candidates {
+    struct alias *first, *first_free;
+    bool are_several;
+};
+
+static bool is_settled(const struct candidates *found)
+{
+    return found->first_free && found->are_several;
+}
+
+static void find_members(const struct fold *fold, const char *type, const zti_entry *entry,
+                         struct candidates *found)
 {
     static const char *const starts[] = {"_ZN", "_ZNK"};
     struct span scope = span_of(name_in(type));
     if (scope.size > 1 && scope.data[0] == 'N')
         scope = (struct span){scope.data + 1, scope.size - strlen("NE")};
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+    for (size_t i = 0; i < COUNT_OF(starts) && !is_settled(found); i++) {
         char prefix[LONGEST_SCOPE];
         const size_t length = strlen(starts[i]);
         memcpy(prefix, starts[i], length);
@@ -188,28 +200,30 @@ static struct alias *member_of(const struct fold *fold, const char *type, const 
                   span_upto(scope, sizeof prefix - length - 1));
         const size_t first = first_from(fold, prefix);
         for (size_t j = first; j < fold->count && j < first + MOST_CANDIDATES &&
-                               starts_with(fold->aliases[j].text, prefix);
-             j++)
-            if (!is_taken(entry, &fold->aliases[j]))
-                return &fold->aliases[j];
+                               !is_settled(found) && starts_with(fold->aliases[j].text, prefix);
+             j++) {
+            struct alias *member = &fold->aliases[j];
+            found->first = found->first ? found->first : member;
+            found->are_several |= member != found->first;
+            if (!found->first_free && !is_taken(entry, member))
+                found->first_free = member;
+        }
     }
-    return NULL;
 }
 
-/* A member of the class itself, or else of its nearest base that has one there. */
-static struct alias *likeliest(const struct fold *fold, struct slot_context slot)
+/* The class itself comes first, and then its nearest bases. */
+static struct candidates find_candidates(const struct fold *fold, struct slot_context slot)
 {
+    struct candidates found = {0};
     const zti_typeinfo *queue[MOST_ANCESTORS];
     queue[0] = slot.type;
-    for (size_t i = 0, count = slot.type != NULL; i < count; i++) {
-        struct alias *member = member_of(fold, queue[i]->symbol, slot.entry);
-        if (member)
-            return member;
+    for (size_t i = 0, count = slot.type != NULL; i < count && !is_settled(&found); i++) {
+        find_members(fold, queue[i]->symbol, slot.entry, &found);
         for (uint32_t j = 0; j < queue[i]->base_count && count < MOST_ANCESTORS; j++)
             if (queue[i]->bases[j].typeinfo)
                 queue[count++] = queue[i]->bases[j].typeinfo;
     }
-    return fold->aliases;
+    return found;
 }
 
 bool name_at(struct aliases *aliases, struct decoder *decoder, uint64_t place,
@@ -224,8 +238,10 @@ bool name_at(struct aliases *aliases, struct decoder *decoder, uint64_t place,
     uint32_t flags = alias->is_weak ? ZTI_ENTRY_WEAK : 0;
     if (alias->next != NO_ALIAS) {
         const struct fold *fold = &aliases->folds.items[alias->next];
-        flags |= fold->is_one_destructor ? 0 : ZTI_ENTRY_FOLDED;
-        alias = likeliest(fold, slot);
+        const struct candidates found = find_candidates(fold, slot);
+        if (!fold->is_one_destructor)
+            flags |= ZTI_ENTRY_FOLDED | (found.first && !found.are_several ? ZTI_ENTRY_SOLE : 0);
+        alias = found.first_free ? found.first_free : found.first ? found.first : fold->aliases;
     }
     if (!alias->is_copied) {
         const struct span text = span_of(alias->text);

@@ -24,6 +24,7 @@ struct pair {
     struct pair *class;        /* of the type_info that the symbol is or goes with, or NULL */
     const char *symbol, *type; /* in the result's arena, once they were needed */
     bool breaks_if_handed_out; /* of a hidden class's vtable: its own slots moved or went */
+    bool is_undecided;         /* of a vtable: some slot may be for another function now */
     bool has_heirs;            /* in the old file; of a type_info */
 };
 

@@ -3,11 +3,16 @@
 #include "base/sort.h"
 #include "base/str.h"
 
+static bool is_named(const zti_entry *slot)
+{
+    return names_function(slot) || has_likely_name(slot);
+}
+
 const struct function *function_at(const struct matching *matching, enum side side, size_t i)
 {
     struct comparison *comparison = matching->comparison;
     const zti_entry *slot = slot_at(matching, side, i);
-    if (!matching->functions[side][i] && (names_function(slot) || is_folded(slot)))
+    if (!matching->functions[side][i] && is_named(slot))
         matching->functions[side][i] =
             function_of(&comparison->functions, comparison->arena, slot->symbol);
     return matching->functions[side][i];
@@ -73,29 +78,23 @@ struct places {
     VEC(size_t) slots;
 };
 
+static void places_free(struct places *places)
+{
+    names_free(&places->symbols);
+    free(places->slots.items);
+}
+
 static bool find_places(const struct matching *matching, enum side side, struct places *places)
 {
     for (size_t i = 0; i < count_of(matching, side); i++) {
-        const char *symbol = slot_at(matching, side, i)->symbol;
-        const size_t number = names_add(&places->symbols, symbol ? symbol : "");
+        const zti_entry *slot = slot_at(matching, side, i);
+        const size_t number = names_add(&places->symbols, is_named(slot) ? slot->symbol : "");
         if (number < places->slots.count)
             places->slots.items[number] = UNMATCHED;
         else if (number == NOT_FOUND || !VEC_PUSH(&places->slots, i))
             return false;
     }
     return true;
-}
-
-/* Two slots that share their code are named in an order that only another such pair can be held to.
- */
-static bool may_be_misnamed(const struct matching *matching, size_t old, size_t new)
-{
-    bool are_folded[2];
-    for (enum side side = OLD; side <= NEW; side++)
-        are_folded[side] = old < count_of(matching, side) && new < count_of(matching, side) &&
-                           is_folded(slot_at(matching, side, old)) &&
-                           is_folded(slot_at(matching, side, new));
-    return old != new && are_folded[OLD] != are_folded[NEW];
 }
 
 /* A folded function may bear another's name. Still, a name that each table has once is one slot's.
@@ -110,21 +109,41 @@ static bool match_folded(struct matching *matching)
         const size_t number = symbol[0] ? names_find(&places[NEW].symbols, symbol) : NOT_FOUND;
         const size_t old = places[OLD].slots.items[i];
         const size_t new = number == NOT_FOUND ? UNMATCHED : places[NEW].slots.items[number];
-        if (is_free(matching, OLD, old) && is_free(matching, NEW, new) &&
-            !may_be_misnamed(matching, old, new))
+        if (is_free(matching, OLD, old) && is_free(matching, NEW, new))
             join(matching, old, new);
     }
-    for (enum side side = OLD; side <= NEW; side++) {
-        names_free(&places[side].symbols);
-        free(places[side].slots.items);
+    places_free(&places[OLD]);
+    places_free(&places[NEW]);
+    return ok;
+}
+
+/* No function fills two slots of a table, so a name that does was left by folding and stripping. */
+static bool doubt_repeated_names(struct matching *matching, enum side side)
+{
+    struct entries *slots = &matching->tables[side].slots;
+    struct places places = {0};
+    zti_entry *copies = NULL;
+    bool ok = find_places(matching, side, &places);
+    for (size_t i = 0; ok && i < slots->count; i++) {
+        if (!is_named(&slots->items[i]) ||
+            places.slots.items[names_find(&places.symbols, slots->items[i].symbol)] != UNMATCHED)
+            continue;
+        if (!copies)
+            copies = arena_duplicate(&matching->comparison->scratch, slots->items, slots->count,
+                                     sizeof *copies);
+        ok = copies != NULL;
+        if (ok)
+            copies[i].flags = (copies[i].flags | ZTI_ENTRY_FOLDED) & ~(uint32_t)ZTI_ENTRY_SOLE;
     }
+    slots->items = copies ? copies : slots->items;
+    places_free(&places);
     return ok;
 }
 
 static bool has_folded(const struct matching *matching, enum side side)
 {
     for (size_t i = 0; i < count_of(matching, side); i++)
-        if (is_folded(slot_at(matching, side, i)))
+        if (has_likely_name(slot_at(matching, side, i)))
             return true;
     return false;
 }
@@ -169,6 +188,9 @@ bool match_slots(struct matching *matching)
             return false;
         for (size_t i = 0; i < count; i++)
             matching->partners[side][i] = UNMATCHED;
+        /* Tables of different lengths differ whatever their names. */
+        if (count == count_of(matching, !side) && !doubt_repeated_names(matching, side))
+            return false;
     }
     match_in_place(matching);
     if (!match_moved(matching) ||

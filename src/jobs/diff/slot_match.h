@@ -14,7 +14,7 @@
 
 struct matching {
     struct comparison *comparison;
-    const struct table *tables;           /* old and new */
+    struct table tables[2];               /* old and new */
     size_t *partners[2];                  /* of each slot, on the other side */
     const struct function **functions[2]; /* of each slot, once it was asked for */
 };
@@ -23,7 +23,7 @@ struct matching {
 bool match_slots(struct matching *matching);
 void matching_free(struct matching *matching);
 
-/* NULL if the slot names none. Of folded functions, the likeliest. */
+/* NULL if the slot names none. Of folded functions, the only one that fits. */
 const struct function *function_at(const struct matching *matching, enum side side, size_t i);
 
 static inline const zti_entry *slot_at(const struct matching *matching, enum side side, size_t i)

@@ -86,11 +86,21 @@ static bool has_other_function(const struct slot_report *report, size_t i)
     return !is_nameless(slots[NEW]);
 }
 
+/* Whether names that are only likely say that a slot is for another function now. */
+static bool may_be_replaced(const struct matching *matching, size_t i)
+{
+    const struct function *old = function_at(matching, OLD, i);
+    const struct function *new = function_at(matching, NEW, i);
+    return old && new && old->signature != new->signature;
+}
+
 static void report_override(struct slot_report *report, size_t i)
 {
     const struct matching *matching = &report->matching;
-    if (!has_other_function(report, i))
+    if (!has_other_function(report, i)) {
+        report->pair->is_undecided |= i < report->reachable && may_be_replaced(matching, i);
         return;
+    }
     const struct function *old = function_at(matching, OLD, i);
     const struct function *new = function_at(matching, NEW, i);
     const char *before = words_for(matching, OLD, i);
@@ -166,6 +176,29 @@ static void report_unmatched(struct slot_report *report, enum side side, size_t 
                                    {report->ancestry.root, i, signature_at(matching, side, i)}});
 }
 
+/* GCC leaves the destructors of an abstract class null, so they show only against its pure slots.
+ */
+static void report_null_destructors(struct slot_report *report)
+{
+    const struct matching *matching = &report->matching;
+    if (count_of(matching, OLD) != count_of(matching, NEW) || matching->tables[OLD].place)
+        return;
+    size_t to = UNMATCHED;
+    size_t from = UNMATCHED;
+    for (size_t i = count_of(matching, OLD); i-- > 0;) {
+        to = is_null(slot_at(matching, OLD, i)) && is_pure(slot_at(matching, NEW, i)) ? i : to;
+        from = is_pure(slot_at(matching, OLD, i)) && is_null(slot_at(matching, NEW, i)) ? i : from;
+    }
+    if (to != UNMATCHED && from != UNMATCHED)
+        add_slot_change(report,
+                        (zti_change){"moved", .subject = "a pure function",
+                                     .before = place_of(matching, OLD, from),
+                                     .after = place_of(matching, NEW, to),
+                                     .breaking = from < report->reachable},
+                        OLD, from,
+                        (struct cause){CAUSE_MOVE, {from, to, report->ancestry.root, NOT_FOUND}});
+}
+
 static void report_all(struct slot_report *report)
 {
     const struct matching *matching = &report->matching;
@@ -182,6 +215,7 @@ static void report_all(struct slot_report *report)
     for (size_t i = 0; i < count_of(matching, NEW); i++)
         if (is_free(matching, NEW, i))
             report_unmatched(report, NEW, i);
+    report_null_destructors(report);
     /* Where a slot without a name went is a guess, worth telling only if no other break was. */
     for (size_t i = 0; i < count_of(matching, OLD) && i < report->reachable; i++)
         if (matching->comparison->breaks == breaks && partners[i] != i && partners[i] != UNMATCHED)
@@ -208,7 +242,7 @@ bool compare_slots(struct comparison *comparison, struct pair *pair, const struc
 {
     if (tables[OLD].slots.count == tables[NEW].slots.count && same_slots(tables, false))
         return false;
-    struct slot_report report = {{comparison, tables},
+    struct slot_report report = {{comparison, {tables[OLD], tables[NEW]}},
                                  pair,
                                  reachable_slots(comparison, pair, tables[OLD].place),
                                  ancestry_of(comparison, pair),

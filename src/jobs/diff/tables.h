@@ -43,9 +43,10 @@ static inline bool is_pure(const zti_entry *slot)
     return slot->flags & ZTI_ENTRY_PURE;
 }
 
-static inline bool is_folded(const zti_entry *slot)
+/* Folded, with one name that fits. It may still stand for a function whose name was stripped. */
+static inline bool has_likely_name(const zti_entry *slot)
 {
-    return slot->symbol && (slot->flags & ZTI_ENTRY_FOLDED);
+    return slot->symbol && (slot->flags & ZTI_ENTRY_SOLE);
 }
 
 /* Whether the slot says which function it is for. */

@@ -208,6 +208,7 @@ void compare_vtables(struct comparison *comparison, struct pair *pair)
     if (groups.vtables[OLD] && groups.vtables[NEW])
         compare_groups(&groups);
     comparison->hidden_moves += pair->breaks_if_handed_out;
-    if (may_hide_a_move(comparison, pair, OLD) || may_hide_a_move(comparison, pair, NEW))
+    if (pair->is_undecided || may_hide_a_move(comparison, pair, OLD) ||
+        may_hide_a_move(comparison, pair, NEW))
         report_undecided(comparison, pair);
 }
