@@ -254,6 +254,38 @@ scenario_destructor_and_pure_function() {
     expect 1 zti diff --breaking old.so new.so; says 'a pure function was slot 2, is slot 0'
 }
 
+scenario_a_vtable_in_two_versions() {
+    local linker
+    cat >versions.s <<'END'
+.section .data.rel.ro,"aw"
+.globl old; .type old, @object; .size old, 24
+old: .quad 0, 0, _ZN1A1fEv
+.ifdef TWO
+.globl new; .type new, @object; .size new, 32
+new: .quad 0, 0, _ZN1A1gEv, _ZN1A1fEv
+.symver new, _ZTV1A@@V2, remove; .symver old, _ZTV1A@V1, remove
+.else
+.symver old, _ZTV1A@@V1, remove
+.endif
+END
+    echo 'V1 { _Z*; }; V2 {} V1;' >map; as versions.s -o one.o; as --defsym TWO=1 versions.s -o two.o
+    for linker in ld.bfd ld.gold; do
+        $linker -shared --version-script map one.o -o one.so; $linker -shared --version-script map two.o -o two.so
+        zti nm --baseline two.so >two.json
+        expect 0 zti diff --breaking one.so two.so; expect 0 zti diff two.json two.so
+        expect 1 zti diff --breaking two.so one.so
+    done
+}
+
+scenario_a_package_of_two_libraries() {
+    printf '%s\n' 'liba.so.1 ab1 #MINVER#' ' _ZTI1A@Base 1' ' _ZTV1A@Base 1' \
+        'libb.so.1 ab1 #MINVER#' '| other #MINVER#' ' _ZTI1B@Base 1' ' _ZTV1B@Base 1' >symbols
+    g++ -shared -fPIC -xc++ - -c -o a.o <<<'struct A { virtual ~A(); }; A::~A() {}'
+    g++ -shared a.o -Wl,-soname,liba.so.1 -o liba.so; g++ -shared a.o -Wl,-soname,libb.so.1 -o libb.so
+    expect 0 zti diff symbols liba.so
+    expect 1 zti diff --json symbols libb.so; same "changes" "$(changes)" "$(sorted _ZT{I,V}{1A:added,1B:removed})"
+}
+
 scenario_dead_copies() {
     zti emit --types int -o old.o; zti emit --types int,half --strong -o more.o
     as -o member.o <<<'.section .data.rel.ro,"aw"; .weak _ZTIi; .type _ZTIi, @object; .size _ZTIi, 16

@@ -14,6 +14,7 @@ struct reading {
     bool is_optional; /* of the current line */
     bool has_symbol;
     /* What earlier lines have opened. */
+    string_vec libraries; /* the last is that of the current part */
     bool in_comment;
     bool in_local; /* the `local:` part of a version script */
 };
@@ -112,6 +113,8 @@ static bool add_record(struct reading *reading, const char *symbol, const struct
     zti_typeinfo record = {
         .symbol = symbol,
         .version = versioned ? arena_copy_n(reading->arena, version.data, version.size) : NULL,
+        .library = reading->libraries.count ? reading->libraries.items[reading->libraries.count - 1]
+                                            : NULL,
         .letter = letter,
         .traits = traits_of_letter(letter),
         .kind = is_typeinfo && symbol[0] == '_' ? kind_of_name(name_in(symbol)) : ZTI_KIND_UNKNOWN,
@@ -172,6 +175,17 @@ static bool read_line(struct reading *reading, struct span line)
     return true;
 }
 
+/* Debian's heading: libfoo.so.1 libfoo1 #MINVER# */
+static bool follow_library(struct reading *reading, struct span line)
+{
+    if (!memchr(line.data, '#', line.size) || !span_contains(line, " #MINVER#") ||
+        span_starts(line, "|") || span_starts(line, "#"))
+        return true;
+    const char *soname =
+        arena_copy_n(reading->arena, line.data, line.size - span_find(line, " ").size);
+    return VEC_PUSH(&reading->libraries, soname) || no_memory(reading->error);
+}
+
 static void forget_old_versions(record_vec *records)
 {
     for (size_t i = 0; i < records->count; i++)
@@ -185,11 +199,16 @@ bool list_read(struct arena *arena, struct span text, record_vec *records, recor
     struct reading reading = {arena, records, vtables, facts, error};
     bool ok = true;
     for (struct span line; ok && lines_next(&lines, &line);) {
+        ok = follow_library(&reading, line);
         line = without_comment(&reading, line);
         reading.has_symbol = reading.has_symbol || span_contains(line, "_Z") || is_nm_row(line);
         facts->marks_defaults = facts->marks_defaults || span_contains(line, "@@");
-        ok = read_line(&reading, line);
+        ok = ok && read_line(&reading, line);
     }
+    facts->libraries = arena_duplicate(arena, reading.libraries.items, reading.libraries.count,
+                                       sizeof *facts->libraries);
+    facts->library_count = facts->libraries ? reading.libraries.count : 0;
+    free(reading.libraries.items);
     if (!facts->marks_defaults) {
         forget_old_versions(records);
         forget_old_versions(vtables);

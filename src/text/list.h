@@ -12,6 +12,9 @@ struct list_facts {
     bool marks_defaults;    /* it tells name@@VERSION from name@VERSION */
     bool incomplete;        /* some class is spelled in a way that cannot be mangled back */
     bool has_other_symbols; /* so it was not picked out for its RTTI */
+    const char *const
+        *libraries; /* that a Debian symbols file has parts for, as each record says */
+    size_t library_count;
 };
 
 /* A Debian entry or an nm row that cannot be mangled back has a symbol like "vtable for Box<int>".

@@ -4,12 +4,13 @@
 #include "abi/spell.h"
 #include "base/str.h"
 
-struct pair *related_pair(struct comparison *comparison, const char *prefix, const char *symbol)
+struct pair *class_named(struct comparison *comparison, const char *symbol)
 {
     if (!starts_with(symbol, "_ZT") || !symbol[strlen("_ZT")])
         return NULL;
-    if (!starts_with(symbol, prefix))
-        symbol = arena_join(&comparison->scratch, prefix, name_in(symbol), strlen(name_in(symbol)));
+    if (!starts_with(symbol, INFO_PREFIX))
+        symbol =
+            arena_join(&comparison->scratch, INFO_PREFIX, name_in(symbol), strlen(name_in(symbol)));
     const size_t number = names_find(&comparison->symbols, symbol);
     return number < comparison->pairs.count ? &comparison->pairs.items[number] : NULL;
 }

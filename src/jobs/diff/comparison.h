@@ -22,6 +22,7 @@ struct copy {
 struct pair {
     const struct copy *sides[2];
     struct pair *class;        /* of the type_info that the symbol is or goes with, or NULL */
+    const struct pair *vtable; /* of the class, kept by its type_info, or else by itself */
     const char *symbol, *type; /* in the result's arena, once they were needed */
     bool breaks_if_handed_out; /* of a hidden class's vtable: its own slots moved or went */
     bool is_undecided;         /* of a vtable: some slot may be for another function now */
@@ -94,8 +95,8 @@ static inline bool is_dropped(const struct comparison *comparison, const struct 
     return comparison->reexports[NEW] && !names_has(&comparison->reexports[NEW]->names, old->name);
 }
 
-/* The pair of `prefix` and the type that `symbol` is for. NULL if neither side has it. */
-struct pair *related_pair(struct comparison *comparison, const char *prefix, const char *symbol);
+/* The pair of the type_info of the type that `symbol` is for. NULL if neither side has it. */
+struct pair *class_named(struct comparison *comparison, const char *symbol);
 
 const char *type_of_pair(struct comparison *comparison, struct pair *pair);
 

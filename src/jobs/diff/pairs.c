@@ -87,6 +87,7 @@ static void add_copy(const struct copy **first, struct copy *copy)
 
 struct pairing {
     struct comparison *comparison;
+    const char *soname;            /* the one library to take from a list of several, or NULL */
     VEC(struct copy *) spelled[2]; /* those that a list gave demangled */
     struct names spellings;        /* without spaces */
     string_vec symbols;            /* by number in spellings */
@@ -110,6 +111,7 @@ static bool take(struct pairing *pairing, const zti_typeinfo *head, struct copy 
     found.version = head->version;
     found.traits = head->traits;
     if (!counts(pairing->comparison, &found) ||
+        (pairing->soname && !same(head->library, pairing->soname)) ||
         (pairing->taking != TAKE_ALL && !(found.traits & ZTI_EXPORTED)) ||
         (pairing->taking == TAKE_PAIRED_EXPORTS &&
          !names_has(&pairing->comparison->symbols, found.symbol)))
@@ -122,10 +124,23 @@ static bool take(struct pairing *pairing, const zti_typeinfo *head, struct copy 
                                     : place(pairing->comparison, copy, side);
 }
 
+/* A Debian symbols file has a part for each library of its package. */
+static const char *part_to_take(const struct module *list, const zti_file *other)
+{
+    const char *soname = list->info.kind == ZTI_MODULE_LIST && other->modules.count == 1
+                             ? module_soname(&other->modules.items[0])
+                             : NULL;
+    for (size_t i = 0; soname && i < list->list.library_count; i++)
+        if (equal(list->list.libraries[i], soname))
+            return soname;
+    return NULL;
+}
+
 static bool take_module(struct pairing *pairing, const struct module *module, enum side side)
 {
     const bool typeinfos = both_record(pairing->comparison, RECORDS_TYPEINFOS);
     const bool vtables = both_record(pairing->comparison, RECORDS_VTABLES);
+    pairing->soname = part_to_take(module, pairing->comparison->files[!side]);
     bool ok = true;
     for (size_t i = 0; ok && typeinfos && i < module->records.count; i++) {
         const zti_typeinfo *record = &module->records.items[i];
@@ -224,9 +239,10 @@ bool pair_up(struct comparison *comparison)
         ok = place_spelled(&pairing);
     for (size_t i = 0; ok && i < comparison->pairs.count; i++) {
         struct pair *pair = &comparison->pairs.items[i];
-        pair->class = any_copy(pair)->record
-                          ? pair
-                          : related_pair(comparison, INFO_PREFIX, any_copy(pair)->symbol);
+        pair->class =
+            any_copy(pair)->record ? pair : class_named(comparison, any_copy(pair)->symbol);
+        if (starts_with(any_copy(pair)->symbol, VTABLE_PREFIX))
+            (pair->class ? pair->class : pair)->vtable = pair;
     }
     names_free(&pairing.spellings);
     free(pairing.symbols.items);

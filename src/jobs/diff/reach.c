@@ -13,10 +13,10 @@ static const zti_typeinfo *old_record(const struct pair *class)
     return class && class->sides[OLD] ? class->sides[OLD]->record : NULL;
 }
 
-static const zti_vtable *old_vtable(struct comparison *comparison, const char *symbol)
+static const zti_vtable *old_vtable(const struct pair *pair)
 {
-    const struct pair *pair = related_pair(comparison, VTABLE_PREFIX, symbol);
-    return pair && pair->sides[OLD] ? pair->sides[OLD]->vtable : NULL;
+    const struct pair *vtable = (pair->class ? pair->class : pair)->vtable;
+    return vtable && vtable->sides[OLD] ? vtable->sides[OLD]->vtable : NULL;
 }
 
 bool is_public(const struct pair *pair)
@@ -35,7 +35,7 @@ void survey_old_file(struct comparison *comparison)
         const struct pair *pair = &comparison->pairs.items[i];
         const zti_typeinfo *record = old_record(pair);
         for (uint32_t j = 0; record && j < record->base_count; j++) {
-            struct pair *base = related_pair(comparison, INFO_PREFIX, record->bases[j].symbol);
+            struct pair *base = class_named(comparison, record->bases[j].symbol);
             if (base)
                 base->has_heirs = true;
         }
@@ -55,7 +55,7 @@ void survey_old_file(struct comparison *comparison)
  */
 static bool lacks_key_function(struct comparison *comparison, struct pair *pair)
 {
-    const zti_vtable *vtable = old_vtable(comparison, pair->sides[OLD]->symbol);
+    const zti_vtable *vtable = old_vtable(pair);
     struct table table;
     if (!vtable || !(vtable->head.traits & ZTI_WEAK) ||
         strchr(type_of_pair(comparison, pair), '<') || !next_table(vtable, &(size_t){0}, &table))
@@ -78,8 +78,9 @@ static bool lacks_key_function(struct comparison *comparison, struct pair *pair)
 
 /* A compiler leaves a type_info to another module only if it is fundamental or has a vtable there.
  */
-static bool is_made_by_each_user(struct comparison *comparison, const struct copy *copy)
+static bool is_made_by_each_user(const struct comparison *comparison, const struct pair *pair)
 {
+    const struct copy *copy = pair->sides[OLD];
     if (!starts_with(copy->symbol, "_ZT"))
         return !comparison->old_is_runtime && strstr(copy->symbol, " for std::");
     const char *name = name_in(copy->symbol);
@@ -90,7 +91,7 @@ static bool is_made_by_each_user(struct comparison *comparison, const struct cop
         (origin.is_standard && !comparison->old_is_runtime))
         return true;
     return copy->record && both_record(comparison, RECORDS_CONTENTS) &&
-           both_record(comparison, RECORDS_VTABLES) && !old_vtable(comparison, copy->symbol);
+           both_record(comparison, RECORDS_VTABLES) && !old_vtable(pair);
 }
 
 /* A key function brings both a vtable and a type_info. Without one, the optimiser decides. */
@@ -107,8 +108,8 @@ bool is_needed(struct comparison *comparison, struct pair *pair)
 {
     /* A type_info that is still there, but hidden, is no longer the one that a program has. */
     const bool splits_identity = pair->sides[NEW] && pair->sides[NEW]->record;
-    return is_public(pair) && !is_made_by_each_user(comparison, pair->sides[OLD]) &&
-           !is_optimised_away(pair) && (splits_identity || !lacks_key_function(comparison, pair));
+    return is_public(pair) && !is_made_by_each_user(comparison, pair) && !is_optimised_away(pair) &&
+           (splits_identity || !lacks_key_function(comparison, pair));
 }
 
 bool may_be_in_a_header(const struct pair *class)
@@ -133,14 +134,14 @@ struct climb {
 };
 
 /* Where a virtual base lies is not in the type_info, so it may be anywhere. */
-static void climb_from(struct climb *climb, const char *symbol, uint64_t place, bool is_anywhere)
+static void climb_from(struct climb *climb, const struct pair *class, uint64_t place,
+                       bool is_anywhere)
 {
-    const struct pair *class = related_pair(climb->comparison, INFO_PREFIX, symbol);
     const zti_typeinfo *record = old_record(class);
     if (!record || !climb->budget)
         return;
     climb->budget--;
-    const zti_vtable *vtable = old_vtable(climb->comparison, symbol);
+    const zti_vtable *vtable = old_vtable(class);
     if ((is_anywhere || place == (uint64_t)climb->place) &&
         (is_public(class) || is_hidden_interface(climb->comparison, class))) {
         struct table table;
@@ -151,8 +152,8 @@ static void climb_from(struct climb *climb, const char *symbol, uint64_t place, 
     }
     for (uint32_t i = 0; i < record->base_count && climb->budget; i++) {
         const zti_base *base = &record->bases[i];
-        climb_from(climb, base->symbol, place + (uint64_t)base->offset,
-                   is_anywhere || base->is_virtual);
+        climb_from(climb, class_named(climb->comparison, base->symbol),
+                   place + (uint64_t)base->offset, is_anywhere || base->is_virtual);
     }
 }
 
@@ -161,7 +162,7 @@ size_t reachable_slots(struct comparison *comparison, const struct pair *vtable,
     if (is_public_class(vtable))
         return ALL_SLOTS;
     struct climb climb = {comparison, offset, MOST_ANCESTORS};
-    climb_from(&climb, vtable->sides[OLD]->symbol, 0, false);
+    climb_from(&climb, vtable->class, 0, false);
     return climb.slots;
 }
 
@@ -171,7 +172,7 @@ struct ancestry ancestry_of(struct comparison *comparison, const struct pair *pa
     size_t depth = 0;
     for (const zti_typeinfo *record = old_record(pair->class);
          record && record->base_count && depth < MOST_ANCESTORS; depth++) {
-        const struct pair *base = related_pair(comparison, INFO_PREFIX, record->bases[0].symbol);
+        const struct pair *base = class_named(comparison, record->bases[0].symbol);
         root = starts_with(record->bases[0].symbol, INFO_PREFIX) ? record->bases[0].symbol : root;
         record = old_record(base);
     }

@@ -198,15 +198,35 @@ static void report_undecided(struct comparison *comparison, struct pair *pair)
                (struct cause){CAUSE_NAMELESS, {ancestry.root}}, ancestry.depth);
 }
 
+/* A program keeps to the version that it was linked with. Where that is gone, the default stands
+ * in. */
+static const zti_vtable *successor_of(const struct copy *old, const struct copy *new)
+{
+    const struct copy *successor = new;
+    for (size_t seen = 0; new && seen < MOST_NAMESAKES; new = new->next, seen++) {
+        if (same(old->version, new->version))
+            return new->vtable;
+        successor = new->traits & ZTI_OLD_VERSION ? successor : new;
+    }
+    return successor->vtable;
+}
+
+static void compare_copies(struct comparison *comparison, struct pair *pair, const zti_vtable *old,
+                           const zti_vtable *new)
+{
+    if (old && new)
+        compare_groups(&(struct groups){comparison, pair, {old, new}});
+}
+
 void compare_vtables(struct comparison *comparison, struct pair *pair)
 {
-    struct groups groups = {comparison, pair, {pair->sides[OLD]->vtable, pair->sides[NEW]->vtable}};
+    const struct copy *old = pair->sides[OLD];
     /* Nothing says which of several private namesakes became which. */
-    if (!is_public(pair) && (pair->sides[OLD]->next || pair->sides[NEW]->next))
-        for (enum side side = OLD; side <= NEW; side++)
-            groups.vtables[side] = odd_one_out(pair, side);
-    if (groups.vtables[OLD] && groups.vtables[NEW])
-        compare_groups(&groups);
+    if (!is_public(pair) && (old->next || pair->sides[NEW]->next))
+        compare_copies(comparison, pair, odd_one_out(pair, OLD), odd_one_out(pair, NEW));
+    else
+        for (size_t seen = 0; old && seen < MOST_NAMESAKES; old = old->next, seen++)
+            compare_copies(comparison, pair, old->vtable, successor_of(old, pair->sides[NEW]));
     comparison->hidden_moves += pair->breaks_if_handed_out;
     if (pair->is_undecided || may_hide_a_move(comparison, pair, OLD) ||
         may_hide_a_move(comparison, pair, NEW))
