@@ -39,12 +39,21 @@ scenario_pointer_to_itself() {
 
 # A string table keeps one copy of names that are each other's tails.
 scenario_symbols_that_share_a_name() {
-    awk 'BEGIN { for (i = 0; i < 2000; i++) { name = name "_Z"; print ".globl " name } }' >tails.s
+    awk 'BEGIN { for (i = 0; i < 4000; i++) { name = name "_Z"; print ".globl " name } }' >tails.s
     echo 'struct A { virtual void f(); }; A a;' >needy.cc
     for target in x86_64-linux-gnu x86_64-w64-mingw32 x86_64-apple-macos; do
         $CLANGXX --target=$target -w -c tails.s needy.cc
         capped 2 zti audit needy.o tails.o; says 'names of its symbols overlap'
     done
+    as tails.s -o tails.o; ld -shared -s tails.o -o tails.so; g++ -c needy.cc
+    capped 2 zti audit needy.o tails.so; says 'names of its symbols overlap'
+}
+
+scenario_symbol_in_a_section_that_is_not_there() {
+    data '.globl _ZTI1A' '_ZTI1A: .quad 0'
+    local table; table=$(readelf -SW data.o | sed -En 's/.*SYMTAB +\w+ (\w+).*/\1/p')
+    overwrite data.o $((16#$table + 24 + 6)) '\xff\x70'
+    capped 2 zti audit data.o; says "symbol's section is out of range"
 }
 
 scenario_too_many_bases() {

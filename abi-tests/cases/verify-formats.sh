@@ -75,6 +75,8 @@ scenario_archives() {
     made ar rc OUT note.txt IN a-second-and-later-definition.o
     head -c -100 good.out >short.a; unjudged short.a truncated
     ar rc two.a good.o bad.o; head -c "$(grep -abo bad.o/ two.a | cut -d: -f1)" two.a >short.a; unjudged short.a truncated
+    "llvm-ar-$LLVM" rc --format=bsd bsd.a good.o bad.o
+    head -c "$(grep -abo '#1/' bsd.a | tail -n 1 | cut -d: -f1)" bsd.a >short.a; unjudged short.a truncated
     made ar rcS OUT IN
     made "llvm-ar-$LLVM" rc --format=bsd OUT IN
     made env SYM64_THRESHOLD=1 "llvm-ar-$LLVM" rc OUT IN

@@ -11,14 +11,13 @@ enum { LONGEST_MEMBER_NAME = 4096, BSD_ALIGNMENT = 8 };
 #define BSD_INDEX "__.SYMDEF"
 
 #define damaged(error) bad_input(error, "damaged archive: a member's header is invalid")
-#define truncated(error) bad_input(error, "truncated archive: copy or build it again")
 #define HEADER_FIELD(header, field)                                                                \
     trim((struct span){(header).data + offsetof(struct ar_hdr, field),                             \
                        sizeof(((struct ar_hdr *)0)->field)})
 
 struct archive archive_open(struct span bytes)
 {
-    return (struct archive){span_from(bytes, SARMAG), span_of(""), bytes.size,
+    return (struct archive){span_from(bytes, SARMAG), span_of(""),
                             span_starts(bytes, THIN_ARCHIVE_MAGIC)};
 }
 
@@ -52,21 +51,12 @@ static bool resolve_name(const struct archive *archive, struct member *member, z
     return true;
 }
 
-/* Only the index tells of a cut that fell between two members. */
-static bool outlives_members(const struct archive *archive, struct span index, unsigned word)
-{
-    struct cursor in = {index, .big_endian = true};
-    const uint64_t count = cursor_uint(&in, word);
-    cursor_bytes(&in, (count - 1) * word);
-    return count && cursor_uint(&in, word) >= archive->size;
-}
-
 bool archive_next(struct archive *archive, struct member *member, bool *found, zti_error *error)
 {
     for (*found = false; archive->rest.size && !*found;) {
         const struct span header = archive->rest;
         if (header.size < sizeof(struct ar_hdr))
-            return truncated(error);
+            return truncated_archive(error);
         struct span digits = HEADER_FIELD(header, ar_size);
         uint64_t size = 0;
         if (!span_is(HEADER_FIELD(header, ar_fmag), "`") || !take_number(&digits, &size) ||
@@ -74,19 +64,14 @@ bool archive_next(struct archive *archive, struct member *member, bool *found, z
             return damaged(error);
         member->name = HEADER_FIELD(header, ar_name);
         const bool is_names = span_is(member->name, "//");
-        const unsigned index_word = span_is(member->name, "/")         ? 4
-                                    : span_is(member->name, "/SYM64/") ? 8
-                                                                       : 0;
         /* Microsoft's further tables have names such as /<ECSYMBOLS>/. */
-        const bool is_table = is_names || index_word || span_starts(member->name, "/<");
+        const bool is_table = is_names || span_is(member->name, "/") ||
+                              span_is(member->name, "/SYM64/") || span_starts(member->name, "/<");
         size = archive->thin && !is_table ? 0 : size;
         if (!span_holds(header, sizeof(struct ar_hdr), size))
-            return truncated(error);
+            return truncated_archive(error);
         member->bytes = span_upto(span_from(header, sizeof(struct ar_hdr)), size);
         archive->rest = span_from(header, sizeof(struct ar_hdr) + size + size % 2);
-        if (index_word && header.size == archive->size - SARMAG &&
-            outlives_members(archive, member->bytes, index_word))
-            return truncated(error);
         if (is_names)
             archive->long_names = member->bytes;
         if (!is_table && !resolve_name(archive, member, error))

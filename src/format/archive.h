@@ -11,9 +11,10 @@
 #define ARCHIVE_MAGIC "!<arch>\n"
 #define THIN_ARCHIVE_MAGIC "!<thin>\n"
 
+#define truncated_archive(error) bad_input(error, "truncated archive: copy or build it again")
+
 struct archive {
     struct span rest, long_names;
-    size_t size;
     bool thin; /* members are files, named from the archive's directory */
 };
 

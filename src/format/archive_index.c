@@ -5,38 +5,63 @@
 #include <ar.h>
 #include <stddef.h>
 
+struct directory {
+    struct cursor entries; /* each ends with the offset of a member */
+    unsigned word, words_in_entry;
+    struct span names;
+};
+
 /* A count, then an offset for each name. */
-static struct span gnu_names(struct span table, unsigned word)
+static struct directory gnu_index(struct span table, unsigned word)
 {
-    struct cursor cursor = {table, .big_endian = true};
-    const uint64_t count = cursor_uint(&cursor, word);
-    return span_from(cursor.rest, count < table.size ? count * word : table.size);
+    struct cursor in = {table, .big_endian = true};
+    const uint64_t count = cursor_uint(&in, word);
+    const struct span entries = cursor_bytes(&in, count < table.size ? count * word : table.size);
+    return (struct directory){{entries, .big_endian = true}, word, 1, in.rest};
 }
 
 /* The entries and then the names, each after its size. */
-static struct span bsd_names(struct span table, unsigned word)
+static struct directory bsd_index(struct span table, unsigned word)
 {
-    struct cursor cursor = {table};
-    cursor_bytes(&cursor, cursor_uint(&cursor, word));
-    return cursor_bytes(&cursor, cursor_uint(&cursor, word));
+    struct cursor in = {table};
+    const struct span entries = cursor_bytes(&in, cursor_uint(&in, word));
+    const struct span names = cursor_bytes(&in, cursor_uint(&in, word));
+    /* One that does not add up may be a big-endian host's. */
+    return (struct directory){{in.overrun ? span_of("") : entries}, word, 2, names};
 }
 
-struct span archive_index(struct span archive)
+static struct directory index_of(struct span archive)
 {
+    const struct directory none = {.names = span_of("")};
     struct span name = span_from(archive, SARMAG);
     struct span digits = span_from(name, offsetof(struct ar_hdr, ar_size));
     uint64_t number = 0;
     if (!take_number(&digits, &number))
-        return span_of("");
+        return none;
     struct span table = span_upto(span_from(name, sizeof(struct ar_hdr)), number);
     if (span_starts(name, "/ ") || span_starts(name, "/SYM64/"))
-        return gnu_names(table, span_starts(name, "/ ") ? 4 : 8);
+        return gnu_index(table, span_starts(name, "/ ") ? 4 : 8);
     digits = span_from(name, strlen("#1/"));
     if (span_starts(name, "#1/") && take_number(&digits, &number)) {
         name = table;
         table = span_from(table, number);
     }
     return span_starts(name, "__.SYMDEF")
-               ? bsd_names(table, span_starts(name, "__.SYMDEF_64") ? 8 : 4)
-               : span_of("");
+               ? bsd_index(table, span_starts(name, "__.SYMDEF_64") ? 8 : 4)
+               : none;
+}
+
+struct span archive_index(struct span archive)
+{
+    return index_of(archive).names;
+}
+
+bool archive_lacks_members(struct span archive)
+{
+    for (struct directory index = index_of(archive); index.entries.rest.size;) {
+        cursor_bytes(&index.entries, (uint64_t)index.word * (index.words_in_entry - 1));
+        if (cursor_uint(&index.entries, index.word) >= archive.size)
+            return true;
+    }
+    return false;
 }

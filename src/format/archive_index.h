@@ -7,4 +7,7 @@
 /* The names, each ending in a NUL, as the format spells them. Empty if there is no index. */
 struct span archive_index(struct span archive);
 
+/* Whether the index points past the end. Nothing else tells of a cut between two members. */
+bool archive_lacks_members(struct span archive);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/archive.h"
+#include "format/archive_index.h"
 #include "input/choose_slices.h"
 #include "input/read_text.h"
 #include "input/script_inputs.h"
@@ -69,7 +70,7 @@ static bool read_archive(struct reader *reader, struct origin origin, struct spa
         if (!archive_next(&archive, &member, &found, reader->error))
             return false;
         if (!found)
-            return true;
+            return !archive_lacks_members(bytes) || truncated_archive(reader->error);
         struct origin inner = {origin.path, arena_copy_n(arena, member.name.data, member.name.size),
                                NULL, origin.arch};
         if (archive.thin)

@@ -97,12 +97,10 @@ static void take_version_from_table(const struct elf_image *image, unsigned entr
 /* In the full table a version is part of the name, after @ or, for the default one, @@. */
 static bool take_version_from_name(struct elf_image *image, struct symbol *symbol, zti_error *error)
 {
-    const size_t length = strcspn(symbol->name, "@");
-    const char *at = symbol->name + length;
-    if (!charge_name(&image->base, length))
-        return damaged(error, "the names of its symbols overlap");
-    if (!at[0])
+    const char *at = strchr(symbol->name, '@');
+    if (!at)
         return true;
+    const size_t length = (size_t)(at - symbol->name);
     symbol->name = arena_copy_n(&image->bare_names, symbol->name, length);
     set_version(symbol, at + (at[1] == '@' ? 2 : 1), at[1] == '@');
     return arena_ok(&image->bare_names, error);
@@ -113,6 +111,11 @@ static bool visit(struct elf_image *image, const struct symbol_table *table, siz
 {
     const struct elf_symbol raw = symbol_at(image, table, index);
     const bool is_dynamic = table == &image->dynsym;
+    /* The decoder has its own allowance for the dynamic RTTI, which is most of what it reads. */
+    if (!(is_dynamic && walk->rtti) && !charge_name(&image->base, strlen(raw.name)))
+        return damaged(error, "the names of its symbols overlap");
+    if (is_object(image) && raw.section >= image->sections.count)
+        return damaged(error, "a symbol's section is out of range");
     struct symbol symbol = {
         .name = raw.name,
         .place = raw.section ? symbol_place(image, &raw) : NO_PLACE,
