@@ -1,4 +1,5 @@
 /* Spellings that no one compiler accepts, with their codes from Itanium C++ ABI 5.1.5. */
+#include "abi/member_name.h"
 #include "abi/name_traits.h"
 #include "suites.h"
 
@@ -100,11 +101,12 @@ static void assert_left_mangled(const char *name)
     zti_free(spelling);
 }
 
-/* Each argument is a pair of the one before, so 36 of them would spell out 2^36 types. */
+/* Each argument is a pair of the one before, so 36 of them would spell out 2^36 types. Even 13
+ * make a name a thousand times as long. */
 START_TEST(leaves_a_doubling_name_mangled)
 {
     char name[1024] = "_ZTI1AI1BIiiE";
-    for (const char *id = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *id; id++)
+    for (const char *id = _i ? "123456789ABC" : "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *id; id++)
         snprintf(strchr(name, '\0'), 16, "S0_IS%c_S%c_E", *id, *id);
     memcpy(strchr(name, '\0'), "E", sizeof "E");
     assert_left_mangled(name);
@@ -190,14 +192,32 @@ START_TEST(knows_whose_a_name_is)
 }
 END_TEST
 
+static const struct {
+    const char *symbol;
+    char variant;
+} destructors[] = {
+    {"_ZN1AD1Ev", '1'},        {"_ZThn16_N3BoxI1AED0Ev", '0'},
+    {"_ZN1AD2B3tagEv", '2'},   {"_ZN1AD2Ev.llvm.123", '2'},
+    {"_ZN8LED0BaseD1Ev", '1'}, {"_ZZN1AD1EvEN1BD0Ev", '0'},
+    {"_ZZN1AD1EvEN1B1fEv", 0}, {"_ZN1A5getD1Ev", 0},
+    {"_ZN1AC1Ev", 0},          {"D1Ev", 0},
+};
+
+START_TEST(knows_a_destructor)
+{
+    ck_assert_int_eq(kind_of_destructor(destructors[_i].symbol), destructors[_i].variant);
+}
+END_TEST
+
 void add_name_tests(TCase *cases)
 {
+    ADD_ROWS(cases, knows_a_destructor, destructors);
     ADD_ROWS(cases, knows_whose_a_name_is, origins);
     ADD_ROWS(cases, knows_a_private_name, traits);
     ADD_ROWS(cases, leaves_a_costly_pack_mangled, pack_seekers);
     ADD_ROWS(cases, mangles, spellings);
     ADD_ROWS(cases, explains_a_mistake, mistakes);
     ADD_ROWS(cases, demangles, names);
-    tcase_add_test(cases, leaves_a_doubling_name_mangled);
+    tcase_add_loop_test(cases, leaves_a_doubling_name_mangled, 0, 2);
     tcase_add_loop_test(cases, leaves_a_huge_or_deep_name_mangled, 0, 2);
 }

@@ -14,6 +14,7 @@
 enum {
     LONGEST_NAME = 16 << 10, /* libiberty takes about 200 bytes of stack for each byte of name */
     LONGEST_RESULT = 1 << 20,
+    MOST_GROWTH = 256, /* or a file's names, once spelled, could take thousands of times its size */
     MOST_SCOPE_COPIES = 1 << 15, /* it keeps templates times references on the stack */
     MOST_CONVERSIONS = 8,        /* each nested conversion operator doubles the time to parse */
     FEW_SUBSTITUTIONS = 8,       /* each at most doubles the cost, so these need no counting */
@@ -87,6 +88,7 @@ static enum name_status check_cost(const char *name)
 
 struct sink {
     struct buffer *out;
+    size_t limit;
     jmp_buf too_long;
 };
 
@@ -95,14 +97,16 @@ static void collect(const char *text, size_t length, void *opaque)
     struct sink *sink = opaque;
     buffer_add(sink->out, text, length);
     /* This call of libiberty's has all its memory on the stack, so leaving is safe. */
-    if (sink->out->count > LONGEST_RESULT || sink->out->failed)
+    if (sink->out->count > sink->limit || sink->out->failed)
         longjmp(sink->too_long, 1);
 }
 
 static enum name_status print(struct buffer *out, const char *name, int options)
 {
     struct sink sink;
+    const size_t longest = MOST_GROWTH * strlen(name);
     sink.out = out;
+    sink.limit = out->count + (longest < LONGEST_RESULT ? longest : LONGEST_RESULT);
     if (setjmp(sink.too_long))
         return NAME_TOO_COSTLY;
     return cplus_demangle_v3_callback(name, options, collect, &sink) ? NAME_OK : NAME_MALFORMED;

@@ -1,5 +1,6 @@
 #include "abi/member_name.h"
 
+#include "abi/name_scan.h"
 #include "base/str.h"
 
 struct span member_prefix(const char *type)
@@ -66,4 +67,17 @@ enum member_kind kind_of_spelled_member(const char *spelling, struct span *owner
     if (own.size == bare(outer).size && memcmp(own.data, outer, own.size) == 0)
         return MEMBER_CONSTRUCTOR;
     return *at ? MEMBER_FUNCTION : MEMBER_DATA;
+}
+
+char kind_of_destructor(const char *symbol)
+{
+    const char *code = symbol;
+    while ((code = strchr(code, 'D')) && !(is_digit(code[1]) && (code[2] == 'E' || code[2] == 'B')))
+        code++;
+    if (!code || !starts_with(symbol, "_Z"))
+        return '\0';
+    /* The symbol of getD1() ends just as a destructor's does. */
+    struct name_facts facts;
+    scan_name(symbol, &facts);
+    return (char)(facts.status == NAME_OK ? facts.destructor : 0);
 }

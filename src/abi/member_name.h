@@ -1,4 +1,4 @@
-/* Which class a symbol is a member of. */
+/* Which class a symbol is a member of, and what kind of member. */
 #ifndef ZTI_ABI_MEMBER_NAME_H
 #define ZTI_ABI_MEMBER_NAME_H
 
@@ -22,5 +22,8 @@ enum member_kind kind_of_member(const char *rest);
 
 /* The same for "a::B<int>::f(int) const". Sets the class's spelling. */
 enum member_kind kind_of_spelled_member(const char *spelling, struct span *owner);
+
+/* The digit of D0 (deleting), D1 or D2 (base), for a destructor or a thunk to one; else 0. */
+char kind_of_destructor(const char *symbol);
 
 #endif

@@ -59,6 +59,7 @@ static bool template_param_decl(struct scanner *scanner)
 static void unqualified_name(struct scanner *scanner)
 {
     const size_t from = position(scanner);
+    scanner->facts->destructor = '\0';
     while (consume(scanner, "WP") || consume(scanner, "W")) {
         take_source_name(scanner);
         add_substitution(scanner, from);
@@ -81,6 +82,8 @@ static void unqualified_name(struct scanner *scanner)
     } else if (consume(scanner, "CI1") || consume(scanner, "CI2")) {
         type(scanner);
     } else if (is_one_of(*scanner->at, "CD") && is_digit(scanner->at[1])) {
+        if (*scanner->at == 'D')
+            scanner->facts->destructor = scanner->at[1];
         scanner->at += 2;
     } else {
         operator_name(scanner);
@@ -422,6 +425,7 @@ static void scan_once(const char *text, struct name_facts *facts, bool has_old_s
     scanner.has_old_scopes = has_old_scopes;
     facts->status = NAME_OK;
     facts->has_local = false;
+    facts->destructor = '\0';
     facts->scope_count = facts->bit_int_count = facts->traits = 0;
     (consume(&scanner, "_Z") ? encoding : type)(&scanner);
     /* A full stop starts the suffix of a function's clone. */

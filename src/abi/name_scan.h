@@ -15,6 +15,7 @@ struct name_facts {
     enum name_status status;
     uint32_t traits; /* ZTI_PRIVATE and ZTI_LAMBDA */
     bool has_local;  /* something in it is local to a function */
+    char destructor; /* the digit of D0, D1 or D2, if that is the last name in it; else 0 */
     size_t scope_count;
     struct span scopes[MOST_SCOPES]; /* of a bare class or enum: a, B and C in a::B<x>::C */
     size_t bit_int_count;

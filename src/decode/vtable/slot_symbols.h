@@ -2,7 +2,7 @@
 #ifndef ZTI_DECODE_VTABLE_SLOT_SYMBOLS_H
 #define ZTI_DECODE_VTABLE_SLOT_SYMBOLS_H
 
-#include "base/span.h"
+#include "abi/member_name.h"
 
 enum fitness {
     LABEL,           /* a mapping symbol or a private alias, which names nothing for a person */
@@ -21,7 +21,7 @@ char destructor_variant(struct span symbol);
 
 static inline bool is_destructor(const char *symbol)
 {
-    return symbol && destructor_variant(span_of(symbol));
+    return symbol && kind_of_destructor(symbol);
 }
 
 #endif

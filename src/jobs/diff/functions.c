@@ -1,5 +1,6 @@
 #include "jobs/diff/functions.h"
 
+#include "abi/member_name.h"
 #include "abi/spell.h"
 #include "base/str.h"
 
@@ -29,12 +30,6 @@ static size_t class_length_of(const char *text)
     return 0;
 }
 
-/* D0, and not D1 or D2, stands before any ABI tag and the empty parameters. */
-static bool is_deleting(const char *symbol)
-{
-    return ends_with(symbol, "D0Ev") || strstr(symbol, "D0Ev.") || strstr(symbol, "D0B");
-}
-
 static const char *spell_target(struct arena *arena, const char *symbol)
 {
     /* Optimisers add suffixes such as .lto_priv.0 to the names of local functions. */
@@ -56,9 +51,10 @@ static bool learn(struct functions *functions, struct arena *arena, const char *
     const size_t length = class_length_of(text);
     const char *signature = length ? text + length + strlen("::") : text;
     *function = (struct function){symbol, text, length, .is_destructor = signature[0] == '~'};
+    const bool is_deleting = function->is_destructor && kind_of_destructor(symbol) == '0';
     if (function->is_destructor)
-        signature = is_deleting(symbol) ? "~ deleting" : "~";
-    if (function->is_destructor && is_deleting(symbol))
+        signature = is_deleting ? "~ deleting" : "~";
+    if (is_deleting)
         function->spelling = arena_format(arena, "%s [deleting]", text);
     function->signature = names_add(&functions->signatures, signature);
     return function->signature != NOT_FOUND && VEC_PUSH(&functions->known, function);
