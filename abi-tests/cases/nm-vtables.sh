@@ -184,6 +184,16 @@ scenario_destructors_and_special_slots() {
     says '16  function +null$'; says '32  pure virtual'; says '40  deleted'; says '16  function +B::~B\(\)$'
 }
 
+# Its symbol ends as that of a destructor does, and must not pass for the one that GCC left null.
+scenario_function_named_like_a_destructor() {
+    for name in getX1 getD1; do
+        echo "struct A { virtual void p() = 0; virtual void $name(); virtual ~A(); long a; };
+              struct V { virtual void v(); virtual void w(); long b; };
+              struct B : A, virtual V { void $name() override; }; void B::$name() {}" | g++ -xc++ -c - -o $name.o
+        same "$name" "$(slots $name.o _ZTV1B)" "__cxa_pure_virtual _ZN1B5${name}Ev 0 0 _ZN1V1vEv _ZN1V1wEv"
+    done
+}
+
 scenario_thumb_and_stubs() {
     echo '#include <exception>
           struct A : std::exception { virtual void f(); virtual void p() = 0; }; void A::f() {} int main() {}' >a.cc
@@ -235,6 +245,39 @@ scenario_damaged() {
     { echo .data; for i in {1000..1999}; do echo ".globl _ZTV5A$i; .size _ZTV5A$i, 1 << 20; _ZTV5A$i:"; done
       echo '.zero 1 << 20'; } | as - -o overlap.o
     expect 2 zti nm --vtables overlap.o; says overlap
+}
+
+data() { printf '%s\n' '.section .data.rel.ro,"aw"' "$@" | as -o data.o; }
+
+# Each of many tables would walk the same thousands of bases, for each of many subobjects.
+scenario_tables_times_bases() {
+    vmi='.quad _ZTVN10__cxxabiv121__vmi_class_type_infoE+16, 0'
+    data '_ZTI1V: .quad _ZTVN10__cxxabiv117__class_type_infoE+16, 0' \
+        "_ZTI1X: $vmi; .long 0, 4000; .rept 4000; .quad _ZTI1V, -24 * 256 + 3; .endr" \
+        _ZTI4R{100..299}': .quad _ZTVN10__cxxabiv120__si_class_type_infoE+16, 0, _ZTI1X' \
+        "_ZTI1A: $vmi; .long 0, 200" '.quad _ZTI4R'{100..299}', -24 * 256 + 3' \
+        '_ZTV1A: .quad 0; .rept 4000; .quad 0, _ZTI1A; .endr; .size _ZTV1A, . - _ZTV1A'
+    expect 2 zti nm --vtables data.o; says overlap
+}
+
+# Each of many names for one vtable would try every pointer to it as the start of a VTT.
+scenario_vtables_times_pointers() {
+    data '_ZTI1A: .quad _ZTVN10__cxxabiv120__si_class_type_infoE+16, 0, _ZTI1B' \
+        _ZTV5A{1000..1999}: "$(printf '.size _ZTV5A%s, 16\n' {1000..1999})" \
+        'v: .quad 0, _ZTI1A, 0; .rept 2000; .quad v + 16; .endr'
+    expect 2 zti nm --vtables data.o; says overlap
+}
+
+# A pointer stands where the offset of a virtual base should, before a vtable that has no symbol.
+scenario_pointer_among_offsets() {
+    printf '%s\n' '.globl _start; _start: ret' '.section .rodata; .balign 8' \
+        '_ZTVN10__cxxabiv121__vmi_class_type_infoE: .quad 0, 0, _start' \
+        '_ZTI1V: .quad _ZTVN10__cxxabiv121__vmi_class_type_infoE+16, 0, 0; .size _ZTI1V, 24' \
+        '_ZTI1A: .quad _ZTVN10__cxxabiv121__vmi_class_type_infoE+16, 0; .long 0, 1' \
+        '.quad _ZTI1V, -24 * 256 + 3; .size _ZTI1A, 40' \
+        '.quad _ZTI1V, 0, _ZTI1A; point: .quad _start, point, 0' | as -o odd.o
+    ld odd.o -o odd
+    expect 0 zti nm --vtables -l odd; says _ZTV1A
 }
 
 run_scenarios "$@"

@@ -30,6 +30,12 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* In lower case, as tools print them. */
+static inline bool is_hex_digit(char c)
+{
+    return is_digit(c) || (c >= 'a' && c <= 'f');
+}
+
 static inline bool is_identifier_char(char c)
 {
     return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';

@@ -45,13 +45,8 @@ static bool read_link(const struct reading *reading, uint64_t offset, struct lin
     struct pointer pointer;
     if (!read_pointer(reading, offset, &pointer))
         return false;
-    const bool by_symbol = pointer.kind == POINTER_SYMBOL;
-    const uint32_t mark = by_symbol && !pointer.number ? decoder->marks[pointer.symbol] : 0;
-    const size_t index = mark && mark < VTABLE_MARK ? mark - 1
-                         : pointer.has_place        ? record_at(decoder, pointer.place)
-                                                    : NO_RECORD;
-    if (index != NO_RECORD) {
-        zti_typeinfo *target = &decoder->module->records.items[index];
+    zti_typeinfo *target = type_behind(decoder, &pointer);
+    if (target) {
         *link = (struct link){{target->symbol, 0}, target, target->traits & ZTI_UNNAMED};
         return charge_budget(decoder, strlen(target->symbol));
     }

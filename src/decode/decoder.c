@@ -45,6 +45,16 @@ size_t record_at(const struct decoder *decoder, uint64_t place)
     return probe_places(decoder, place, &probe);
 }
 
+zti_typeinfo *type_behind(const struct decoder *decoder, const struct pointer *pointer)
+{
+    const uint32_t mark =
+        pointer->kind == POINTER_SYMBOL && !pointer->number ? decoder->marks[pointer->symbol] : 0;
+    const size_t index = mark && mark < VTABLE_MARK ? mark - 1
+                         : pointer->has_place       ? record_at(decoder, pointer->place)
+                                                    : NO_RECORD;
+    return index == NO_RECORD ? NULL : &decoder->module->records.items[index];
+}
+
 bool index_places(struct decoder *decoder)
 {
     const record_vec *records = &decoder->module->records;

@@ -59,4 +59,12 @@ bool add_record(struct decoder *decoder, const zti_typeinfo *record, uint64_t pl
 size_t record_at(const struct decoder *decoder, uint64_t place);
 bool index_places(struct decoder *decoder);
 
+/* The record of the type_info that it leads to, or NULL. */
+zti_typeinfo *type_behind(const struct decoder *decoder, const struct pointer *pointer);
+
+static inline uint64_t address_of_place(const struct image *image, uint64_t place)
+{
+    return image_is_object(image) ? place & UINT32_MAX : place;
+}
+
 #endif

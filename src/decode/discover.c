@@ -29,7 +29,7 @@ static bool add_unnamed(struct decoder *decoder, uint64_t place, zti_kind kind)
                    &base_count);
     const zti_typeinfo record = {
         .symbol = arena_join(decoder->arena, INFO_PREFIX, name.data, name.size),
-        .address = image_is_object(image) ? place & UINT32_MAX : place,
+        .address = address_of_place(image, place),
         .size = layout_size(&decoder->layout, kind, (uint32_t)base_count),
         .traits = ZTI_DEFINED | ZTI_UNNAMED,
         .letter = image->format->letter_at(image, place),

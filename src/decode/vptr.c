@@ -177,6 +177,7 @@ static void find_relative_vtables(const struct hunt *hunt, const struct region *
 {
     struct decoder *decoder = hunt->decoder;
     const bool big_endian = decoder->image->target.row->big_endian;
+    fetched(decoder->image->partial, region->bytes);
     for (size_t at = (size_t)(-region->place % RELATIVE_SLOT);
          at + RELATIVE_ADDRESS_POINT <= region->bytes.size; at += RELATIVE_SLOT) {
         const char *bytes = region->bytes.data + at;

@@ -22,11 +22,6 @@ json_object *field_of(struct fields *fields, json_object *record, const char *ke
     return json_object_is_type(value, type) ? value : NULL;
 }
 
-static bool is_hex_digit(char c)
-{
-    return is_digit(c) || (c >= 'a' && c <= 'f');
-}
-
 /* The byte that `text` starts with an escape for, or 0. */
 static char escaped_byte(const char *text)
 {

@@ -3,11 +3,6 @@
 #include "base/error.h"
 #include "base/str.h"
 
-static bool is_hex_digit(char c)
-{
-    return is_digit(c) || (c >= 'a' && c <= 'f');
-}
-
 static bool is_hex(struct span text)
 {
     for (size_t i = 0; i < text.size; i++)

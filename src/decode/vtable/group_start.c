@@ -5,7 +5,7 @@
 #include "decode/vtable/tables.h"
 #include "decode/vtable/words.h"
 
-enum { LARGEST_LIKELY_OFFSET = 1 << 24, MOST_OFFSETS = 1024 };
+enum { LARGEST_LIKELY_OFFSET = 1 << 24 };
 
 static struct word offset_before(struct survey *survey, const struct site *site, size_t count)
 {

@@ -8,8 +8,6 @@
 #include "decode/vtable/tables.h"
 #include "decode/vtable/words.h"
 
-enum { DESTRUCTOR_SLOTS = 2 };
-
 static const struct table *last_table(const struct group *group)
 {
     return &group->tables.items[group->tables.count - 1];
@@ -103,7 +101,9 @@ bool measure_site(struct survey *survey, struct site *site)
     const struct group *group = &survey->group;
     if (!load_group(survey, site))
         return false;
-    if (!group->tables.count)
+    if (site->vtable == NO_RECORD && group->type != site->type)
+        site->end = site->start;
+    if (!group->tables.count || site->end == site->start)
         return true;
     site->point = place_of_word(group, group->tables.items[0].point);
     site->type = group->type;
@@ -123,7 +123,7 @@ static bool lacks_destructors(struct survey *survey, const struct site *site, bo
 {
     const struct group *group = &survey->group;
     bool is_abstract = site->is_construction;
-    for (size_t i = 0; place_of_word(group, i) < site->end; i++) {
+    for (size_t i = 0; i < group->words.count && place_of_word(group, i) < site->end; i++) {
         zti_entry entries[] = {{0}, {0}};
         const struct word *word = &group->words.items[i];
         if (word->kind == WORD_FUNCTION && !name_function(survey, word, &entries[1]))
@@ -144,13 +144,17 @@ bool take_null_functions(struct survey *survey, struct site *site)
     struct site wider = *site;
     wider.end = ceiling_over(survey, site->end);
     bool may_be_destructors = false;
-    if (!load_group(survey, &wider) || !lacks_destructors(survey, site, &may_be_destructors))
+    if (!load_group(survey, &wider))
+        return false;
+    if (!group->tables.count)
+        return true;
+    if (!lacks_destructors(survey, site, &may_be_destructors))
         return false;
     const size_t end = (size_t)((site->end - site->start) / group->width);
     size_t zeros = 0;
     while (end + zeros < group->words.count && is_zero(&group->words.items[end + zeros]))
         zeros++;
-    const size_t precedent = group->tables.count ? end_by_precedent(survey, true) : 0;
+    const size_t precedent = end_by_precedent(survey, true);
     if (precedent >= end) {
         site->end = place_of_word(group, precedent);
         return true;

@@ -4,7 +4,7 @@
 #include "decode/vtable/subobjects.h"
 #include "decode/vtable/tables.h"
 
-enum { MOST_ROUNDS = 8, DESTRUCTOR_SLOTS = 2, MOST_TABLES_COMPARED = 256 };
+enum { MOST_ROUNDS = 8, MOST_TABLES_COMPARED = 256 };
 
 /* A large offset can look like the address of code. Most are distances between subobjects. */
 static bool is_distance(const struct group *group, const struct table *table, int64_t number)
@@ -79,6 +79,8 @@ static size_t most_offsets(const struct seam *seam, struct vbase_offsets vbases)
          table++) {
         if (table != seam->after && table->first + BEFORE_POINT < table->point &&
             !(owner && table->owner && table->owner->root == owner->root))
+            break;
+        if (!can_afford(seam->survey, 1 + table->end - table->point))
             break;
         const struct signs signs = signs_among(seam->entries, table->point, table->end);
         const bool may_have_lost_slots =

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "decode/vtable/words.h"
 
-enum { DEEPEST = 200, MOST_SUBOBJECTS = 4096, MOST_VIRTUAL_BASES = 128, MOST_OFFSETS = 1024 };
+enum { DEEPEST = 200, MOST_SUBOBJECTS = 4096, MOST_VIRTUAL_BASES = 128, STEPS_A_BYTE = 4 };
 
 /* Of the standard library's classes, only the streams have a virtual base. */
 static enum virtual_bases bases_of_import(const char *symbol)
@@ -142,8 +142,10 @@ static struct vbases vbases_of(struct survey *survey, const zti_typeinfo *type)
 {
     struct vbases vbases;
     vbases.count = vbases.steps = 0;
-    vbases.is_whole = true;
-    collect_vbases(survey, type, &vbases, 0);
+    vbases.is_whole = !survey->is_over_budget;
+    if (vbases.is_whole)
+        collect_vbases(survey, type, &vbases, 0);
+    can_afford(survey, vbases.steps / STEPS_A_BYTE);
     return vbases;
 }
 
@@ -197,7 +199,9 @@ static void place_vbase(struct matching *matching, size_t vbase, size_t slot)
 static void place_direct_vbases(struct matching *matching, const zti_typeinfo *type)
 {
     enum { BEFORE_OFFSETS = 3 };
-    for (uint32_t i = 0; type && i < type->base_count && i < MOST_SUBOBJECTS; i++) {
+    if (!type || !can_afford(matching->survey, type->base_count / STEPS_A_BYTE))
+        return;
+    for (uint32_t i = 0; i < type->base_count; i++) {
         const zti_base *base = &type->bases[i];
         const size_t vbase =
             index_among(&matching->vbases, as_virtual_base(matching->survey, base));
@@ -238,7 +242,8 @@ static void place_by_value(struct matching *matching, size_t vbase)
         try_slot(matching, vbase, next))
         return;
     const size_t most = matching->reach + matching->vbases.count;
-    for (size_t slot = 0; slot < most; slot++)
+    for (size_t slot = 0; slot < most && can_afford(matching->survey, slot % STEPS_A_BYTE == 0);
+         slot++)
         if (try_slot(matching, vbase, slot))
             return;
     matching->vbases.is_whole = false;

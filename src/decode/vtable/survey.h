@@ -14,6 +14,8 @@
 
 #define UNKNOWN_COUNT UINT32_MAX
 
+enum { DESTRUCTOR_SLOTS = 2, MOST_OFFSETS = 1024 };
+
 enum word_kind {
     WORD_NUMBER,
     WORD_TYPE_INFO,
@@ -123,8 +125,17 @@ struct survey {
     VEC(uint64_t) sources;        /* the place of a pointer, or NO_PLACE for code */
     bool has_code_references;
     bool omits_vcall_offsets; /* from its construction vtables, as GCC does */
+    bool is_over_budget;      /* and the error is set */
     struct group group;       /* the one in hand */
 };
+
+/* For a step that cannot fail. Once this is false, it may give any answer, and should do so soon.
+ */
+static inline bool can_afford(struct survey *survey, uint64_t cost)
+{
+    survey->is_over_budget = survey->is_over_budget || !charge_budget(survey->decoder, cost);
+    return !survey->is_over_budget;
+}
 
 static inline struct class_facts *facts_of(const struct survey *survey, const zti_typeinfo *type)
 {
@@ -161,11 +172,6 @@ static inline bool image_holds(const struct image *image, uint64_t place, uint64
 {
     const struct region *region = image_region(image, place);
     return !size || (region && size <= region->size - (place - region->place));
-}
-
-static inline uint64_t address_of_place(const struct image *image, uint64_t place)
-{
-    return image_is_object(image) ? place & UINT32_MAX : place;
 }
 
 #endif

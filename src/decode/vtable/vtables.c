@@ -84,7 +84,9 @@ static bool take_group(struct survey *survey, struct site *site)
     if (!make_entries(survey, vtable))
         return false;
     site->point = group->tables.count ? place_of_word(group, group->tables.items[0].point) : 0;
-    site->type = vtable->info.typeinfo = group->type;
+    /* One without a symbol is named after its class, even if damage now hides its tables. */
+    site->type = vtable->info.typeinfo =
+        vtable->info.head.traits & ZTI_UNNAMED ? site->type : group->type;
     site->class_count = group->subobjects.count;
     vtable->info.flags |= site->flags;
     vtable->info.head.size = site->end - site->start;
@@ -234,7 +236,7 @@ bool read_vtables(struct decoder *decoder)
     struct survey survey = {decoder};
     if (!module_list_vtables(decoder->module, decoder->error))
         return false;
-    const bool ok = take_survey(&survey);
+    const bool ok = take_survey(&survey) && !survey.is_over_budget;
     close_survey(&survey);
     return ok;
 }

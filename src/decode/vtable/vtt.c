@@ -118,7 +118,8 @@ static size_t run_from(struct survey *survey, uint64_t start)
     const unsigned width = survey->decoder->layout.word;
     size_t count = 0;
     uint64_t point = 0;
-    while (count < LONGEST_RUN && site_behind(survey, start + count * width, &point))
+    while (count < LONGEST_RUN && can_afford(survey, 1) &&
+           site_behind(survey, start + count * width, &point))
         count++;
     return count;
 }
@@ -130,7 +131,8 @@ static uint64_t likeliest_start(struct survey *survey, const struct site *whole)
     uint64_t best = NO_PLACE;
     size_t longest = 0;
     for (size_t i = first_reference(survey, whole->point);
-         i < survey->references.count && references[i].key == whole->point; i++) {
+         i < survey->references.count && references[i].key == whole->point && can_afford(survey, 1);
+         i++) {
         const uint64_t source = survey->sources.items[references[i].index];
         if (source == NO_PLACE || !section_around(survey, source).has_objects ||
             floor_under(survey, source + 1) > source)

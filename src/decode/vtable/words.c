@@ -25,16 +25,6 @@ const struct section_extent *find_section(struct survey *survey, uint64_t place)
     return &survey->sections[section.has_functions];
 }
 
-const zti_typeinfo *type_behind(const struct decoder *decoder, const struct pointer *pointer)
-{
-    const uint32_t mark =
-        pointer->kind == POINTER_SYMBOL && !pointer->number ? decoder->marks[pointer->symbol] : 0;
-    const size_t index = mark && mark < VTABLE_MARK ? mark - 1
-                         : pointer->has_place       ? record_at(decoder, pointer->place)
-                                                    : NO_RECORD;
-    return index == NO_RECORD ? NULL : &decoder->module->records.items[index];
-}
-
 static bool is_imported_function(const struct decoder *decoder, const struct pointer *pointer)
 {
     const struct span name = bound_name(decoder, pointer);

@@ -15,9 +15,6 @@ static inline struct section_extent section_around(struct survey *survey, uint64
     return *find_section(survey, place);
 }
 
-/* The record of the type_info that it leads to, or NULL. */
-const zti_typeinfo *type_behind(const struct decoder *decoder, const struct pointer *pointer);
-
 struct word read_pointer_word(struct survey *survey, uint64_t place);
 
 /* A slot of the group in hand. A relative function is measured from the address point `point`. */
