@@ -80,6 +80,10 @@ scenario_musl_search() {
     nested_libraries musl-gcc
     program musl-gcc; agrees bin/app; says 'needs libouter.so'
     program musl-gcc -Wl,--enable-new-dtags,-rpath,"\$ORIGIN/../lib"; agrees bin/app; says PASS
+    program musl-gcc -Wl,-rpath,"\$ORIGIN/../lib:/\$LIB"; agrees bin/app; says 'needs libouter.so'
+    program musl-gcc -Wl,-rpath,/nowhere::/neither; (cd lib; agrees ../bin/app; says 'needs libouter.so')
+    LD_LIBRARY_PATH="\$ORIGIN/../lib" agrees bin/app; says 'needs libouter.so'
+    LD_LIBRARY_PATH=:lib agrees bin/app; says PASS
     # A loader in PREFIX/lib reads PREFIX/etc.
     loader=$(echo /lib/ld-musl-*.so.1)
     mkdir -p prefix/lib prefix/etc; cp -L "$loader" prefix/lib

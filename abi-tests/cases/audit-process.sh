@@ -216,6 +216,8 @@ is_whole() { ./app; quiet app --plugin plugin.so; }
 scenario_names_that_are_only_strings() {
     identified 'char **' '' -O2 -s; is_split
     identified Größe 'struct Größe {};' -O2 -s; is_split
+    identified E 'struct E {};' -O2 -s; is_split; says -rdynamic; never_says RTLD_LOCAL
+    gcc -xc - -o app <<<'const char chance[] = "\0" "1E"; int main(void) { return 0; }'; is_whole
 }
 
 scenario_pointer_to_incomplete_class() {

@@ -100,8 +100,9 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
 {
     if (is_own(reference->record) && binds_locally(reference))
         return reference;
-    const struct occurrence *found =
-        lacks_version(map, reference->record) ? NULL : look_up(map, reference);
+    if (!is_own(reference->record) && lacks_version(map, reference->record))
+        return NULL;
+    const struct occurrence *found = look_up(map, reference);
     return found && (found->record->traits & ZTI_UNIQUE) ? the_unique(map, found) : found;
 }
 

@@ -6,22 +6,51 @@
 #include "link/loaders/system_v.h"
 
 #include <errno.h>
+#include <limits.h>
 
 enum { MOST_DIRECTORIES = 4096 };
+
+static const char *find_as_written(struct library_search *search, const char *directory,
+                                   const char *name)
+{
+    return (directory[0] == '/' ? find_in_target : find_in)(search, directory, name);
+}
+
+/* An empty entry names no directory. With no `owner`, $ORIGIN is mere text. */
+static const char *find_in_list(struct library_search *search, const struct module *owner,
+                                const char *list, const char *name)
+{
+    struct span rest = span_of(list ? list : "");
+    const char *found = NULL;
+    for (struct span entry; !found && next_field(&rest, ":\n", &entry) &&
+                            ++search->attempts <= MOST_LOADER_ATTEMPTS;) {
+        char directory[PATH_MAX];
+        if (entry.size && copy_text(directory, sizeof directory, entry))
+            found = owner ? find_in_run_path(search, owner, directory, name)
+                          : find_as_written(search, directory, name);
+    }
+    return found;
+}
+
+/* Any variable but $ORIGIN voids the whole list. */
+static const char *run_path_of(const struct module *module)
+{
+    const char *list = module->linkage.runpath ? module->linkage.runpath : module->linkage.rpath;
+    for (const char *at = list; at && (at = strchr(at, '$')); at++)
+        if (!starts_with(at, "$ORIGIN") && !starts_with(at, "${ORIGIN}"))
+            return NULL;
+    return list;
+}
 
 static const char *find(struct library_search *search, const struct loaded_module *requester,
                         const char *name)
 {
-    const struct module *module = module_of(requester);
     if (strchr(name, '/'))
-        return find_by_path(search, module, name);
-    const char *found = find_in_run_path(search, module, search->library_path, name);
+        return find_as_written(search, path_directory(search->arena, name), path_base(name));
+    const char *found = find_in_list(search, NULL, search->library_path, name);
     /* RUNPATH is inherited, just as RPATH is. */
-    for (const struct loaded_module *each = requester; !found && each; each = each->parent) {
-        const struct linkage *linkage = &module_of(each)->linkage;
-        found = find_in_run_path(search, module_of(each),
-                                 linkage->runpath ? linkage->runpath : linkage->rpath, name);
-    }
+    for (const struct loaded_module *each = requester; !found && each; each = each->parent)
+        found = find_in_list(search, module_of(each), run_path_of(module_of(each)), name);
     return found;
 }
 

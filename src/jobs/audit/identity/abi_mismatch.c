@@ -114,9 +114,9 @@ void check_mismatches(struct process *process)
     const struct link_map *map = process->map;
     struct comparison comparison = {process};
     for (size_t i = 0; i < map->modules.count; i++) {
-        const struct module *module = module_of(map->modules.items[i]);
-        if (module_is_linked(module) && !is_runtime_name(module_soname(module)))
-            compare_module(&comparison, map->modules.items[i]);
+        const struct loaded_module *loaded = map->modules.items[i];
+        if (module_is_linked(module_of(loaded)) && !is_runtime_library(loaded))
+            compare_module(&comparison, loaded);
     }
     names_free(&comparison.keys);
     free(comparison.firsts.items);

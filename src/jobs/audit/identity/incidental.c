@@ -77,7 +77,7 @@ static bool is_library_machinery(const struct survey *survey, const zti_typeinfo
                             template);
     return matches_any(
         "*stream *buf *_ios *codecvt* *ctype* *collate* *punct* *_get *_put *_byname "
-        "*messages* *_base *bad_function_call",
+        "*messages* *_base *::facet *bad_function_call",
         template);
 }
 

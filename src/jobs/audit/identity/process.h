@@ -74,6 +74,11 @@ static inline struct member *member_of(const struct process *process,
     return &process->members[loaded->number];
 }
 
+static inline bool is_runtime_library(const struct loaded_module *loaded)
+{
+    return is_runtime_name(module_soname(module_of(loaded)));
+}
+
 /* In catch and dynamic_cast. */
 static inline bool runtime_compares_addresses(const struct member *member)
 {

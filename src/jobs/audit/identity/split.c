@@ -6,7 +6,7 @@
 #include "jobs/audit/identity/usage.h"
 
 struct split {
-    struct view first, second; /* the first two that differ; unset until then */
+    struct view first, second; /* the first two that differ, in order of loading */
     size_t others;             /* further modules with a copy of their own */
     bool is_used;              /* by some module, for more than the standard library's ends */
     bool has_libcxx_code;
@@ -21,7 +21,7 @@ static const struct loaded_module *owner_of(struct view view)
 static bool is_bound_to_other_runtime(const struct process *process, struct view view)
 {
     const struct loaded_module *owner = owner_of(view);
-    return owner && is_runtime_name(module_soname(module_of(owner))) &&
+    return owner && is_runtime_library(owner) &&
            member_of(process, owner)->side != member_of(process, view.copy->loaded)->side;
 }
 
@@ -42,9 +42,19 @@ static void add_view(struct process *process, struct split *split, struct view v
         split->others +=
             owner_of(view) == view.copy->loaded && letter_of(view.copy->record->symbol) == 'I';
     } else {
-        split->first = first;
-        split->second = view;
+        const bool is_later = view.copy->loaded->number >= first.copy->loaded->number;
+        split->first = is_later ? first : view;
+        split->second = is_later ? view : first;
     }
+}
+
+/* Among the constants of a large C program, such as Python, a word like "1E" is bound to occur. */
+static bool is_chance_word(const struct occurrence *name)
+{
+    enum { LONGEST_BY_CHANCE = 4 };
+    const struct module *module = module_of(name->loaded);
+    return (name->record->traits & ZTI_UNNAMED) && !module->records.count &&
+           !linked_family(module) && strlen(name_in(name->record->symbol)) <= LONGEST_BY_CHANCE;
 }
 
 /* Besides its type_info, a module's code may go straight to the name. */
@@ -62,7 +72,7 @@ static struct split find_split(struct process *process, const struct copies *cop
     for (const struct occurrence *name = names ? names->items : NULL; name; name = name->next) {
         const struct occurrence *copy = copy_in(copies, name->loaded);
         const bool differs = !copy || map->loader->bind(map, copy) != copy;
-        if ((name->record->traits & NAME_USED_BY_CODE) && differs &&
+        if ((name->record->traits & NAME_USED_BY_CODE) && differs && !is_chance_word(name) &&
             is_shareable(process, copy ? copy : name))
             add_view(process, &split,
                      (struct view){copy ? copy : name, map->loader->identity(map, name)});

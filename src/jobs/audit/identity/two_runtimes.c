@@ -39,7 +39,7 @@ static void note_shared_type(struct traffic *traffic, const struct copies *copie
         return;
     const struct occurrence *first = NULL;
     for (const struct occurrence *copy = copies->items; copy; copy = copy->next) {
-        if (is_runtime_name(module_soname(module_of(copy->loaded))))
+        if (is_runtime_library(copy->loaded))
             return;
         need_contents(process, copy->loaded);
         if (!is_shareable(process, copy) || is_incidental(process, copy))
@@ -118,11 +118,6 @@ static const char **find_traffic(struct process *process)
     names_free(&traffic.exports);
     free(traffic.export_sides.items);
     return traffic.by_side;
-}
-
-static bool is_runtime_library(const struct loaded_module *loaded)
-{
-    return is_runtime_name(module_soname(module_of(loaded)));
 }
 
 /* A shared runtime is there because some other module needs it, and that is the one to rebuild. */
