@@ -10,12 +10,12 @@
 #define GNU_GROUP "put them between -Wl,--start-group and -Wl,--end-group"
 
 static const struct link_cures platforms[] = {
-    {ANY_ELF, NULL, GNU_RUNTIME, DEFAULT_VISIBILITY, GNU_GROUP},
-    {DARWIN, "Mach-O", "link with clang++, or add -lc++", DEFAULT_VISIBILITY, NULL},
+    {ANY_ELF, NULL, GNU_RUNTIME, DEFAULT_VISIBILITY, GNU_GROUP, "rtti.o"},
+    {DARWIN, "Mach-O", "link with clang++, or add -lc++", DEFAULT_VISIBILITY, NULL, "rtti.o"},
     {MINGW, "COFF", GNU_RUNTIME, "declare the type __declspec(dllimport) where it is used",
-     GNU_GROUP},
+     GNU_GROUP, "rtti.o"},
     {WASI | EMSCRIPTEN, "WebAssembly", "link with em++ or clang++, or add -lc++ -lc++abi",
-     DEFAULT_VISIBILITY, NULL, .needs_source = true},
+     DEFAULT_VISIBILITY, NULL, "rtti.c"},
 };
 
 const struct link_cures *link_cures_for(const struct link_map *map)

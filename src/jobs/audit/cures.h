@@ -10,7 +10,7 @@ struct link_cures {
     const char *link_runtime;
     const char *see_import; /* for a type that its user declares hidden */
     const char *group;      /* lets archives need each other; NULL where order does not matter */
-    bool needs_source;      /* zti writes C for it, and no object */
+    const char *support;    /* the file that `zti emit` is to write */
 };
 
 /* By the target, or else by the format of a log. */

@@ -126,11 +126,11 @@ static const char *gap_command(const struct link_map *map, struct report *report
         runtime && module_has_contents(module_of(runtime)) ? loaded_path(runtime) : NULL;
     const zti_target *target = map->has_target ? &map->target : NULL;
     const struct link_cures *cures = link_cures_for(map);
-    return SAY(report, "zti emit%s --types %s -o rtti.%s",
+    return SAY(report, "zti emit%s --types %s -o %s",
                target ? target_arguments(&report->arena, target, &(zti_target_options){0}, like)
                : must_name_target(cures->format) ? " --target TRIPLE"
                                                  : "",
-               set_as_argument(&report->arena, gap, target), cures->needs_source ? "c" : "o");
+               set_as_argument(&report->arena, gap, target), cures->support);
 }
 
 /* With no runtime to read, only a linker's word can show that it lacks something. */
