@@ -3,7 +3,6 @@
 #include "abi/gpu.h"
 #include "format/coff/coff_format.h"
 #include "format/elf/elf_format.h"
-#include "format/lto/lto_format.h"
 #include "format/macho/macho_format.h"
 #include "format/macho/stub.h"
 #include "format/macho/stub_format.h"
@@ -29,11 +28,6 @@ const struct format *format_of_bytes(struct span start)
         if (formats[i]->recognise && formats[i]->recognise(start))
             return formats[i];
     return NULL;
-}
-
-const struct format *format_or_lto(struct span bytes)
-{
-    return is_lto_object(bytes) ? &lto_format : format_of_bytes(bytes);
 }
 
 const struct format *format_of_text(struct span text)

@@ -4,11 +4,6 @@
 #include "format/lto/lto_image.h"
 #include "format/no_pointers.h"
 
-bool is_lto_object(struct span bytes)
-{
-    return is_bitcode(bytes) || is_gcc_object(bytes);
-}
-
 static void close_lto(struct image *base)
 {
     struct lto_image *image = (struct lto_image *)base;
@@ -64,3 +59,8 @@ const struct format lto_format = {
     .pointer_at = no_pointer_at,
     .search_pointers = search_no_pointers,
 };
+
+const struct format *format_or_lto(struct span bytes)
+{
+    return is_bitcode(bytes) || is_gcc_object(bytes) ? &lto_format : format_of_bytes(bytes);
+}

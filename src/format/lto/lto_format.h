@@ -10,6 +10,4 @@
 
 extern const struct format lto_format;
 
-bool is_lto_object(struct span bytes);
-
 #endif
