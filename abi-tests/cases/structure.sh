@@ -36,6 +36,14 @@ scenario_no_circles_in_the_command() {
     expect 0 tsort edges
 }
 
+scenario_the_files_named_exist() {
+    find "$SOURCE"/{src,tools,abi-tests} -type f >files
+    grep -oE '[a-z_/-]+\.(c|h|cc|sh|map)\b' "$SOURCE/docs/architecture.md" >named
+    while read -r name; do
+        grep -qF -- "/$name" files || fail "there is no $name"
+    done <named
+}
+
 scenario_no_mutable_globals() {
     objects zti_objects src | xargs size -A >sections; grep -q '^\.text' sections
     same "writable data" "$(awk '/:$/ { file = $1 } /^\.t?(data|bss)/ && !/^\.data\.rel\.ro/ && $2 { print file, $1 }' sections)" ""
