@@ -3,16 +3,11 @@
 #include "base/sort.h"
 #include "base/str.h"
 
-static bool is_named(const zti_entry *slot)
-{
-    return names_function(slot) || has_likely_name(slot);
-}
-
 const struct function *function_at(const struct matching *matching, enum side side, size_t i)
 {
     struct comparison *comparison = matching->comparison;
     const zti_entry *slot = slot_at(matching, side, i);
-    if (!matching->functions[side][i] && is_named(slot))
+    if (!matching->functions[side][i] && (names_function(slot) || is_folded(slot)))
         matching->functions[side][i] =
             function_of(&comparison->functions, comparison->arena, slot->symbol);
     return matching->functions[side][i];

@@ -23,7 +23,7 @@ struct matching {
 bool match_slots(struct matching *matching);
 void matching_free(struct matching *matching);
 
-/* NULL if the slot names none. Of folded functions, the only one that fits. */
+/* NULL if the slot names none. Of folded functions, the likeliest. */
 const struct function *function_at(const struct matching *matching, enum side side, size_t i);
 
 static inline const zti_entry *slot_at(const struct matching *matching, enum side side, size_t i)

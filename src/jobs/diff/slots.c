@@ -79,7 +79,8 @@ static bool has_other_function(const struct slot_report *report, size_t i)
     /* They leave null what cannot be called; but in a relative vtable, a pure function is too. */
     const struct function *named = old ? old : new;
     if (is_null(slots[OLD]) || is_null(slots[NEW]))
-        return named && !named->is_destructor && !matching->tables[OLD].place;
+        return named && is_named(slots[old ? OLD : NEW]) && !named->is_destructor &&
+               !matching->tables[OLD].place;
     /* Stripping may have taken the name of __cxa_pure_virtual, unless other slots have it. */
     if (is_nameless(slots[OLD]))
         return is_pure(slots[NEW]) && report->had_pure;
@@ -89,9 +90,8 @@ static bool has_other_function(const struct slot_report *report, size_t i)
 /* Whether names that are only likely say that a slot is for another function now. */
 static bool may_be_replaced(const struct matching *matching, size_t i)
 {
-    const struct function *old = function_at(matching, OLD, i);
-    const struct function *new = function_at(matching, NEW, i);
-    return old && new && old->signature != new->signature;
+    return is_named(slot_at(matching, OLD, i)) && is_named(slot_at(matching, NEW, i)) &&
+           signature_at(matching, OLD, i) != signature_at(matching, NEW, i);
 }
 
 static void report_override(struct slot_report *report, size_t i)

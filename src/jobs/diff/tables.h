@@ -43,6 +43,11 @@ static inline bool is_pure(const zti_entry *slot)
     return slot->flags & ZTI_ENTRY_PURE;
 }
 
+static inline bool is_folded(const zti_entry *slot)
+{
+    return slot->symbol && (slot->flags & ZTI_ENTRY_FOLDED);
+}
+
 /* Folded, with one name that fits. It may still stand for a function whose name was stripped. */
 static inline bool has_likely_name(const zti_entry *slot)
 {
@@ -53,6 +58,11 @@ static inline bool has_likely_name(const zti_entry *slot)
 static inline bool names_function(const zti_entry *slot)
 {
     return slot->symbol && !(slot->flags & (ZTI_ENTRY_PURE | ZTI_ENTRY_DELETED | ZTI_ENTRY_FOLDED));
+}
+
+static inline bool is_named(const zti_entry *slot)
+{
+    return names_function(slot) || has_likely_name(slot);
 }
 
 /* Whether it holds a function, of which nothing tells the name for sure. */
