@@ -234,7 +234,8 @@ scenario_folded_destructors() {
 # Another build folds other functions, and stripping leaves some slots only a neighbour's name.
 scenario_folded_otherwise() {
     local old new
-    echo 'struct A { virtual int z(); virtual int y(); virtual int in() { return 3; } virtual int x(); int b(); };
+    echo 'struct A { virtual int z(); virtual int y(); virtual int in() { return 3; } virtual int x(); int b();
+        struct N { int x(); }; }; int A::N::x() { return 3; }
         int A::z() { return 1; } int A::y() { return Y; } int A::x() { return 3; } int A::b() { return 1; }
         struct B { virtual int f(); virtual int g(); }; int B::f() { return 2; } int B::g() { return 1; }' >folded.cc
     set -- -shared -fPIC -O2 -s folded.cc -ffunction-sections -fuse-ld="lld-$LLVM" -Wl,-Bsymbolic

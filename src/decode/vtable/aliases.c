@@ -185,6 +185,14 @@ static bool is_settled(const struct candidates *found)
     return found->first_free && found->are_several;
 }
 
+/* `rest` follows a class in a symbol. A function's name ends the scope, unless it has a tag. */
+static bool is_in_nested_class(const char *rest)
+{
+    char *name = NULL;
+    const unsigned long length = is_digit(rest[0]) ? strtoul(rest, &name, 10) : 0;
+    return length && strnlen(name, length) == length && name[length] != 'E' && name[length] != 'B';
+}
+
 static void find_members(const struct fold *fold, const char *type, const zti_entry *entry,
                          struct candidates *found)
 {
@@ -203,6 +211,8 @@ static void find_members(const struct fold *fold, const char *type, const zti_en
                                !is_settled(found) && starts_with(fold->aliases[j].text, prefix);
              j++) {
             struct alias *member = &fold->aliases[j];
+            if (is_in_nested_class(member->text + strlen(prefix)))
+                continue;
             found->first = found->first ? found->first : member;
             found->are_several |= member != found->first;
             if (!found->first_free && !is_taken(entry, member))
