@@ -209,7 +209,7 @@ static const char *short_name(struct arena *arena, const char *archive, const ch
     return arena_format(arena, "%s(%s", path_base(archive), path_base(member));
 }
 
-bool mark_left_out_as_told(struct link_map *map, zti_strings taken, zti_error *error)
+bool mark_members_not_taken(struct link_map *map, zti_strings taken, zti_error *error)
 {
     struct arena *arena = &map->arena;
     struct names names = {0};

@@ -27,7 +27,7 @@ bool comes_before(const struct link_order *order, const struct loaded_module *pr
 bool mark_left_out(struct link_map *map, const struct link_order *order, zti_error *error);
 
 /* Sets `left_out` by the linker's own word: "archive(member)", or the path of a thin member. */
-bool mark_left_out_as_told(struct link_map *map, zti_strings taken, zti_error *error);
+bool mark_members_not_taken(struct link_map *map, zti_strings taken, zti_error *error);
 
 /*
  * What GNU ld would not keep, as a flag for each module: members, and under `as_needed` libraries,

@@ -169,7 +169,8 @@ static void note_user(const struct link_map *map, struct need *need, const struc
     const bool is_taken = !at->loaded->left_out;
     if (is_taken && module_has_contents(module_of(at->loaded)))
         need->last_user = at->loaded;
-    if (is_hearsay(need) || (need->log && is_taken && is_met(map, &need->at) && !is_met(map, at)))
+    if (is_only_in_log(need) ||
+        (need->log && is_taken && is_met(map, &need->at) && !is_met(map, at)))
         need->at = *at;
 }
 

@@ -38,7 +38,7 @@ static inline const char *need_symbol(const struct need *need)
 }
 
 /* Whether no file here is known to need it. */
-static inline bool is_hearsay(const struct need *need)
+static inline bool is_only_in_log(const struct need *need)
 {
     return need->log && need->at.loaded == need->log;
 }

@@ -3,31 +3,32 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/format.h"
-#include "jobs/audit/doubts.h"
 #include "jobs/audit/explain.h"
+#include "jobs/audit/explain_order.h"
 #include "jobs/audit/explain_runtime.h"
+#include "jobs/audit/fragile_needs.h"
 #include "jobs/target_arguments.h"
 #include "link/runtimes.h"
 
-static void report_explained(const struct inquiry *inquiry)
+static void report_explained(const struct unmet_need *unmet)
 {
-    const struct scene *scene = inquiry->scene;
-    struct report *report = scene->report;
-    const struct need *need = inquiry->need;
-    zti_finding finding = explain(inquiry);
+    const struct diagnosis *diagnosis = unmet->diagnosis;
+    struct report *report = diagnosis->report;
+    const struct need *need = unmet->need;
+    zti_finding finding = explain(unmet);
     const char *caveat = NULL;
     finding.severity = ZTI_ERROR;
     if (need->at.loaded->left_out && !need->log) {
         finding.severity = ZTI_NOTE;
         caveat = "this link does not take the member that needs it";
-    } else if (!scene->is_complete && equal(finding.code, "undefined")) {
-        finding.severity = scene->map->is_link ? ZTI_ERROR : ZTI_WARNING;
-        caveat = scene->map->is_link ? "a link that takes the archive may provide it"
-                                     : "a program that loads the library may provide it";
+    } else if (!diagnosis->is_complete && equal(finding.code, "undefined")) {
+        finding.severity = diagnosis->map->is_link ? ZTI_ERROR : ZTI_WARNING;
+        caveat = diagnosis->map->is_link ? "a link that takes the archive may provide it"
+                                         : "a program that loads the library may provide it";
     }
     if (caveat)
         finding.message = SAY(report, "%s; %s", finding.message, caveat);
-    report_need(scene, need, finding);
+    report_need(diagnosis, need, finding);
 }
 
 static bool has_finding(const struct report *report, const char *code)
@@ -47,42 +48,46 @@ static const struct loaded_module *log_without_runtime(const struct link_map *ma
 }
 
 /* Every class's type_info points into the runtime, so a link can lack one and need no _ZTI. */
-static const struct loaded_module *user_without_runtime(const struct scene *scene, bool is_told)
+static const struct loaded_module *user_without_runtime(const struct diagnosis *diagnosis,
+                                                        bool is_logged)
 {
-    const struct link_map *map = scene->map;
+    const struct link_map *map = diagnosis->map;
     for (size_t i = 0; i < map->modules.count; i++) {
         const struct loaded_module *loaded = map->modules.items[i];
         const struct loaded_module *runtime = link_map_runtime(map, loaded);
         if (module_of(loaded)->imported_vtable && !loaded->left_out &&
-            (runtime ? is_told && comes_before(&scene->order, runtime, loaded)
-                     : !map->why_no_runtime && (is_told || !(scene->told || map->missing.count))))
+            (runtime ? is_logged && comes_before(&diagnosis->order, runtime, loaded)
+                     : !map->why_no_runtime &&
+                           (is_logged || !(diagnosis->linker_run || map->missing.count))))
             return loaded;
     }
     return NULL;
 }
 
-static bool report_absent_runtime(struct scene *scene, zti_error *error)
+static bool report_absent_runtime(struct diagnosis *diagnosis, zti_error *error)
 {
-    const struct loaded_module *log = log_without_runtime(scene->map);
-    const struct loaded_module *user = user_without_runtime(scene, log != NULL);
-    if ((!log && !user) || has_finding(scene->report, "no-runtime"))
+    const struct loaded_module *log = log_without_runtime(diagnosis->map);
+    const struct loaded_module *user = user_without_runtime(diagnosis, log != NULL);
+    if ((!log && !user) || has_finding(diagnosis->report, "no-runtime"))
         return true;
-    const struct loaded_module *runtime = user ? link_map_runtime(scene->map, user) : NULL;
-    if (!scene->is_freestanding && !looks_freestanding(scene->map, &scene->is_freestanding, error))
+    const struct loaded_module *runtime = user ? link_map_runtime(diagnosis->map, user) : NULL;
+    if (!diagnosis->is_freestanding &&
+        !looks_freestanding(diagnosis->map, &diagnosis->is_freestanding, error))
         return false;
-    zti_finding finding = runtime && scene->cures->group ? explain_order(scene, runtime, user)
-                                                         : explain_no_runtime(scene);
+    zti_finding finding = runtime && diagnosis->cures->group
+                              ? explain_order(diagnosis, runtime, user)
+                              : explain_no_runtime(diagnosis);
     finding.severity = ZTI_ERROR;
-    finding.file = name_of(scene, user ? user : log);
+    finding.file = name_of(diagnosis, user ? user : log);
     finding.symbol = user ? module_of(user)->imported_vtable : NULL;
-    report_add(scene->report, finding);
+    report_add(diagnosis->report, finding);
     return true;
 }
 
 void report_no_runtime(struct link_map *map, struct report *report, const char *file)
 {
     zti_finding finding =
-        explain_no_runtime(&(struct scene){map, report, .cures = link_cures_for(map)});
+        explain_no_runtime(&(struct diagnosis){map, report, .cures = link_cures_for(map)});
     finding.severity = ZTI_ERROR;
     finding.file = file;
     report_add(report, finding);
@@ -150,31 +155,31 @@ static void drop_unjudgeable(const struct link_map *map, struct report *report, 
 }
 
 /* Hidden copies and unused members are costly to find, and matter only to an explanation. */
-static bool find_needs_in_depth(struct scene *scene, need_vec *needs, bool mending,
+static bool find_needs_in_depth(struct diagnosis *diagnosis, need_vec *needs, bool mending,
                                 zti_error *error)
 {
-    struct link_map *map = scene->map;
-    const struct linkers_word *told = scene->told;
-    if (!find_needs(map, told != NULL, needs, error))
+    struct link_map *map = diagnosis->map;
+    const struct linker_run *linker_run = diagnosis->linker_run;
+    if (!find_needs(map, linker_run != NULL, needs, error))
         return false;
-    bool must_explain = told != NULL;
+    bool must_explain = linker_run != NULL;
     for (size_t i = 0; i < needs->count; i++)
         must_explain |= !mending || !needed_code(&needs->items[i]);
-    return !must_explain ||
-           (link_map_load_contents(map, error) &&
-            (told && told->taken.count ? mark_left_out_as_told(map, told->taken, error)
-                                       : mark_left_out(map, &scene->order, error)) &&
-            find_needs(map, told != NULL, needs, error));
+    return !must_explain || (link_map_load_contents(map, error) &&
+                             (linker_run && linker_run->taken.count
+                                  ? mark_members_not_taken(map, linker_run->taken, error)
+                                  : mark_left_out(map, &diagnosis->order, error)) &&
+                             find_needs(map, linker_run != NULL, needs, error));
 }
 
 /* Takes out of `needs` what only goes in the gap. */
-static bool fill_gap(struct scene *scene, need_vec *needs, struct type_set *gap, bool mending,
-                     zti_error *error)
+static bool fill_gap(struct diagnosis *diagnosis, need_vec *needs, struct type_set *gap,
+                     bool mending, zti_error *error)
 {
     size_t kept = 0;
     for (size_t i = 0; i < needs->count; i++) {
         const struct need need = needs->items[i];
-        const bool is_gap = is_mendable(scene->map, &need);
+        const bool is_gap = is_mendable(diagnosis->map, &need);
         if (is_gap && !set_add(gap, needed_code(&need), error))
             return false;
         if (!is_gap || !mending)
@@ -184,51 +189,54 @@ static bool fill_gap(struct scene *scene, need_vec *needs, struct type_set *gap,
     if (!set_sort(gap, error))
         return false;
     if (gap->codes.list.count)
-        scene->gap_command = gap_command(scene->map, scene->report, gap);
+        diagnosis->gap_command = gap_command(diagnosis->map, diagnosis->report, gap);
     return true;
 }
 
 /* Where the link's -L points; and for a library that does not load, the folder that it is in. */
-static bool look_for_libraries(struct scene *scene, const need_vec *needs, struct offer *offers,
-                               zti_error *error)
+static bool look_for_libraries(struct diagnosis *diagnosis, const need_vec *needs,
+                               struct unlinked_library *unlinked, zti_error *error)
 {
-    struct link_map *map = scene->map;
-    if (scene->told)
-        return find_offers(map, needs, scene->told->unread, scene->told->folders, offers, error);
+    struct link_map *map = diagnosis->map;
+    if (diagnosis->linker_run)
+        return find_unlinked_libraries(map, needs, diagnosis->linker_run->unread,
+                                       diagnosis->linker_run->folders, unlinked, error);
     const string_vec *own = &map->cache->driver.own_directories;
     if (map->is_link)
-        return find_offers(map, needs, (zti_strings){0}, strings_of(own), offers, error);
+        return find_unlinked_libraries(map, needs, (zti_strings){0}, strings_of(own), unlinked,
+                                       error);
     struct names folders = {0};
     bool ok = true;
     for (size_t i = 0; ok && !map->missing.count && i < needs->count; i++)
-        if (!scene->evidence.of_need[i]->home)
+        if (!diagnosis->evidence.of_need[i]->home)
             ok = names_add(&folders,
                            path_directory(&map->arena, loaded_path(needs->items[i].at.loaded))) !=
                      NOT_FOUND ||
                  no_memory(error);
-    ok = ok && find_offers(map, needs, (zti_strings){0}, strings_of(&folders.list), offers, error);
+    ok = ok && find_unlinked_libraries(map, needs, (zti_strings){0}, strings_of(&folders.list),
+                                       unlinked, error);
     for (size_t i = 0; i < needs->count; i++)
-        offers[i].name = NULL;
+        unlinked[i].name = NULL;
     names_free(&folders);
     return ok;
 }
 
-static bool explain_needs(struct scene *scene, const need_vec *needs, zti_error *error)
+static bool explain_needs(struct diagnosis *diagnosis, const need_vec *needs, zti_error *error)
 {
     if (!needs->count)
         return true;
-    struct offer *offers = calloc(needs->count, sizeof *offers);
-    const bool ok =
-        (offers || no_memory(error)) &&
-        gather_evidence(scene->map, needs, &scene->evidence, error) &&
-        look_for_libraries(scene, needs, offers, error) &&
-        (scene->is_freestanding || looks_freestanding(scene->map, &scene->is_freestanding, error));
-    find_standard_libraries(scene);
-    scene->compares_addresses = address_comparing_runtime(scene->map) != NULL;
+    struct unlinked_library *unlinked = calloc(needs->count, sizeof *unlinked);
+    const bool ok = (unlinked || no_memory(error)) &&
+                    gather_evidence(diagnosis->map, needs, &diagnosis->evidence, error) &&
+                    look_for_libraries(diagnosis, needs, unlinked, error) &&
+                    (diagnosis->is_freestanding ||
+                     looks_freestanding(diagnosis->map, &diagnosis->is_freestanding, error));
+    find_standard_libraries(diagnosis);
+    diagnosis->compares_addresses = address_comparing_runtime(diagnosis->map) != NULL;
     for (size_t i = 0; ok && i < needs->count; i++)
-        report_explained(
-            &(struct inquiry){scene, &needs->items[i], scene->evidence.of_need[i], &offers[i]});
-    free(offers);
+        report_explained(&(struct unmet_need){diagnosis, &needs->items[i],
+                                              diagnosis->evidence.of_need[i], &unlinked[i]});
+    free(unlinked);
     return ok;
 }
 
@@ -248,23 +256,24 @@ static bool has_only_archives(const struct link_map *map)
     return has_archive && !has_own_objects(map);
 }
 
-static bool examine(struct scene *scene, struct type_set *gap, bool mending, zti_error *error)
+static bool examine(struct diagnosis *diagnosis, struct type_set *gap, bool mending,
+                    zti_error *error)
 {
-    struct link_map *map = scene->map;
+    struct link_map *map = diagnosis->map;
     const bool has_failed = has_failed_log(map);
     need_vec needs = {0};
-    scene->cures = link_cures_for(map);
-    scene->is_complete = link_map_is_closed(map) && (has_failed || !has_only_archives(map));
-    scene->report->target = map->has_target ? &map->target : NULL;
-    bool ok = link_order_read(&scene->order, map, error) &&
-              find_needs_in_depth(scene, &needs, mending, error);
+    diagnosis->cures = link_cures_for(map);
+    diagnosis->is_complete = link_map_is_closed(map) && (has_failed || !has_only_archives(map));
+    diagnosis->report->target = map->has_target ? &map->target : NULL;
+    bool ok = link_order_read(&diagnosis->order, map, error) &&
+              find_needs_in_depth(diagnosis, &needs, mending, error);
     if (ok && map->why_no_runtime)
-        drop_unjudgeable(map, scene->report, &needs);
+        drop_unjudgeable(map, diagnosis->report, &needs);
     /* Once the linker has spoken, nothing is in doubt. */
-    ok = ok && fill_gap(scene, &needs, gap, mending, error) &&
-         explain_needs(scene, &needs, error) && report_absent_runtime(scene, error) &&
-         (has_failed || scene->told || report_doubts(scene, error));
-    link_order_free(&scene->order);
+    ok = ok && fill_gap(diagnosis, &needs, gap, mending, error) &&
+         explain_needs(diagnosis, &needs, error) && report_absent_runtime(diagnosis, error) &&
+         (has_failed || diagnosis->linker_run || report_fragile_needs(diagnosis, error));
+    link_order_free(&diagnosis->order);
     free(needs.items);
     return ok && arena_ok(&map->arena, error);
 }
@@ -273,15 +282,16 @@ bool diagnose(struct link_map *map, struct report *report, struct type_set *gap,
               zti_error *error)
 {
     report_missing_libraries(map, report, mending);
-    return examine(&(struct scene){map, report}, gap, mending, error);
+    return examine(&(struct diagnosis){map, report}, gap, mending, error);
 }
 
-bool diagnose_as_told(struct link_map *map, const struct linkers_word *told, struct report *report,
-                      bool mending, zti_error *error)
+bool diagnose_linker_run(struct link_map *map, const struct linker_run *linker_run,
+                         struct report *report, bool mending, zti_error *error)
 {
     struct type_set gap = {0};
-    const bool ok = examine(&(struct scene){map, report, told, .is_freestanding = !told->is_hosted},
-                            &gap, mending, error);
+    const bool ok = examine(
+        &(struct diagnosis){map, report, linker_run, .is_freestanding = !linker_run->is_hosted},
+        &gap, mending, error);
     report->target = NULL;
     set_free(&gap);
     return ok;

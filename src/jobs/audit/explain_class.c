@@ -6,17 +6,17 @@
 #define KEY_FUNCTION "first virtual function that is neither inline nor pure"
 #define RUN_MOC "run moc on the class's header, and compile and link what it writes"
 
-static bool is_only_sanitizers(const struct inquiry *inquiry)
+static bool is_only_sanitizers(const struct unmet_need *unmet)
 {
-    const struct evidence *evidence = inquiry->evidence;
+    const struct evidence *evidence = unmet->evidence;
     return evidence->last_user && !evidence->has_plain_use && !evidence->lacks_vtable &&
            evidence->mangled;
 }
 
-static zti_finding with_sanitizer(const struct inquiry *inquiry, zti_finding finding)
+static zti_finding with_sanitizer(const struct unmet_need *unmet, zti_finding finding)
 {
-    struct report *report = inquiry->scene->report;
-    if (is_only_sanitizers(inquiry)) {
+    struct report *report = unmet->diagnosis->report;
+    if (is_only_sanitizers(unmet)) {
         finding.message = SAY(report,
                               "%s; its users were built with -fsanitize=vptr, which needs the "
                               "type_info of every class whose members they touch",
@@ -26,22 +26,22 @@ static zti_finding with_sanitizer(const struct inquiry *inquiry, zti_finding fin
     return finding;
 }
 
-const struct loaded_module *built_without_rtti(const struct inquiry *inquiry)
+const struct loaded_module *built_without_rtti(const struct unmet_need *unmet)
 {
-    const struct need *need = inquiry->need;
-    const char *type = inquiry->evidence->mangled;
+    const struct need *need = unmet->need;
+    const char *type = unmet->evidence->mangled;
     const struct copies *vtables =
-        need->letter == 'I' && type ? copies_named(inquiry->scene->map, 'V', type) : NULL;
+        need->letter == 'I' && type ? copies_named(unmet->diagnosis->map, 'V', type) : NULL;
     /* A log may be of another machine, so it says nothing of how this one's runtime was built. */
-    if (!vtables || (is_hearsay(need) && vtables->items->loaded->role == ROLE_RUNTIME))
+    if (!vtables || (is_only_in_log(need) && vtables->items->loaded->role == ROLE_RUNTIME))
         return NULL;
     return vtables->items->loaded;
 }
 
-zti_finding explain_no_rtti(const struct inquiry *inquiry, const struct loaded_module *owner)
+zti_finding explain_no_rtti(const struct unmet_need *unmet, const struct loaded_module *owner)
 {
-    struct report *report = inquiry->scene->report;
-    const char *name = name_of(inquiry->scene, owner);
+    struct report *report = unmet->diagnosis->report;
+    const char *name = name_of(unmet->diagnosis, owner);
     const zti_finding finding = {
         .code = "no-rtti",
         .message =
@@ -49,14 +49,14 @@ zti_finding explain_no_rtti(const struct inquiry *inquiry, const struct loaded_m
                 "%s has the class's vtable and no type_info, so it was built with -fno-rtti", name),
         .cure = SAY(report, "build %s with -frtti, or the code that uses it with -fno-rtti", name),
     };
-    return with_sanitizer(inquiry, finding);
+    return with_sanitizer(unmet, finding);
 }
 
 /* Ends a sentence about the key function. */
-static const char *suspects(const struct inquiry *inquiry)
+static const char *suspects(const struct unmet_need *unmet)
 {
-    const struct evidence *evidence = inquiry->evidence;
-    struct report *report = inquiry->scene->report;
+    const struct evidence *evidence = unmet->evidence;
+    struct report *report = unmet->diagnosis->report;
     if (!evidence->suspect_count)
         return "";
     const char *list = evidence->suspects[0];
@@ -67,10 +67,10 @@ static const char *suspects(const struct inquiry *inquiry)
 }
 
 /* Where the library cannot be seen, a name is all that hints at how it may differ. */
-static const char *hint_of_dialect(const struct inquiry *inquiry)
+static const char *hint_of_dialect(const struct unmet_need *unmet)
 {
-    const char *built = dialect_shown_by(inquiry->need->type);
-    return built ? SAY(inquiry->scene->report,
+    const char *built = dialect_shown_by(unmet->need->type);
+    return built ? SAY(unmet->diagnosis->report,
                        "; its user was built %s, and a library that was not has it under another "
                        "name",
                        built)
@@ -78,44 +78,45 @@ static const char *hint_of_dialect(const struct inquiry *inquiry)
 }
 
 /* A template has no key function: only a promise to instantiate it elsewhere keeps it away. */
-static const char *way_to_define(const struct inquiry *inquiry)
+static const char *way_to_define(const struct unmet_need *unmet)
 {
-    const struct evidence *evidence = inquiry->evidence;
-    struct report *report = inquiry->scene->report;
+    const struct evidence *evidence = unmet->evidence;
+    struct report *report = unmet->diagnosis->report;
     if (evidence->moc == MOC_UNDEFINED)
         return RUN_MOC " (with CMake: AUTOMOC, and the header among the sources)";
-    if (!evidence->home && ends_with(inquiry->need->type, ">"))
+    if (!evidence->home && ends_with(unmet->need->type, ">"))
         return "instantiate the template that is declared extern, or define the "
                "specialisation's " KEY_FUNCTION;
-    const bool may_be_qt = evidence->moc == MOC_UNSEEN &&
-                           (inquiry->scene->evidence.has_meta_objects || is_hearsay(inquiry->need));
+    const bool may_be_qt =
+        evidence->moc == MOC_UNSEEN &&
+        (unmet->diagnosis->evidence.has_meta_objects || is_only_in_log(unmet->need));
     return SAY(report, "define the class's " KEY_FUNCTION "%s",
                may_be_qt ? " (for a Qt class with Q_OBJECT, " RUN_MOC ")" : "");
 }
 
-static zti_finding no_key_function(const struct inquiry *inquiry, const char *why)
+static zti_finding no_key_function(const struct unmet_need *unmet, const char *why)
 {
-    struct report *report = inquiry->scene->report;
-    const bool is_mocs = inquiry->evidence->moc == MOC_UNDEFINED;
+    struct report *report = unmet->diagnosis->report;
+    const bool is_mocs = unmet->evidence->moc == MOC_UNDEFINED;
     return (zti_finding){
         .code = "no-key-function",
         .message = SAY(report, "%s%s", why,
                        is_mocs ? "; it is a Qt class, and what moc writes for it is undefined too"
-                               : suspects(inquiry)),
-        .cure = SAY(report, "%s, or link the file that does", way_to_define(inquiry)),
+                               : suspects(unmet)),
+        .cure = SAY(report, "%s, or link the file that does", way_to_define(unmet)),
     };
 }
 
-static zti_finding undecided(const struct inquiry *inquiry, const char *why)
+static zti_finding undecided(const struct unmet_need *unmet, const char *why)
 {
-    struct report *report = inquiry->scene->report;
+    struct report *report = unmet->diagnosis->report;
     const zti_finding finding = {
         .code = "undefined",
-        .message = SAY(report, "%s%s", why, suspects(inquiry)),
+        .message = SAY(report, "%s%s", why, suspects(unmet)),
         .cure = SAY(report, "link the library that implements the class; if there is none, %s",
-                    way_to_define(inquiry)),
+                    way_to_define(unmet)),
     };
-    return with_sanitizer(inquiry, finding);
+    return with_sanitizer(unmet, finding);
 }
 
 /* No constructor is a key function, so more than that is missing. */
@@ -129,9 +130,9 @@ static zti_finding absent(void)
 }
 
 /* A library that was left out would leave names without the mark undefined too, if it has any. */
-static zti_finding likely_mismatch(const struct inquiry *inquiry, struct mismatch mismatch)
+static zti_finding likely_mismatch(const struct unmet_need *unmet, struct mismatch mismatch)
 {
-    struct report *report = inquiry->scene->report;
+    struct report *report = unmet->diagnosis->report;
     return (zti_finding){
         .code = "abi-mismatch",
         .message = SAY(report,
@@ -144,25 +145,25 @@ static zti_finding likely_mismatch(const struct inquiry *inquiry, struct mismatc
 }
 
 /* There are no files to look at: only a log, or a link of objects that zti cannot read. */
-static zti_finding from_words_alone(const struct inquiry *inquiry)
+static zti_finding from_words_alone(const struct unmet_need *unmet)
 {
-    const struct scene *scene = inquiry->scene;
-    struct report *report = scene->report;
-    const struct mismatch mismatch = guess_mismatch(&report->arena, inquiry->need->type);
-    if (mismatch.why && !scene->told && !scene->evidence.lacks_plain_name)
-        return likely_mismatch(inquiry, mismatch);
-    const char *hint = hint_of_dialect(inquiry);
-    if (inquiry->evidence->lacks_vtable && !hint[0])
+    const struct diagnosis *diagnosis = unmet->diagnosis;
+    struct report *report = diagnosis->report;
+    const struct mismatch mismatch = guess_mismatch(&report->arena, unmet->need->type);
+    if (mismatch.why && !diagnosis->linker_run && !diagnosis->evidence.lacks_plain_name)
+        return likely_mismatch(unmet, mismatch);
+    const char *hint = hint_of_dialect(unmet);
+    if (unmet->evidence->lacks_vtable && !hint[0])
         return no_key_function(
-            inquiry, is_loaders(inquiry)
-                         ? "the vtable goes with the class's key function, which is not "
-                           "defined, or is in a library that is not loaded"
-                         : "the vtable goes with the class's key function, which is not "
-                           "defined, or is in a file that the link lacks or has too early");
-    if (scene->told)
-        return undecided(inquiry, "zti cannot read the code that needs it, so it cannot tell "
-                                  "whether the class's library is absent, was built with "
-                                  "-fno-rtti, or lacks the key function");
+            unmet, is_at_load_time(unmet)
+                       ? "the vtable goes with the class's key function, which is not "
+                         "defined, or is in a library that is not loaded"
+                       : "the vtable goes with the class's key function, which is not "
+                         "defined, or is in a file that the link lacks or has too early");
+    if (diagnosis->linker_run)
+        return undecided(unmet, "zti cannot read the code that needs it, so it cannot tell "
+                                "whether the class's library is absent, was built with "
+                                "-fno-rtti, or lacks the key function");
     return (zti_finding){
         .code = "undefined",
         .message =
@@ -170,21 +171,21 @@ static zti_finding from_words_alone(const struct inquiry *inquiry)
                 "a log cannot tell why: the class's library is left out, hides it or was "
                 "built with -fno-rtti, which -fsanitize=vptr also brings to light; or its key "
                 "function is not defined%s%s",
-                suspects(inquiry), hint),
-        .cure = is_loaders(inquiry)
+                suspects(unmet), hint),
+        .cure = is_at_load_time(unmet)
                     ? "give zti audit the program, and the library that does not load"
                     : "put zti link before the link command, or give zti audit its objects and "
                       "libraries",
     };
 }
 
-static zti_finding from_home(const struct inquiry *inquiry, const struct loaded_module *home)
+static zti_finding from_home(const struct unmet_need *unmet, const struct loaded_module *home)
 {
-    const struct scene *scene = inquiry->scene;
-    struct report *report = scene->report;
-    const char *name = name_of(scene, home);
+    const struct diagnosis *diagnosis = unmet->diagnosis;
+    struct report *report = diagnosis->report;
+    const char *name = name_of(diagnosis, home);
     if (module_is_linked(module_of(home)) && !module_of(home)->has_symtab &&
-        !inquiry->evidence->is_home_a_user)
+        !unmet->evidence->is_home_a_user)
         return (zti_finding){
             .code = "undefined",
             .message = SAY(report,
@@ -193,42 +194,42 @@ static zti_finding from_home(const struct inquiry *inquiry, const struct loaded_
                            name),
             .cure = "audit an unstripped build of it",
         };
-    if (is_only_sanitizers(inquiry) || (scene->map->is_link && !scene->is_complete))
-        return undecided(inquiry, SAY(report,
-                                      "%s defines members of the class, and its key function is "
-                                      "not here",
-                                      name));
+    if (is_only_sanitizers(unmet) || (diagnosis->map->is_link && !diagnosis->is_complete))
+        return undecided(unmet, SAY(report,
+                                    "%s defines members of the class, and its key function is "
+                                    "not here",
+                                    name));
     return no_key_function(
-        inquiry,
+        unmet,
         SAY(report, "%s defines members of the class, but nothing defines its key function", name));
 }
 
-zti_finding explain_class(const struct inquiry *inquiry)
+zti_finding explain_class(const struct unmet_need *unmet)
 {
-    const struct scene *scene = inquiry->scene;
-    const struct evidence *evidence = inquiry->evidence;
-    if (scene->map->missing.count && (is_loaders(inquiry) || !(evidence->home || scene->told)))
+    const struct diagnosis *diagnosis = unmet->diagnosis;
+    const struct evidence *evidence = unmet->evidence;
+    if (diagnosis->map->missing.count &&
+        (is_at_load_time(unmet) || !(evidence->home || diagnosis->linker_run)))
         return (zti_finding){
             .code = "undefined",
             .message = "zti cannot tell why, since a library was not found",
-            .cure = scene->map->loader->cures->missing_library,
+            .cure = diagnosis->map->loader->cures->missing_library,
         };
     if (evidence->home)
-        return from_home(inquiry, evidence->home);
-    if (evidence->moc == MOC_UNDEFINED && !evidence->lacks_constructor && scene->is_complete &&
+        return from_home(unmet, evidence->home);
+    if (evidence->moc == MOC_UNDEFINED && !evidence->lacks_constructor && diagnosis->is_complete &&
         evidence->lacks_vtable)
-        return no_key_function(inquiry, "nothing defines the class's key function");
+        return no_key_function(unmet, "nothing defines the class's key function");
     if (evidence->lacks_constructor)
         return absent();
-    if (is_hearsay(inquiry->need))
-        return from_words_alone(inquiry);
+    if (is_only_in_log(unmet->need))
+        return from_words_alone(unmet);
     const char *unread =
-        scene->told && scene->told->unread.count
-            ? SAY(scene->report, " (%s cannot be read)", scene->told->unread.items[0])
+        diagnosis->linker_run && diagnosis->linker_run->unread.count
+            ? SAY(diagnosis->report, " (%s cannot be read)", diagnosis->linker_run->unread.items[0])
             : "";
-    return undecided(inquiry,
-                     SAY(scene->report,
-                         "nothing here defines any part of the class%s, so zti cannot tell "
-                         "whether its library is absent, or it lacks its key function",
-                         unread));
+    return undecided(unmet, SAY(diagnosis->report,
+                                "nothing here defines any part of the class%s, so zti cannot tell "
+                                "whether its library is absent, or it lacks its key function",
+                                unread));
 }

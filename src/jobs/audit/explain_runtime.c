@@ -12,42 +12,43 @@ bool lacks_runtime(const struct link_map *map, const struct need *need)
            (has_none || (need->log && module_of(need->log)->log.lacks_runtime));
 }
 
-zti_finding explain_no_runtime(const struct scene *scene)
+zti_finding explain_no_runtime(const struct diagnosis *diagnosis)
 {
     zti_finding finding = {
         .code = "no-runtime",
         .message = "no C++ runtime is linked, and the code looks freestanding",
         .cure = WITHOUT_RTTI,
     };
-    if (!scene->is_freestanding) {
+    if (!diagnosis->is_freestanding) {
         finding.message = "no C++ runtime is linked";
-        finding.cure = SAY(scene->report, "%s; if the code is freestanding, " WITHOUT_RTTI,
-                           scene->cures->link_runtime);
+        finding.cure = SAY(diagnosis->report, "%s; if the code is freestanding, " WITHOUT_RTTI,
+                           diagnosis->cures->link_runtime);
     }
     return finding;
 }
 
-zti_finding with_gap_cure(const struct scene *scene, zti_finding finding)
+zti_finding with_gap_cure(const struct diagnosis *diagnosis, zti_finding finding)
 {
-    finding.command = scene->gap_command;
-    finding.cure = SAY(scene->report, "write what is missing, and link it ahead of the runtime%s",
-                       scene->compares_addresses ? "; libraries must share one copy" : "");
+    finding.command = diagnosis->gap_command;
+    finding.cure =
+        SAY(diagnosis->report, "write what is missing, and link it ahead of the runtime%s",
+            diagnosis->compares_addresses ? "; libraries must share one copy" : "");
     return finding;
 }
 
 /* Whether the runtime that was read is only this machine's, and not known to be the link's. */
-static bool is_runtime_a_guess(const struct inquiry *inquiry)
+static bool is_runtime_a_guess(const struct unmet_need *unmet)
 {
-    const zti_link *link = inquiry->scene->map->cache->link;
-    return inquiry->need->log && !inquiry->scene->told && !link->cxx && !link->runtimes.count;
+    const zti_link *link = unmet->diagnosis->map->cache->link;
+    return unmet->need->log && !unmet->diagnosis->linker_run && !link->cxx && !link->runtimes.count;
 }
 
-zti_finding explain_runtime_gap(const struct inquiry *inquiry, const struct loaded_module *present)
+zti_finding explain_runtime_gap(const struct unmet_need *unmet, const struct loaded_module *present)
 {
-    const struct scene *scene = inquiry->scene;
-    struct report *report = scene->report;
-    const struct occurrence *at = &inquiry->need->at;
-    const struct loaded_module *runtime = link_map_runtime(scene->map, at->loaded);
+    const struct diagnosis *diagnosis = unmet->diagnosis;
+    struct report *report = diagnosis->report;
+    const struct occurrence *at = &unmet->need->at;
+    const struct loaded_module *runtime = link_map_runtime(diagnosis->map, at->loaded);
     const char *which = runtime ? SAY(report, ", %s,", loaded_path(runtime)) : "";
     const char *version =
         at->record->version ? SAY(report, " (version %s)", at->record->version) : "";
@@ -62,12 +63,12 @@ zti_finding explain_runtime_gap(const struct inquiry *inquiry, const struct load
                               "the runtime in that log lacks it%s, though %s here has it: that one "
                               "was older, or another, or came too early on the link line",
                               version, loaded_path(present));
-    return needed_code(inquiry->need) ? with_gap_cure(scene, finding) : finding;
+    return needed_code(unmet->need) ? with_gap_cure(diagnosis, finding) : finding;
 }
 
-void find_standard_libraries(struct scene *scene)
+void find_standard_libraries(struct diagnosis *diagnosis)
 {
-    struct link_map *map = scene->map;
+    struct link_map *map = diagnosis->map;
     struct occurrence *found = NULL;
     for (size_t i = 0; i < map->definitions.count; i++) {
         const struct copies *copies = &map->definitions.items[i];
@@ -85,39 +86,39 @@ void find_standard_libraries(struct scene *scene)
             }
         }
     }
-    scene->standard_libraries = found;
+    diagnosis->standard_libraries = found;
 }
 
-static const char *library_of(const struct scene *scene, const struct occurrence *type)
+static const char *library_of(const struct diagnosis *diagnosis, const struct occurrence *type)
 {
-    return standard_library_of(need_at(scene->map, type).type);
+    return standard_library_of(need_at(diagnosis->map, type).type);
 }
 
-bool is_of_other_library(const struct inquiry *inquiry)
+bool is_of_other_library(const struct unmet_need *unmet)
 {
-    const struct scene *scene = inquiry->scene;
-    const struct need *need = inquiry->need;
+    const struct diagnosis *diagnosis = unmet->diagnosis;
+    const struct need *need = unmet->need;
     const char *wanted = is_runtimes_job(need) ? standard_library_of(need->type) : NULL;
-    if (!wanted || !scene->standard_libraries ||
-        (is_runtime_a_guess(inquiry) && module_of(need->log)->log.format))
+    if (!wanted || !diagnosis->standard_libraries ||
+        (is_runtime_a_guess(unmet) && module_of(need->log)->log.format))
         return false;
-    for (const struct occurrence *each = scene->standard_libraries; each; each = each->next)
-        if (same(library_of(scene, each), wanted))
+    for (const struct occurrence *each = diagnosis->standard_libraries; each; each = each->next)
+        if (same(library_of(diagnosis, each), wanted))
             return false;
     return true;
 }
 
-zti_finding explain_other_library(const struct inquiry *inquiry)
+zti_finding explain_other_library(const struct unmet_need *unmet)
 {
-    const struct scene *scene = inquiry->scene;
-    struct report *report = scene->report;
-    const struct occurrence *linked = scene->standard_libraries;
-    const char *wanted = standard_library_of(inquiry->need->type);
-    const char *found = library_of(scene, linked);
+    const struct diagnosis *diagnosis = unmet->diagnosis;
+    struct report *report = diagnosis->report;
+    const struct occurrence *linked = diagnosis->standard_libraries;
+    const char *wanted = standard_library_of(unmet->need->type);
+    const char *found = library_of(diagnosis, linked);
     const bool is_gnu = equal(wanted, "libstdc++");
     return (zti_finding){
         .code = "abi-mismatch",
-        .message = is_runtime_a_guess(inquiry)
+        .message = is_runtime_a_guess(unmet)
                        ? SAY(report,
                              "the code was compiled for %s, which that link lacked; it probably "
                              "had %s, as links here do",

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "jobs/audit/diagnose.h"
 #include "jobs/audit/explain.h"
+#include "jobs/audit/explain_order.h"
 
 struct replay {
     zti_link link;
@@ -48,53 +49,54 @@ bool explain_real_link(const struct real_link *link, struct report *report, zti_
     struct replay replay = {0};
     string_vec inputs = {0};
     string_vec unread = {0};
-    struct linkers_word told = {link->taken, .folders = link->directories};
+    struct linker_run linker_run = {link->taken, .folders = link->directories};
     bool ok = command_add(&inputs, link->files.items, link->files.count, error) &&
               COMMAND_ADD(&inputs, error, link->log) &&
               replay_open(&replay, link, strings_of(&inputs), link->runtimes, error);
     for (size_t i = 0; ok && i < link->files.count; i++) {
         const char *path = link->files.items[i];
         const struct cached_file *cached = file_cache_find(&replay.cache, path);
-        told.is_hosted |= shows_hosting(path, cached);
+        linker_run.is_hosted |= shows_hosting(path, cached);
         if (!cached)
             ok = VEC_PUSH(&unread, path) || no_memory(error);
     }
-    told.unread = strings_of(&unread);
-    told.is_hosted |= !link->files.count;
+    linker_run.unread = strings_of(&unread);
+    linker_run.is_hosted |= !link->files.count;
     if (link->runtimes.count && !replay.map.runtimes.count)
         replay.map.why_no_runtime = "the runtime cannot be read";
     else if (!link->files.count)
         replay.map.why_no_runtime = "the files of the link are not known";
-    ok = ok && diagnose_as_told(&replay.map, &told, report, link->mending, error);
+    ok = ok && diagnose_linker_run(&replay.map, &linker_run, report, link->mending, error);
     replay_close(&replay);
     free(inputs.items);
     free(unread.items);
     return ok;
 }
 
-bool explain_loose_ends(const struct real_link *link, const char *output, struct report *report,
-                        zti_error *error)
+bool explain_forgotten_libraries(const struct real_link *link, const char *output,
+                                 struct report *report, zti_error *error)
 {
     struct replay replay = {0};
     need_vec needs = {0};
-    struct offer *offers = NULL;
+    struct unlinked_library *unlinked = NULL;
     bool ok = replay_open(&replay, link, (zti_strings){&output, 1}, (zti_strings){0}, error) &&
               find_needs(&replay.map, false, &needs, error) &&
-              ((offers = calloc(needs.count + 1, sizeof *offers)) || no_memory(error)) &&
-              find_offers(&replay.map, &needs, (zti_strings){0}, link->directories, offers, error);
-    const struct scene scene = {&replay.map, report};
+              ((unlinked = calloc(needs.count + 1, sizeof *unlinked)) || no_memory(error)) &&
+              find_unlinked_libraries(&replay.map, &needs, (zti_strings){0}, link->directories,
+                                      unlinked, error);
+    const struct diagnosis diagnosis = {&replay.map, report};
     for (size_t i = 0; ok && !replay.map.missing.count && i < needs.count; i++) {
-        if (!offers[i].path || needs.items[i].at.loaded->role != ROLE_INPUT)
+        if (!unlinked[i].path || needs.items[i].at.loaded->role != ROLE_INPUT)
             continue;
-        zti_finding finding = explain_offer(&scene, &needs.items[i], &offers[i]);
+        zti_finding finding = explain_unlinked(&diagnosis, &needs.items[i], &unlinked[i]);
         finding.severity = ZTI_WARNING;
         finding.message =
             SAY(report, "%s; so it loads only in a program that has the class already",
                 finding.message);
-        report_need(&scene, &needs.items[i], finding);
+        report_need(&diagnosis, &needs.items[i], finding);
     }
     replay_close(&replay);
     free(needs.items);
-    free(offers);
+    free(unlinked);
     return ok;
 }

@@ -22,7 +22,7 @@ bool explain_real_link(const struct real_link *link, struct report *report, zti_
  * For a library that linked: warns of each class that it leaves undefined, though a library in
  * `directories` has it. `link->log` is not used.
  */
-bool explain_loose_ends(const struct real_link *link, const char *output, struct report *report,
-                        zti_error *error);
+bool explain_forgotten_libraries(const struct real_link *link, const char *output,
+                                 struct report *report, zti_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 #include "jobs/link/attempt.h"
 
 #include "base/path.h"
-#include "base/source.h"
 #include "base/str.h"
+#include "jobs/link/scratch_names.h"
 #include "text/text.h"
 
 #include <errno.h>
@@ -60,42 +60,12 @@ static bool save_input(struct link_job *job, zti_error *error)
     return job->saved_input != NULL;
 }
 
-const char *text_without(struct arena *arena, const char *text, const char *piece)
-{
-    struct buffer kept = {0};
-    for (const char *at = NULL; piece[0] && (at = strstr(text, piece)); text = at + strlen(piece))
-        buffer_add(&kept, text, (size_t)(at - text));
-    buffer_add_text(&kept, text);
-    return arena_adopt(arena, buffer_finish(&kept, NULL));
-}
-
-/* A build would link again for ever, if the linker's list of inputs named a file that is gone. */
-static bool forget_scratch_files(struct link_job *job, zti_error *error)
-{
-    const char *path = job->has_driver ? job->driver.link.dependency_file : NULL;
-    struct source source;
-    if (!path || !job->scratch.folder || !is_regular_file(path))
-        return true;
-    if (!source_open(&source, path, SOURCE_REGULAR, error))
-        return false;
-    struct arena *arena = job->arena;
-    const char *rules = arena_copy_n(arena, source.bytes.data, source.bytes.size);
-    source_close(&source);
-    for (size_t i = 0; i < job->added.count; i++) {
-        const char *file = job->added.items[i];
-        if (starts_with(file, job->scratch.folder))
-            rules = text_without(
-                arena, text_without(arena, rules, arena_format(arena, "\n%s:", file)), file);
-    }
-    return arena_ok(arena, error) && zti_write_file(path, rules, strlen(rules), error);
-}
-
 bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *error)
 {
     *outcome = (struct outcome){0};
     return save_input(job, error) &&
            run_link(job, (zti_strings){0}, PROCESS_AS_USER, outcome, error) &&
-           (outcome->exit_code || forget_scratch_files(job, error));
+           (outcome->exit_code || hide_scratch_in_depfile(job, error));
 }
 
 bool attempt_with(struct link_job *job, zti_strings after, struct outcome *outcome,
@@ -139,62 +109,4 @@ bool run_compiler(struct link_job *job, const string_vec *words, zti_error *erro
     outcome_free(&outcome);
     free(command.items);
     return ok;
-}
-
-static void complete_output_name(struct link_job *job)
-{
-    const char *ending = job->driver.linker->program_ending;
-    const char *stem = equal(job->line.output, "a.out") ? "a" : job->line.output;
-    if (ending && !job->line.is_linker && !strchr(path_base(stem), '.'))
-        job->line.output = arena_format(job->arena, "%s%s", stem, ending);
-}
-
-bool ask_driver(struct link_job *job, zti_error *error)
-{
-    if (job->has_driver)
-        return true;
-    driver_free(&job->driver);
-    job->has_driver =
-        driver_ask_line(&job->driver, job->arena, &job->line, job->options->signal, error);
-    if (job->has_driver)
-        complete_output_name(job);
-    return job->has_driver ||
-           fail_in(error,
-                   arena_format(job->arena, "cannot ask the compiler '%s'", job->driver.command));
-}
-
-static bool is_input_or_output(struct argument argument)
-{
-    const char *value = argument.value ? argument.value : argument.word + 2;
-    if (is_operand(argument))
-        return !is_runtime_name(argument.word);
-    if (starts_with(argument.word, "-l"))
-        return !is_runtime_option(value);
-    return matches_any("-o* --output* -x* -M*", argument.word);
-}
-
-const char *command_as_cxx(struct link_job *job)
-{
-    string_vec words = {0};
-    job->arena->failed |= !compiler_line_copy(&job->line, is_input_or_output, &words, NULL);
-    const char *command = command_join(job->arena, &words);
-    free(words.items);
-    return command;
-}
-
-static bool is_pipe(const char *word)
-{
-    struct stat status;
-    return word && (strstr(word, "/dev/fd/") || strstr(word, "/proc/self/fd/") ||
-                    (!starts_with(word, "/dev/std") && stat(word, &status) == 0 &&
-                     S_ISFIFO(status.st_mode)));
-}
-
-bool can_repeat(const struct link_job *job)
-{
-    for (size_t i = 0; i < job->line.arguments.count; i++)
-        if (is_pipe(job->line.arguments.items[i].word) ||
-            is_pipe(job->line.arguments.items[i].value))
-            return false;
-    return true;
 }

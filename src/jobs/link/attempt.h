@@ -1,26 +1,8 @@
-/* One link under way, and the runs of its command. */
+/* The runs of a link's command. */
 #ifndef ZTI_JOBS_LINK_ATTEMPT_H
 #define ZTI_JOBS_LINK_ATTEMPT_H
 
-#include "base/process.h"
-#include "base/scratch.h"
-#include "jobs/report.h"
-#include "link/driver.h"
-
-struct link_job {
-    const zti_launch_options *options;
-    struct report *report;
-    struct arena *arena; /* the report's, so that it outlives the job */
-    struct compiler_line line;
-    struct scratch scratch;
-    const char *saved_input; /* standard input, kept for the later attempts */
-    struct driver driver;
-    bool has_driver;
-    const char *why_no_driver;
-    string_vec added;       /* words that go ahead of the command's own arguments */
-    unsigned files_written; /* to the scratch folder, which numbers them */
-    struct outcome outcome; /* of the attempt that stands */
-};
+#include "jobs/link/job.h"
 
 /* Runs the link as the user would have, with `job->added`. */
 bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *error);
@@ -35,23 +17,7 @@ void discard_output(const struct link_job *job);
 /* Runs the command's compiler and general flags on other `words`, and fails if it does. */
 bool run_compiler(struct link_job *job, const string_vec *words, zti_error *error);
 
-/* Fills in `job->driver`, the first time. */
-bool ask_driver(struct link_job *job, zti_error *error);
-
-/* The command without its inputs and output, but for the runtime: as `--cxx` would be given it. */
-const char *command_as_cxx(struct link_job *job);
-
-/* False if an input is a pipe, which the first attempt has emptied. */
-bool can_repeat(const struct link_job *job);
-
 /* The line of a failed attempt's messages that says most. */
 const char *first_error(struct arena *arena, const struct outcome *outcome);
-
-const char *text_without(struct arena *arena, const char *text, const char *piece);
-
-static inline bool is_interrupted(const struct link_job *job)
-{
-    return job->outcome.signal || (job->options->signal && *job->options->signal);
-}
 
 #endif

@@ -1,10 +1,10 @@
 /* zti_launch_link: try the link as it is; mend it if it lacks only fundamental type_info. */
 #include "abi/spell.h"
 #include "base/source.h"
-#include "jobs/link/account.h"
-#include "jobs/link/ahead.h"
+#include "jobs/link/check_output.h"
+#include "jobs/link/explain_failure.h"
 #include "jobs/link/mend.h"
-#include "jobs/link/survey.h"
+#include "jobs/link/requested_support.h"
 #include "text/text.h"
 
 enum { EXIT_TROUBLE = 2 };
@@ -45,7 +45,7 @@ static bool explain_failure(struct link_job *job, const struct probe_result *pro
     const bool would_mend = !job->options->no_mend && job->driver.runtimes.count && job->has_driver;
     if (job->why_no_driver)
         report_add_failure(job->report, job->why_no_driver);
-    if (!account_for_failure(job, probe, would_mend, error))
+    if (!explain_failed_link(job, probe, would_mend, error))
         return false;
     if (would_mend && !mending->is_explained)
         report_gap(job, &probe->types,
@@ -101,7 +101,7 @@ static void warn_of_load(struct link_job *job, const struct type_set *types, con
 static bool confirm_mended(struct link_job *job, zti_error *error)
 {
     struct type_set types = {0};
-    const bool ok = survey_output(job, false, &types, error);
+    const bool ok = check_output(job, false, &types, error);
     report_gap(job, &types,
                (zti_finding){
                    .severity = ZTI_WARNING,
@@ -117,7 +117,7 @@ static bool after_success(struct launch *launch, struct link_job *job, zti_error
 {
     struct type_set types = {0};
     struct mending mending = {0};
-    bool ok = survey_output(job, job->line.is_shared, &types, error);
+    bool ok = check_output(job, job->line.is_shared, &types, error);
     if (ok && types.codes.list.count && !job->options->no_mend)
         ok = prepare_to_repeat(job, error) &&
              (!job->has_driver || mend(job, &types, &mending, error));
@@ -152,7 +152,7 @@ static bool attempt_with_support(struct link_job *job, zti_error *error)
 {
     zti_error cause;
     if (ask_driver(job, &cause))
-        return add_support_ahead(job, error) && attempt_link(job, &job->outcome, error);
+        return add_requested_support(job, error) && attempt_link(job, &job->outcome, error);
     if (cause.status == ZTI_NO_MEMORY)
         return no_memory(error);
     if (!attempt_link(job, &job->outcome, error))
@@ -167,12 +167,12 @@ static bool attempt_with_support(struct link_job *job, zti_error *error)
 static bool run_job(struct launch *launch, struct link_job *job, zti_error *error)
 {
     const zti_launch_options *options = job->options;
-    const bool adds_ahead = job->line.links && (options->types || options->share);
+    const bool is_support_requested = job->line.links && (options->types || options->share);
     struct stat before = {0};
     (void)stat(job->line.output, &before);
-    bool ok = options->support_only ? write_support_only(job, error)
-              : adds_ahead          ? attempt_with_support(job, error)
-                                    : attempt_link(job, &job->outcome, error);
+    bool ok = options->support_only  ? write_support_only(job, error)
+              : is_support_requested ? attempt_with_support(job, error)
+                                     : attempt_link(job, &job->outcome, error);
     if (!ok && !job->outcome.exit_code)
         job->outcome.exit_code = EXIT_TROUBLE;
     if (ok && (options->support_only || !job->line.links || is_interrupted(job)))

@@ -1,4 +1,4 @@
-#include "jobs/link/ahead.h"
+#include "jobs/link/requested_support.h"
 
 #include "abi/layout.h"
 #include "base/path.h"
@@ -138,7 +138,7 @@ static bool add_shared(struct link_job *job, struct support *support, zti_error 
            add_linker_options(&job->line, job->arena, linker->after_kept, &job->added, error);
 }
 
-bool add_support_ahead(struct link_job *job, zti_error *error)
+bool add_requested_support(struct link_job *job, zti_error *error)
 {
     struct support support = {0};
     const bool ok =

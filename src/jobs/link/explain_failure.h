@@ -1,11 +1,11 @@
 /* Explaining a failed link from the files that the linker really opened. */
-#ifndef ZTI_JOBS_LINK_ACCOUNT_H
-#define ZTI_JOBS_LINK_ACCOUNT_H
+#ifndef ZTI_JOBS_LINK_EXPLAIN_FAILURE_H
+#define ZTI_JOBS_LINK_EXPLAIN_FAILURE_H
 
 #include "jobs/link/probe.h"
 
 /* With `would_mend`, nothing is said of the fundamental types that the runtime lacks. */
-bool account_for_failure(struct link_job *job, const struct probe_result *probe, bool would_mend,
+bool explain_failed_link(struct link_job *job, const struct probe_result *probe, bool would_mend,
                          zti_error *error);
 
 #endif

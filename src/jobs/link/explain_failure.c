@@ -1,29 +1,10 @@
-#include "jobs/link/account.h"
+#include "jobs/link/explain_failure.h"
 
 #include "base/str.h"
 #include "jobs/audit/real_link.h"
+#include "jobs/link/scratch_names.h"
 #include "jobs/link/trace.h"
 #include "text/text.h"
-
-#define KEPT_OUTPUT "kept" /* GCC starts the names of the objects that it keeps with this */
-
-/* An object that the command compiled is named as if it had been kept: "main.o". */
-static void hide_scratch(struct link_job *job, size_t first_finding)
-{
-    struct arena *arena = job->arena;
-    const char *const prefixes[] = {arena_format(arena, "%s/" KEPT_OUTPUT "-", job->scratch.folder),
-                                    arena_format(arena, "%s/", job->scratch.folder)};
-    for (size_t i = first_finding; i < job->report->findings.count; i++) {
-        zti_finding *finding = &job->report->findings.items[i];
-        const char **const texts[] = {&finding->file, &finding->message, &finding->cure};
-        if (same(finding->file, arena_format(arena, "%slog", prefixes[1])))
-            finding->file = arena_copy(arena, job->line.output);
-        for (size_t j = 0; j < COUNT_OF(texts) * COUNT_OF(prefixes); j++) {
-            const char **text = texts[j / COUNT_OF(prefixes)];
-            *text = *text ? text_without(arena, *text, prefixes[j % COUNT_OF(prefixes)]) : NULL;
-        }
-    }
-}
 
 static bool explain_probe(struct link_job *job, const struct probe_result *probe,
                           const struct driver *driver, bool would_mend, zti_error *error)
@@ -46,7 +27,7 @@ static bool explain_probe(struct link_job *job, const struct probe_result *probe
     };
     ok = ok && explain_real_link(&link, job->report, error);
     if (ok)
-        hide_scratch(job, first_finding);
+        hide_scratch_in_findings(job, first_finding);
     trace_free(&trace);
     return ok;
 }
@@ -89,7 +70,7 @@ static bool explain_keeping_objects(struct link_job *job, const struct probe_res
     return ok;
 }
 
-bool account_for_failure(struct link_job *job, const struct probe_result *probe, bool would_mend,
+bool explain_failed_link(struct link_job *job, const struct probe_result *probe, bool would_mend,
                          zti_error *error)
 {
     if (would_mend && !probe->lacks_others)

@@ -1,15 +1,15 @@
 /* What is known when a need is explained. */
-#ifndef ZTI_JOBS_AUDIT_INQUIRY_H
-#define ZTI_JOBS_AUDIT_INQUIRY_H
+#ifndef ZTI_JOBS_AUDIT_DIAGNOSIS_H
+#define ZTI_JOBS_AUDIT_DIAGNOSIS_H
 
 #include "jobs/audit/cures.h"
 #include "jobs/report.h"
 #include "link/evidence.h"
 #include "link/extraction.h"
-#include "link/offers.h"
+#include "link/unlinked.h"
 
 /* What only a link that has been run can tell. Its files are then all there, and in order. */
-struct linkers_word {
+struct linker_run {
     zti_strings taken;   /* archive members; empty if it did not say */
     zti_strings unread;  /* the files that zti could not read */
     zti_strings folders; /* the user's own -L */
@@ -17,10 +17,10 @@ struct linkers_word {
 };
 
 /* Of the whole link or process. */
-struct scene {
+struct diagnosis {
     struct link_map *map;
     struct report *report;
-    const struct linkers_word *told; /* or NULL */
+    const struct linker_run *linker_run; /* or NULL */
     const struct link_cures *cures;
     struct link_order order;
     struct link_evidence evidence;
@@ -31,24 +31,26 @@ struct scene {
     bool compares_addresses;
 };
 
-struct inquiry {
-    const struct scene *scene;
+/* One need, and what has been found out about it. */
+struct unmet_need {
+    const struct diagnosis *diagnosis;
     const struct need *need;
     const struct evidence *evidence;
-    const struct offer *offer;
+    const struct unlinked_library *unlinked; /* its path is NULL if there is none */
 };
 
-static inline const char *name_of(const struct scene *scene, const struct loaded_module *loaded)
+static inline const char *name_of(const struct diagnosis *diagnosis,
+                                  const struct loaded_module *loaded)
 {
-    return module_name(&scene->report->arena, module_of(loaded));
+    return module_name(&diagnosis->report->arena, module_of(loaded));
 }
 
 /* Whether the need is a loader's, and not a linker's. */
-static inline bool is_loaders(const struct inquiry *inquiry)
+static inline bool is_at_load_time(const struct unmet_need *unmet)
 {
-    const struct need *need = inquiry->need;
+    const struct need *need = unmet->need;
     if (need->log)
-        return !inquiry->scene->told && module_of(need->log)->log.from_loader;
+        return !unmet->diagnosis->linker_run && module_of(need->log)->log.from_loader;
     return module_is_linked(module_of(need->at.loaded));
 }
 
