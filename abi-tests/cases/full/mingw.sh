@@ -202,8 +202,8 @@ END
             zti nm --vtables --json $file >out; says _ZNKSt9exception4whatEv
             sizes=$(jq -r '.vtables[] | select(.defined and (.symbol | test("^_ZT[VT]"))) | "\(.symbol):\(.entries | length)"' out)
             unsure=
-            # GCC leaves a pure slot null here, and without symbols the last is as good as padding.
-            [ $file != stripped.dll ] || { unsure=_ZTV6Ending:4; sizes=${sizes/_ZTV6Ending:3/}; says '"_ZTV6Ending".*open_end'; }
+            # GCC leaves a pure slot null here. Without symbols, x86-64's last is as good as padding.
+            [ "$gxx $file" != "$MINGW_GXX stripped.dll" ] || { unsure=_ZTV6Ending:4; sizes=${sizes/_ZTV6Ending:3/}; says '"_ZTV6Ending".*open_end'; }
             same "$gxx, $file" "$(sorted "$sizes $unsure")" "$(sed -En 's/.*::(_ZT[VT][0-9]\w+): ([0-9]+) entries/\1:\2/p' classes | words)"
         done
     done
