@@ -114,9 +114,10 @@ static bool add_fold(struct aliases *aliases, const struct alias *first, enum fi
     if (!fold.aliases)
         return false;
     for (const struct alias *alias = first; alias; alias = next_of(aliases, alias))
-        if (fitness_of(span_of(alias->text)) == fitness) {
+        if (fitness_of_alias(alias->text) == fitness) {
             fold.aliases[fold.count++] = *alias;
-            fold.is_one_destructor &= destructor_variant(span_of(alias->text)) > '0';
+            fold.is_one_destructor =
+                fold.is_one_destructor && kind_of_destructor(alias->text) > '0';
         }
     qsort(fold.aliases, fold.count, sizeof *fold.aliases, compare_aliases);
     return VEC_PUSH(&aliases->folds, fold);
@@ -129,9 +130,8 @@ static bool choose(struct aliases *aliases, struct decoder *decoder, struct alia
     enum fitness most = LABEL;
     size_t rivals = 0;
     for (const struct alias *alias = first; alias; alias = next_of(aliases, alias)) {
-        const struct span name = span_of(alias->text);
-        const enum fitness fitness = fitness_of(name);
-        if (!charge_budget(decoder, name.size))
+        const enum fitness fitness = fitness_of_alias(alias->text);
+        if (!charge_budget(decoder, strlen(alias->text)))
             return false;
         rivals = fitness > most ? 1 : rivals + (fitness == most);
         best = fitness > most ? alias : best;
@@ -151,7 +151,7 @@ static bool choose(struct aliases *aliases, struct decoder *decoder, struct alia
     return true;
 }
 
-static size_t first_from(const struct fold *fold, const char *prefix)
+static size_t first_named_from(const struct fold *fold, const char *prefix)
 {
     size_t low = 0;
     for (size_t high = fold->count; low < high;) {
@@ -185,33 +185,24 @@ static bool is_settled(const struct candidates *found)
     return found->first_free && found->are_several;
 }
 
-/* `rest` follows a class in a symbol. A function's name ends the scope, unless it has a tag. */
-static bool is_in_nested_class(const char *rest)
-{
-    char *name = NULL;
-    const unsigned long length = is_digit(rest[0]) ? strtoul(rest, &name, 10) : 0;
-    return length && strnlen(name, length) == length && name[length] != 'E' && name[length] != 'B';
-}
-
 static void find_members(const struct fold *fold, const char *type, const zti_entry *entry,
                          struct candidates *found)
 {
     static const char *const starts[] = {"_ZN", "_ZNK"};
-    struct span scope = span_of(name_in(type));
-    if (scope.size > 1 && scope.data[0] == 'N')
-        scope = (struct span){scope.data + 1, scope.size - strlen("NE")};
+    const struct span scope = member_prefix(name_in(type));
     for (size_t i = 0; i < COUNT_OF(starts) && !is_settled(found); i++) {
         char prefix[LONGEST_SCOPE];
         const size_t length = strlen(starts[i]);
         memcpy(prefix, starts[i], length);
         copy_text(prefix + length, sizeof prefix - length,
                   span_upto(scope, sizeof prefix - length - 1));
-        const size_t first = first_from(fold, prefix);
+        const size_t first = first_named_from(fold, prefix);
         for (size_t j = first; j < fold->count && j < first + MOST_CANDIDATES &&
                                !is_settled(found) && starts_with(fold->aliases[j].text, prefix);
              j++) {
             struct alias *member = &fold->aliases[j];
-            if (is_in_nested_class(member->text + strlen(prefix)))
+            const char *rest = member->text + strlen(prefix);
+            if (length + scope.size < sizeof prefix && kind_of_member(rest) == NOT_A_MEMBER)
                 continue;
             found->first = found->first ? found->first : member;
             found->are_several |= member != found->first;

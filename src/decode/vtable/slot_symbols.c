@@ -11,16 +11,6 @@ uint8_t flags_of_slot(struct span symbol)
                                                       : 0;
 }
 
-char destructor_variant(struct span symbol)
-{
-    /* An optimiser may add a suffix, such as .llvm.123. */
-    const char *dot = memchr(symbol.data, '.', symbol.size);
-    const struct span name = dot ? span_upto(symbol, (uint64_t)(dot - symbol.data)) : symbol;
-    const bool is_one =
-        span_ends(name, "D0Ev") || span_ends(name, "D1Ev") || span_ends(name, "D2Ev");
-    return (char)(is_one ? name.data[name.size - strlen("0Ev")] : 0);
-}
-
 static bool is_label(struct span symbol)
 {
     return !symbol.size || symbol.data[0] == '.' || symbol.data[0] == '$' ||
@@ -34,5 +24,13 @@ enum fitness fitness_of(struct span symbol)
         return LABEL;
     if (!span_starts(symbol, "_ZN") && !span_starts(symbol, "_ZZ") && !flags_of_slot(symbol))
         return NO_MEMBER;
-    return destructor_variant(symbol) == '2' ? BASE_DESTRUCTOR : MEMBER;
+    return MEMBER;
+}
+
+enum fitness fitness_of_alias(const char *symbol)
+{
+    const enum fitness fitness = fitness_of(span_of(symbol));
+    return fitness == MEMBER && strstr(symbol, "D2") && kind_of_destructor(symbol) == '2'
+               ? BASE_DESTRUCTOR
+               : fitness;
 }

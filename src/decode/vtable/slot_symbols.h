@@ -11,13 +11,12 @@ enum fitness {
     MEMBER,
 };
 
+/* Only the second tells a BASE_DESTRUCTOR from other members, which takes a parse. */
 enum fitness fitness_of(struct span symbol);
+enum fitness fitness_of_alias(const char *symbol);
 
 /* ZTI_ENTRY_THUNK, ZTI_ENTRY_PURE, ZTI_ENTRY_DELETED or 0. */
 uint8_t flags_of_slot(struct span symbol);
-
-/* The digit of D0, D1 or D2; else 0. */
-char destructor_variant(struct span symbol);
 
 static inline bool is_destructor(const char *symbol)
 {
