@@ -203,11 +203,12 @@ static void report_undecided(struct comparison *comparison, struct pair *pair)
 static const zti_vtable *successor_of(const struct copy *old, const struct copy *new)
 {
     const struct copy *successor = new;
-    for (size_t seen = 0; new && seen < MOST_NAMESAKES; new = new->next, seen++) {
+    size_t seen = 0;
+    do {
         if (same(old->version, new->version))
             return new->vtable;
         successor = new->traits & ZTI_OLD_VERSION ? successor : new;
-    }
+    } while ((new = new->next) && ++seen < MOST_NAMESAKES);
     return successor->vtable;
 }
 
@@ -218,15 +219,22 @@ static void compare_copies(struct comparison *comparison, struct pair *pair, con
         compare_groups(&(struct groups){comparison, pair, {old, new}});
 }
 
-void compare_vtables(struct comparison *comparison, struct pair *pair)
+static void compare_versions(struct comparison *comparison, struct pair *pair)
 {
     const struct copy *old = pair->sides[OLD];
+    size_t seen = 0;
+    do
+        compare_copies(comparison, pair, old->vtable, successor_of(old, pair->sides[NEW]));
+    while ((old = old->next) && ++seen < MOST_NAMESAKES);
+}
+
+void compare_vtables(struct comparison *comparison, struct pair *pair)
+{
     /* Nothing says which of several private namesakes became which. */
-    if (!is_public(pair) && (old->next || pair->sides[NEW]->next))
+    if (!is_public(pair) && (pair->sides[OLD]->next || pair->sides[NEW]->next))
         compare_copies(comparison, pair, odd_one_out(pair, OLD), odd_one_out(pair, NEW));
     else
-        for (size_t seen = 0; old && seen < MOST_NAMESAKES; old = old->next, seen++)
-            compare_copies(comparison, pair, old->vtable, successor_of(old, pair->sides[NEW]));
+        compare_versions(comparison, pair);
     comparison->hidden_moves += pair->breaks_if_handed_out;
     if (pair->is_undecided || may_hide_a_move(comparison, pair, OLD) ||
         may_hide_a_move(comparison, pair, NEW))
