@@ -27,7 +27,7 @@ scenario_calls_go_down_the_table() {
     same "calls that go up" "$(awk -F '[/ ]' '
         NR == FNR { if (/^\| `src\//) { sub(/`/, "", $3); row[$3] = FNR }; next }
         { split($0, file, " "); split(file[2], to, "/") }
-        !($1 in row) || (row[$1] > row[to[1]] && file[2] != "input/module.c")
+        !($1 in row) || row[$1] > row[to[1]]
     ' "$SOURCE/docs/architecture.md" edges)" ""
 }
 

@@ -1,7 +1,7 @@
 #include "fuzz.h"
 
 #include "jobs/link/trace.h"
-#include "link/compiler_line.h"
+#include "toolchain/compiler_line.h"
 
 /* The text is read as a compiler's line, as a linker's, and as the linker's trace. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,8 +1,8 @@
 /* Compilers' and linkers' command lines. */
 #include "suites.h"
 
-#include "link/compiler_line.h"
-#include "link/linker_line.h"
+#include "toolchain/compiler_line.h"
+#include "toolchain/linker_line.h"
 
 static const struct {
     const char *command, *program, *output;

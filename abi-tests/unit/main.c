@@ -38,6 +38,7 @@ int main(void)
         {"text", add_text_tests},         {"logs", add_log_property_tests},
         {"lines", add_line_tests},        {"causes", add_cause_tests},
         {"property", add_property_tests}, {"allocation", add_allocation_tests},
+        {"header", add_header_tests},
     };
     Suite *suite = suite_create("zti");
     for (size_t i = 0; i < COUNT_OF(groups); i++) {

@@ -8,6 +8,7 @@
 #define ADD_ROWS(cases, test, rows) tcase_add_loop_test(cases, test, 0, (int)COUNT_OF(rows))
 
 void add_base_tests(TCase *cases);
+void add_header_tests(TCase *cases);
 void add_diff_tests(TCase *cases);
 void add_name_tests(TCase *cases);
 void add_target_tests(TCase *cases);

@@ -38,6 +38,7 @@ typedef struct zti_base {
     int64_t offset; /* in the object; for a virtual base, of the vtable slot that holds it */
     bool is_virtual;
     bool is_public;
+    ZTI_RESERVED(1);
 } zti_base;
 
 /* Bits of zti_typeinfo.traits. */

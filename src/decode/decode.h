@@ -6,8 +6,8 @@
 #ifndef ZTI_DECODE_DECODE_H
 #define ZTI_DECODE_DECODE_H
 
+#include "decode/module.h"
 #include "format/image.h"
-#include "input/module.h"
 
 /* Takes the image, even on failure, and the symbols from it. `arena` holds the records' text. */
 struct decoder *decoder_open(struct module *module, struct arena *arena, struct image *image,

@@ -4,8 +4,8 @@
 
 #include "abi/layout.h"
 #include "base/index.h"
+#include "decode/module.h"
 #include "format/format.h"
-#include "input/module.h"
 
 #define VTABLE_MARK (UINT32_MAX - KIND_COUNT) /* plus the kind of type_info that it serves */
 #define NO_RECORD SIZE_MAX

@@ -5,7 +5,7 @@
 #ifndef ZTI_DECODE_NAME_SYMBOLS_H
 #define ZTI_DECODE_NAME_SYMBOLS_H
 
-#include "input/module.h"
+#include "decode/module.h"
 
 /* A trait of these records alone: code may use the name without going through a type_info. */
 enum { NAME_USED_BY_CODE = 1 << 30 };

@@ -2,8 +2,8 @@
 #ifndef ZTI_INPUT_CHOOSE_SLICES_H
 #define ZTI_INPUT_CHOOSE_SLICES_H
 
+#include "decode/module.h"
 #include "format/format.h"
-#include "input/module.h"
 
 /* Each is an object, a linked file or an archive. */
 bool choose_universal_slices(struct span bytes, const char *arch, struct slices *slices,

@@ -2,8 +2,8 @@
 #ifndef ZTI_INPUT_READ_BASELINE_H
 #define ZTI_INPUT_READ_BASELINE_H
 
+#include "decode/module.h"
 #include "format/slices.h"
-#include "input/module.h"
 
 bool is_baseline(struct span text, struct read_options options);
 

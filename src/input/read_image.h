@@ -2,8 +2,8 @@
 #ifndef ZTI_INPUT_READ_IMAGE_H
 #define ZTI_INPUT_READ_IMAGE_H
 
+#include "decode/module.h"
 #include "format/format.h"
-#include "input/module.h"
 
 /* Fills in all but `info.path` and `info.member`. */
 bool module_read_image(struct module *module, const struct format *format,

@@ -2,7 +2,7 @@
 #ifndef ZTI_INPUT_READ_TEXT_H
 #define ZTI_INPUT_READ_TEXT_H
 
-#include "input/module.h"
+#include "decode/module.h"
 
 /* Fills in all but `info.path` and `info.member`. */
 bool module_read_text(struct module *module, struct arena *arena, struct span text,

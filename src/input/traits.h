@@ -2,7 +2,7 @@
 #ifndef ZTI_INPUT_TRAITS_H
 #define ZTI_INPUT_TRAITS_H
 
-#include "input/module.h"
+#include "decode/module.h"
 
 /* For a module whose contents were read. */
 void publish_traits(struct module *module);

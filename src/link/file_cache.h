@@ -3,7 +3,7 @@
 #define ZTI_LINK_FILE_CACHE_H
 
 #include "input/file.h"
-#include "link/driver.h"
+#include "toolchain/driver.h"
 
 struct cached_file {
     zti_file *file;

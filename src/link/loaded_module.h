@@ -2,7 +2,7 @@
 #ifndef ZTI_LINK_LOADED_MODULE_H
 #define ZTI_LINK_LOADED_MODULE_H
 
-#include "input/module.h"
+#include "decode/module.h"
 
 enum role { ROLE_INPUT, ROLE_PRELOAD, ROLE_PLUGIN, ROLE_DEPENDENCY, ROLE_RUNTIME };
 

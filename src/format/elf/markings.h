@@ -2,8 +2,8 @@
 #ifndef ZTI_FORMAT_ELF_MARKINGS_H
 #define ZTI_FORMAT_ELF_MARKINGS_H
 
-#include "format/elf/writer.h"
+#include "format/elf/builder.h"
 
-void add_markings(struct writer *writer);
+void add_markings(struct builder *builder);
 
 #endif

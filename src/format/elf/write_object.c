@@ -10,7 +10,7 @@
 enum { FIRST_SYMBOL = 1 }; /* after the null one */
 
 struct job {
-    struct writer writer;
+    struct builder builder;
     const struct object *object;
     uint32_t group_name;
 };
@@ -26,10 +26,10 @@ static uint64_t add_group(struct job *job, size_t signature, unsigned members)
                               .sh_link = SYMTAB_SECTION,
                               .sh_info = (GElf_Word)signature,
                               .sh_addralign = sizeof(Elf32_Word)};
-    const Elf_Data *data = writer_section(&job->writer, header, ELF_T_WORD, 1 + members);
+    const Elf_Data *data = builder_section(&job->builder, header, ELF_T_WORD, 1 + members);
     for (unsigned i = 0; data && i <= members; i++)
         ((Elf32_Word *)data->d_buf)[i] =
-            i ? (Elf32_Word)job->writer.section_count + i - 1 : GRP_COMDAT;
+            i ? (Elf32_Word)job->builder.section_count + i - 1 : GRP_COMDAT;
     return SHF_GROUP;
 }
 
@@ -39,21 +39,21 @@ static void define(struct job *job, size_t symbol, uint32_t name, uint64_t size)
     const unsigned binding = job->object->unique   ? STB_GNU_UNIQUE
                              : job->object->strong ? STB_GLOBAL
                                                    : STB_WEAK;
-    writer_symbol(&job->writer, symbol,
-                  (GElf_Sym){.st_name = name,
-                             .st_info = (unsigned char)GELF_ST_INFO(binding, STT_OBJECT),
-                             .st_other = job->object->hidden ? STV_HIDDEN : STV_DEFAULT,
-                             .st_shndx = (GElf_Section)job->writer.section_count,
-                             .st_size = size});
+    builder_symbol(&job->builder, symbol,
+                   (GElf_Sym){.st_name = name,
+                              .st_info = (unsigned char)GELF_ST_INFO(binding, STT_OBJECT),
+                              .st_other = job->object->hidden ? STV_HIDDEN : STV_DEFAULT,
+                              .st_shndx = (GElf_Section)job->builder.section_count,
+                              .st_size = size});
 }
 
-static bool set_relocation(const struct writer *writer, Elf_Data *table, int index,
+static bool set_relocation(const struct builder *builder, Elf_Data *table, int index,
                            const struct fixup *fixup)
 {
-    const struct machine *machine = writer->machine;
+    const struct machine *machine = builder->machine;
     const uint64_t type = machine->relocations.absolute;
     const uint64_t symbol = FIRST_SYMBOL + fixup->symbol;
-    const uint64_t info = info_format_of(writer->identity) == INFO_MIPS64EL
+    const uint64_t info = info_format_of(builder->identity) == INFO_MIPS64EL
                               ? type << 56 | symbol
                               : GELF_R_INFO(symbol, type);
     if (!machine->rela)
@@ -63,35 +63,35 @@ static bool set_relocation(const struct writer *writer, Elf_Data *table, int ind
 }
 
 /* `table` has its name and flags. It is for the last section, whose contents are `bytes`. */
-static void add_relocations(struct writer *writer, const struct definition *definition,
+static void add_relocations(struct builder *builder, const struct definition *definition,
                             GElf_Shdr table, char *bytes)
 {
-    const struct machine *machine = writer->machine;
+    const struct machine *machine = builder->machine;
     table.sh_type = machine->rela ? SHT_RELA : SHT_REL;
     table.sh_link = SYMTAB_SECTION;
-    table.sh_info = (GElf_Word)writer->section_count - 1;
-    table.sh_addralign = writer->identity.elf_class / 8;
-    Elf_Data *entries = writer_section(writer, table, machine->rela ? ELF_T_RELA : ELF_T_REL,
-                                       definition->fixup_count);
+    table.sh_info = (GElf_Word)builder->section_count - 1;
+    table.sh_addralign = builder->identity.elf_class / 8;
+    Elf_Data *entries = builder_section(builder, table, machine->rela ? ELF_T_RELA : ELF_T_REL,
+                                        definition->fixup_count);
     for (unsigned i = 0; entries && i < definition->fixup_count; i++) {
         const struct fixup *fixup = &definition->fixups[i];
         if (!machine->rela || machine->addend_home != ADDEND_IN_ENTRY)
-            store_uint(bytes + fixup->offset, machine->pointer_size, writer->identity.big_endian,
+            store_uint(bytes + fixup->offset, machine->pointer_size, builder->identity.big_endian,
                        (uint64_t)fixup->addend);
-        writer->failed |= !set_relocation(writer, entries, (int)i, fixup);
+        builder->failed |= !set_relocation(builder, entries, (int)i, fixup);
     }
 }
 
 static void add_definition(struct job *job, const struct definition *definition, size_t symbol)
 {
-    struct writer *writer = &job->writer;
+    struct builder *builder = &job->builder;
     const bool has_fixups = definition->fixup_count != 0;
     const char *section = has_fixups ? ".data.rel.ro." : ".rodata.";
     /* One string ends with all three names: the relocations', the section's and the symbol's. */
-    const char *prefix = !has_fixups             ? section
-                         : writer->machine->rela ? ".rela.data.rel.ro."
-                                                 : ".rel.data.rel.ro.";
-    const uint32_t table_name = writer_string(writer, prefix, definition->symbol);
+    const char *prefix = !has_fixups              ? section
+                         : builder->machine->rela ? ".rela.data.rel.ro."
+                                                  : ".rel.data.rel.ro.";
+    const uint32_t table_name = builder_string(builder, prefix, definition->symbol);
     const uint32_t symbol_name = table_name + (uint32_t)strlen(prefix);
     const uint64_t in_group = add_group(job, symbol, has_fixups ? 2 : 1);
     define(job, symbol, symbol_name, definition->bytes.size);
@@ -99,9 +99,9 @@ static void add_definition(struct job *job, const struct definition *definition,
                               .sh_type = SHT_PROGBITS,
                               .sh_flags = SHF_ALLOC | (has_fixups ? SHF_WRITE : 0U) | in_group,
                               .sh_addralign = definition->alignment};
-    char *bytes = writer_bytes_section(writer, header, definition->bytes);
+    char *bytes = builder_bytes_section(builder, header, definition->bytes);
     if (bytes && has_fixups)
-        add_relocations(writer, definition,
+        add_relocations(builder, definition,
                         (GElf_Shdr){.sh_name = table_name, .sh_flags = SHF_INFO_LINK | in_group},
                         bytes);
 }
@@ -110,17 +110,17 @@ bool elf_write_object(struct buffer *out, const struct object *object, zti_error
 {
     struct job job = {.object = object};
     const size_t first_defined = FIRST_SYMBOL + object->imports.count;
-    writer_begin(&job.writer, object->target,
-                 object->unique ? ELFOSABI_GNU : osabi_of_target(object->target),
-                 first_defined + object->definition_count);
-    job.group_name = writer_string(&job.writer, "", ".group");
+    builder_begin(&job.builder, object->target,
+                  object->unique ? ELFOSABI_GNU : osabi_of_target(object->target),
+                  first_defined + object->definition_count);
+    job.group_name = builder_string(&job.builder, "", ".group");
     for (size_t i = 0; i < object->imports.count; i++)
-        writer_symbol(
-            &job.writer, FIRST_SYMBOL + i,
-            (GElf_Sym){.st_name = writer_string(&job.writer, "", object->imports.items[i]),
+        builder_symbol(
+            &job.builder, FIRST_SYMBOL + i,
+            (GElf_Sym){.st_name = builder_string(&job.builder, "", object->imports.items[i]),
                        .st_info = GELF_ST_INFO(STB_GLOBAL, STT_NOTYPE)});
     for (size_t i = 0; i < object->definition_count; i++)
         add_definition(&job, &object->definitions[i], first_defined + i);
-    add_markings(&job.writer);
-    return writer_finish(&job.writer, out, error);
+    add_markings(&job.builder);
+    return builder_finish(&job.builder, out, error);
 }

@@ -1,6 +1,10 @@
-#include "format/lto/lto_format.h"
-
+/*
+ * An object built for link-time optimisation, as the symbols that it shows the linker. It holds no
+ * data yet, and the optimiser may drop what it needs, so it can explain a failed link but cannot
+ * predict one.
+ */
 #include "base/str.h"
+#include "format/format.h"
 #include "format/lto/lto_image.h"
 #include "format/no_pointers.h"
 
@@ -49,7 +53,7 @@ static bool walk_symbols(struct image *base, const struct symbol_walk *walk, zti
     return true;
 }
 
-const struct format lto_format = {
+static const struct format lto_format = {
     .name = "LTO",
     .state_size = sizeof(struct lto_image),
     .open = open_lto,

@@ -5,7 +5,7 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "jobs/report.h"
-#include "link/driver.h"
+#include "toolchain/driver.h"
 
 struct link_job {
     const zti_launch_options *options;

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "link/driver.h"
 #include "link/loaders/run_path.h"
+#include "toolchain/driver.h"
 
 /* Every library needs these, and to look for them would cost every link. */
 #define C_RUNTIME "libc.so* libm.so* libgcc_s.* ld-* libSystem.*"

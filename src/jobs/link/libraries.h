@@ -3,8 +3,8 @@
 #define ZTI_JOBS_LINK_LIBRARIES_H
 
 #include "base/names.h"
-#include "input/module.h"
-#include "link/linker_line.h"
+#include "decode/module.h"
+#include "toolchain/linker_line.h"
 
 struct libraries {
     struct arena *arena;

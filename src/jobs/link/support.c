@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "input/choose_target.h"
-#include "link/question.h"
+#include "toolchain/question.h"
 
 static bool target_of_file(struct link_job *job, const char *path, zti_target *target)
 {

@@ -3,7 +3,7 @@
 #define ZTI_JOBS_LINK_TRACE_H
 
 #include "base/names.h"
-#include "link/linker_line.h"
+#include "toolchain/linker_line.h"
 
 struct trace {
     string_vec files; /* in the order of the linker's line */

@@ -2,7 +2,7 @@
 #ifndef ZTI_JOBS_VERIFY_CHECK_H
 #define ZTI_JOBS_VERIFY_CHECK_H
 
-#include "input/module.h"
+#include "decode/module.h"
 
 enum { MOST_FAULTS = 5 };
 

@@ -2,8 +2,8 @@
 
 #include "abi/apple.h"
 #include "base/str.h"
-#include "link/driver.h"
 #include "link/loaders/loader.h"
+#include "toolchain/driver.h"
 
 enum { MOST_DEPENDENCIES_TRIED = 16 };
 

@@ -6,7 +6,7 @@
 #include "jobs/target_arguments.h"
 #include "jobs/verify/judge.h"
 #include "jobs/verify/provider.h"
-#include "link/driver.h"
+#include "toolchain/driver.h"
 
 #define VERIFY_CODES "missing hidden version size vptr name flags pointee extra no-runtime"
 

@@ -1,5 +1,5 @@
 /* The public calls on a module's vtables. decode/vtable finds and reads them. */
-#include "input/module.h"
+#include "decode/module.h"
 
 const char *zti_vtable_kind_name(zti_vtable_kind kind)
 {

@@ -1,4 +1,4 @@
-#include "link/linker_line.h"
+#include "toolchain/linker_line.h"
 
 #include "base/path.h"
 #include "base/str.h"

@@ -1,6 +1,6 @@
 /* One image or text, lifted to records. Nothing past this point knows of a format's bytes. */
-#ifndef ZTI_INPUT_MODULE_H
-#define ZTI_INPUT_MODULE_H
+#ifndef ZTI_DECODE_MODULE_H
+#define ZTI_DECODE_MODULE_H
 
 #include "format/image.h"
 #include "text/list.h"

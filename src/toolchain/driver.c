@@ -1,9 +1,9 @@
-#include "link/driver.h"
+#include "toolchain/driver.h"
 
 #include "base/names.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "link/question.h"
+#include "toolchain/question.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "link/linkers.h"
+#include "toolchain/linkers.h"
 
 static const struct linker linkers[] = {
     {

@@ -1,4 +1,4 @@
-#include "link/compiler_line.h"
+#include "toolchain/compiler_line.h"
 
 #include "base/path.h"
 #include "base/str.h"

@@ -1,9 +1,9 @@
 /* A linker's command line: the files that it names, and where it looks for libraries. */
-#ifndef ZTI_LINK_LINKER_LINE_H
-#define ZTI_LINK_LINKER_LINE_H
+#ifndef ZTI_TOOLCHAIN_LINKER_LINE_H
+#define ZTI_TOOLCHAIN_LINKER_LINE_H
 
 #include "base/command.h"
-#include "link/linkers.h"
+#include "toolchain/linkers.h"
 
 struct linker_input {
     const char *word; /* a path, or -lNAME */

@@ -1,4 +1,4 @@
-#include "input/module.h"
+#include "decode/module.h"
 
 #include "base/path.h"
 #include "base/str.h"

@@ -1,6 +1,6 @@
 /* What differs between families of linkers. GNU ld, gold, lld and mold are one. */
-#ifndef ZTI_LINK_LINKERS_H
-#define ZTI_LINK_LINKERS_H
+#ifndef ZTI_TOOLCHAIN_LINKERS_H
+#define ZTI_TOOLCHAIN_LINKERS_H
 
 #include "abi/target.h"
 

@@ -1,4 +1,4 @@
-#include "link/question.h"
+#include "toolchain/question.h"
 
 #include "base/process.h"
 #include "base/scratch.h"

@@ -1,11 +1,11 @@
 /* What a compiler driver would link, in its own words. The `zti link` job is in jobs/link. */
-#ifndef ZTI_LINK_DRIVER_H
-#define ZTI_LINK_DRIVER_H
+#ifndef ZTI_TOOLCHAIN_DRIVER_H
+#define ZTI_TOOLCHAIN_DRIVER_H
 
 #include "abi/set.h"
 #include "input/search.h"
-#include "link/compiler_line.h"
-#include "link/linker_line.h"
+#include "toolchain/compiler_line.h"
+#include "toolchain/linker_line.h"
 
 #include <signal.h>
 

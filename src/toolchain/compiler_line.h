@@ -1,6 +1,6 @@
 /* A compiler's command line, as far as it can be understood without running it. */
-#ifndef ZTI_LINK_COMPILER_LINE_H
-#define ZTI_LINK_COMPILER_LINE_H
+#ifndef ZTI_TOOLCHAIN_COMPILER_LINE_H
+#define ZTI_TOOLCHAIN_COMPILER_LINE_H
 
 #include "base/command.h"
 

@@ -1,9 +1,9 @@
 /* Getting a compiler driver to tell its target and its link command. */
-#ifndef ZTI_LINK_QUESTION_H
-#define ZTI_LINK_QUESTION_H
+#ifndef ZTI_TOOLCHAIN_QUESTION_H
+#define ZTI_TOOLCHAIN_QUESTION_H
 
 #include "abi/set.h"
-#include "link/compiler_line.h"
+#include "toolchain/compiler_line.h"
 
 #include <signal.h>
 

@@ -1,6 +1,6 @@
 /* For write_object.c and its helpers: sections and symbols under construction, on top of libelf. */
-#ifndef ZTI_FORMAT_ELF_WRITER_H
-#define ZTI_FORMAT_ELF_WRITER_H
+#ifndef ZTI_FORMAT_ELF_BUILDER_H
+#define ZTI_FORMAT_ELF_BUILDER_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
@@ -11,8 +11,8 @@
 /* Sections and symbols share one string table. */
 enum { STRTAB_SECTION = 1, SYMTAB_SECTION = 2 };
 
-/* After a failure the calls do nothing, and writer_finish reports it. */
-struct writer {
+/* After a failure the calls do nothing, and builder_finish reports it. */
+struct builder {
     const zti_target *target;
     const struct machine *machine;
     struct elf_identity identity;
@@ -26,21 +26,21 @@ struct writer {
 };
 
 /* Every symbol but the null one is global. */
-void writer_begin(struct writer *writer, const zti_target *target, uint8_t osabi,
-                  size_t symbol_count);
+void builder_begin(struct builder *builder, const zti_target *target, uint8_t osabi,
+                   size_t symbol_count);
 
 /* Adds `prefix` and `text` as one string, and gives its offset. */
-uint32_t writer_string(struct writer *writer, const char *prefix, const char *text);
+uint32_t builder_string(struct builder *builder, const char *prefix, const char *text);
 
 /* The next section, with `count` zeroed entries of `type`. NULL after a failure. */
-Elf_Data *writer_section(struct writer *writer, GElf_Shdr header, Elf_Type type, size_t count);
+Elf_Data *builder_section(struct builder *builder, GElf_Shdr header, Elf_Type type, size_t count);
 
 /* The next section, with a copy of `bytes`, which is returned. NULL after a failure. */
-char *writer_bytes_section(struct writer *writer, GElf_Shdr header, struct span bytes);
+char *builder_bytes_section(struct builder *builder, GElf_Shdr header, struct span bytes);
 
-void writer_symbol(struct writer *writer, size_t index, GElf_Sym symbol);
+void builder_symbol(struct builder *builder, size_t index, GElf_Sym symbol);
 
-/* Appends the file to `out`, and releases the writer. */
-bool writer_finish(struct writer *writer, struct buffer *out, zti_error *error);
+/* Appends the file to `out`, and releases the builder. */
+bool builder_finish(struct builder *builder, struct buffer *out, zti_error *error);
 
 #endif
