@@ -16,9 +16,10 @@ struct new_member;
 
 struct section_extent {
     uint64_t place, size;
-    bool has_functions; /* or the descriptors that stand for them */
-    bool has_stubs;     /* some of those only jump to a function that the loader finds */
-    bool has_objects;   /* such as vtables, and not only a linker's own tables */
+    bool has_functions;     /* or the descriptors that stand for them */
+    bool has_stubs;         /* some of those only jump to a function that the loader finds */
+    bool has_objects;       /* such as vtables, and not only a linker's own tables */
+    bool has_small_objects; /* no vtable, but perhaps a VTT of one word */
 };
 
 struct format {

@@ -124,6 +124,11 @@ static size_t run_from(struct survey *survey, uint64_t start)
     return count;
 }
 
+static bool may_hold_vtt(struct section_extent section)
+{
+    return section.has_objects || section.has_small_objects;
+}
+
 /* Compilers also keep lone vptrs among their constants, so the longest run is taken. */
 static uint64_t likeliest_start(struct survey *survey, const struct site *whole)
 {
@@ -134,7 +139,7 @@ static uint64_t likeliest_start(struct survey *survey, const struct site *whole)
          i < survey->references.count && references[i].key == whole->point && can_afford(survey, 1);
          i++) {
         const uint64_t source = survey->sources.items[references[i].index];
-        if (source == NO_PLACE || !section_around(survey, source).has_objects ||
+        if (source == NO_PLACE || !may_hold_vtt(section_around(survey, source)) ||
             floor_under(survey, source + 1) > source)
             continue;
         const size_t run = run_from(survey, source);

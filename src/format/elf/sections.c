@@ -44,6 +44,8 @@ struct section_extent elf_section_at(const struct image *base, uint64_t place)
         .has_stubs = is_plt || (is_segment && is_code),
         .has_objects = is_segment || (section->type == SHT_PROGBITS && (!is_code || is_mixed) &&
                                       !is_table(name) && !has_variables),
+        /* On Alpha and PowerPC, small constants go among the small variables. */
+        .has_small_objects = equal(name, ".sdata"),
     };
 }
 
