@@ -131,6 +131,19 @@ scenario_mends_a_library_that_would_not_load() {
     ./host ./a.so ./b.so
 }
 
+scenario_finds_the_output_among_the_linkers_options() {
+    objects; echo '-o libuse.so' >options
+    local form
+    for form in -Wl,-o,libuse.so "-Xlinker -o -Xlinker libuse.so" "-Wl,-o -Wl,libuse.so" -Wl,-olibuse.so \
+        -Wl,--output=libuse.so -Wl,@options "-Wl,-o,libuse.so -o other" "-o libuse.so -Wl,--orphan-handling=place,-O1"; do
+        # shellcheck disable=SC2086
+        expect 0 zti link g++ -shared use.o $form; says '^zti: libuse.so: added'
+        g++ main.o ./libuse.so -o app; ./app; rm libuse.so
+    done
+    expect 0 zti link g++ main.o use.o -Wl,-o,program; says '^zti: program: added'; ./program
+    if [ -e a.out ] || [ -e other ]; then fail "another file was written"; fi
+}
+
 scenario_mends_a_program_whose_library_needs_the_type() {
     objects; g++ -shared use.o -o libuse.so
     local linker

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "toolchain/linker_line.h"
 
 #define COMPILERS "*++ *++-* *cc *cc-* *clang* *cxx icpx zig *fortran *fortran-* *flang*"
 #define LINKERS "ld ld.* *-ld *-ld.* *-ld-* ld64* mold gold *-gold"
@@ -18,7 +19,7 @@
     "-stdlib++-isystem -cxx-isystem -arch -target --sysroot --param -specs --specs --config "      \
     "-Xassembler -Xpreprocessor -Xclang -mllvm -resource-dir -dumpbase -dumpdir -wrapper"
 
-#define MAKE_LIBRARY "-shared --shared -Wl,-shared -Wl,--shared -dynamiclib -bundle -dylib -mdll"
+#define MAKE_LIBRARY "-shared --shared -dynamiclib -bundle -dylib -mdll"
 #define DO_NOT_LINK                                                                                \
     "-c -S -E -M -MM -r -### -dlink -fsyntax-only --precompile --analyze --relocatable --version " \
     "--help --help=* -dumpversion -dumpfullversion -dumpmachine -dumpspecs -print-* --print-*"
@@ -107,8 +108,37 @@ static void classify(struct compiler_line *line)
         line->is_shared |= has_word(MAKE_LIBRARY, word);
         line->links &= !matches_any(line->is_linker ? "-r --version --help" : DO_NOT_LINK, word);
     }
-    line->links &=
-        (has_input || line->is_linker) && !matches_any("- /dev/std* /dev/fd/*", line->output);
+    line->links &= has_input || line->is_linker;
+}
+
+static bool passes_to_linker(const struct compiler_line *line)
+{
+    for (size_t i = 0; i < line->arguments.count; i++)
+        if (starts_with(line->arguments.items[i].word, "-Wl,") ||
+            equal(line->arguments.items[i].word, "-Xlinker"))
+            return true;
+    return false;
+}
+
+/*
+ * A driver puts its own -o before what it passes on, and a linker obeys the last. A response file
+ * that is at fault is left to the linker to refuse.
+ */
+static bool read_linker_options(struct compiler_line *line, struct arena *arena, zti_error *error)
+{
+    if (!line->links || !passes_to_linker(line))
+        return true;
+    string_vec words = {0};
+    struct linker_line passed = {0};
+    zti_error cause = {ZTI_OK};
+    const bool ok = compiler_line_for_linker(line, arena, &words, &cause) &&
+                    linker_line_read(&passed, arena, strings_of(&words), &cause);
+    line->is_output_exact |= passed.output != NULL;
+    line->output = passed.output ? passed.output : line->output;
+    line->is_shared |= passed.is_shared;
+    linker_line_free(&passed);
+    free(words.items);
+    return ok || cause.status != ZTI_NO_MEMORY || no_memory(error);
 }
 
 bool compiler_line_read(struct compiler_line *line, struct arena *arena, zti_strings words,
@@ -119,6 +149,7 @@ bool compiler_line_read(struct compiler_line *line, struct arena *arena, zti_str
         return bad_argument(error, "the command is empty");
     const size_t first = count_program_words(words);
     line->is_linker = is_named(words.items[first - 1], LINKERS);
+    line->is_output_exact = line->is_linker;
     string_vec rest = {0};
     bool ok = command_add(&line->program, words.items, first, error) &&
               command_expand(arena, (zti_strings){words.items + first, words.count - first}, &rest,
@@ -136,6 +167,8 @@ bool compiler_line_read(struct compiler_line *line, struct arena *arena, zti_str
     }
     free(rest.items);
     classify(line);
+    ok = ok && read_linker_options(line, arena, error);
+    line->links &= !matches_any("- /dev/std* /dev/fd/*", line->output);
     return ok;
 }
 

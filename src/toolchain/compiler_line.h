@@ -15,10 +15,11 @@ struct compiler_line {
     VEC(struct argument) arguments; /* with response files read */
     string_vec architectures;       /* Apple's -arch */
     const char *output;
-    bool is_linker;   /* the program is a linker itself */
-    bool links;       /* to a program or a shared library */
-    bool compiles;    /* has sources among its operands */
-    bool reads_stdin; /* for one of them */
+    bool is_output_exact; /* the linker is given it, so no driver adds ".exe" */
+    bool is_linker;       /* the program is a linker itself */
+    bool links;           /* to a program or a shared library */
+    bool compiles;        /* has sources among its operands */
+    bool reads_stdin;     /* for one of them */
     bool is_shared;
 };
 

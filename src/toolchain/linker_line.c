@@ -6,10 +6,14 @@
 
 /* Options, without their dashes, whose value may be the next word and look like a file. */
 #define WITH_VALUE                                                                                 \
-    "o output T script e entry u undefined z h soname R rpath rpath-link plugin Map "              \
+    "T script e entry u undefined z h soname R rpath rpath-link plugin Map "                       \
     "dynamic-linker version-script dynamic-list out-implib retain-symbols-file mllvm "             \
     "arch lto_library install_name final_output bundle_loader exported_symbols_list framework "    \
     "unexported_symbols_list order_file object_path_lto map"
+
+/* Options that start like -oFILE. */
+#define NOT_OUTPUT                                                                                 \
+    "-obj* -oformat* -omagic -opt-* -optimize* -orphan-* -oso_prefix -out-implib=* -output-def*"
 
 struct reader {
     zti_strings words;
@@ -58,6 +62,8 @@ static void read_state(struct linker_line *line, struct reader *reader, const ch
         reader->is_static = reader->is_static << 1 | (reader->is_static & 1);
     else if (equal(option, "pop-state"))
         reader->is_static >>= 1;
+    else if (has_word("shared Bshareable dylib bundle", option))
+        line->is_shared = true;
     else if (matches_any("Bsymbolic* Bno-symbolic", option))
         line->is_symbolic = equal(option, "Bsymbolic");
 }
@@ -83,6 +89,10 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
         read_setting(reader, "syslibroot", &line->sysroot) ||
         read_setting(reader, "m", &line->machine) ||
         read_setting(reader, "dependency-file", &line->dependency_file))
+        return true;
+    const char *output = matches_any(NOT_OUTPUT, word) ? NULL : short_value(reader, 'o', "output");
+    line->output = output ? output : line->output;
+    if (output)
         return true;
     const char *directory = short_value(reader, 'L', "library-path");
     if (directory)

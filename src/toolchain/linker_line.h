@@ -17,7 +17,9 @@ struct linker_line {
     const char *sysroot;
     const char *machine;         /* the value of -m, or NULL */
     const char *dependency_file; /* that it writes for make, or NULL */
-    bool is_symbolic;            /* a library looks for every symbol in itself first */
+    const char *output;          /* or NULL */
+    bool is_shared;
+    bool is_symbolic; /* a library looks for every symbol in itself first */
 };
 
 /* `words` are those after the program. */

@@ -9,7 +9,7 @@ static void complete_output_name(struct link_job *job)
 {
     const char *ending = job->driver.linker->program_ending;
     const char *stem = equal(job->line.output, "a.out") ? "a" : job->line.output;
-    if (ending && !job->line.is_linker && !strchr(path_base(stem), '.'))
+    if (ending && !job->line.is_output_exact && !strchr(path_base(stem), '.'))
         job->line.output = arena_format(job->arena, "%s%s", stem, ending);
 }
 
