@@ -27,7 +27,7 @@ scenario_from_each_linker() {
 # lld stops listing after twenty errors.
 scenario_from_a_log_that_stops_early() {
     make_float16
-    fails "$CLANGXX" -stdlib=libc++ -fuse-ld="lld-$LLVM" -Wl,--error-limit=1 -xc++ - <<<'void f(), g(); int main() { f(); g(); }' -xnone float16.o
+    fails "$CLANGXX" -stdlib=libc++ -fuse-ld="lld-$LLVM" -Wl,--error-limit=1,--threads=1 -xc++ - <<<'void f(), g(); int main() { f(); g(); }' -xnone float16.o
     cp err cut.log; expect 0 zti fix -o rtti.o --cxx "$LIBCXX" cut.log; says "stopped before"
     wrote "a log that is cut short" "$(family DF16_)"
     expect 2 zti audit cut.log; says "error-limit=0"
