@@ -129,6 +129,42 @@ scenario_failures_after_a_warning() {
     expect 0 zti audit build.log
 }
 
+scenario_failures_in_unknown_words() {
+    local text
+    for text in 'Linking of app failed.' 'FAILURE: Build failed with an exception.' 'npm ERR! code 1' \
+        $'Error 2 while running the linker\nSee build.txt for more\n\nTime: 3 s' 'Fatal problem in step 3' \
+        'Finished: FAILURE' '    1 Error(s)' '2 errors generated.' 'xlink: an error occurred' 'exit status 1' \
+        'Building wheel for app failed' '50% tests passed, 1 tests failed out of 2' 'Summary: 1 failed, 0 skipped' \
+        'Job exited with code 2'; do
+        printf '%s\n' 'ld: warning: ignoring duplicate libraries' "$text" >link.log; of_another_kind link.log
+        echo "$text" >link.log; of_another_kind link.log
+    done
+}
+
+scenario_good_builds_that_speak_of_errors() {
+    local text
+    for text in '-- Performing Test A - Failed' 'checking for error... yes' '[100%] Built target error' 'cc -o error error.o' \
+        '100% tests passed, 0 tests failed out of 3' 'Tests run: 3, Failures: 0' '    0 Error(s)' 'Done, with no errors' \
+        'make: [Makefile:2: all] Error 1 (ignored)' $'Download failed, trying a mirror\n[2/2] Linking C executable app' \
+        'a.c:1:2: warning: failed to inline' $'  puts( error );\n  ^' "a.cc: In instantiation of 'A<T> [with T = Error ]':" \
+        'Process exited with code 0' 'ar rcs liberror.a error.o fatal.o failed.o'; do
+        printf '%s\n' 'ld: warning: ignoring duplicate libraries' "$text" >build.log
+        expect 0 zti audit build.log; expect 0 zti fix -o rtti.o build.log
+    done
+    printf '%s\n' _ZTIDh '# the link failed without these' >list; expect 0 zti audit list
+}
+
+scenario_emphasis_is_no_pointer() {
+    local start='ld.lld: error: undefined symbol:' text
+    for text in "**$start typeinfo for _Float16**" "$start **typeinfo for _Float16**" "$start typeinfo for **_Float16**" \
+        "*$start typeinfo for _Float16*" "> ***$start typeinfo for _Float16***"; do
+        echo "$text" >link.log; gives link.log _ZTIDF16_
+    done
+    echo "**$start typeinfo for _Float16***" >link.log; gives link.log _ZTIPDF16_
+    echo "**ld.lld: error:** undefined symbol: typeinfo for A**" >link.log; expect 1 zti audit link.log; says 'for A\*\*$'
+    echo "**$start typeinfo for Box<int**>**" >link.log; expect 1 zti audit link.log; says 'for Box<int\*\*>$'
+}
+
 scenario_links_that_worked() {
     local linker
     make_object; zti emit --types _Float16 -o cure.o

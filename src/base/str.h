@@ -25,6 +25,11 @@ static inline bool ends_with(const char *text, const char *suffix)
     return span_ends(span_of(text), suffix);
 }
 
+static inline char small_letter(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';

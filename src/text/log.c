@@ -8,6 +8,7 @@
 #include "abi/layout.h"
 #include "base/names.h"
 #include "base/str.h"
+#include "text/log_ending.h"
 #include "text/log_failure.h"
 #include "text/log_name.h"
 #include "text/log_subject.h"
@@ -109,9 +110,7 @@ static bool take_need(struct reading *reading, const struct preamble *preamble,
                       const struct mention *mention)
 {
     struct log_facts *facts = reading->facts;
-    facts->failed = true;
-    if (!facts->failure)
-        facts->failure = arena_copy_n(reading->arena, mention->name.data, mention->name.size);
+    note_log_failure(reading->arena, mention->name, facts);
     if (!facts->format)
         facts->format = mention->imported                        ? "COFF"
                         : preamble->voice.format                 ? preamble->voice.format
@@ -163,6 +162,17 @@ static bool read_names(struct reading *reading)
     return true;
 }
 
+/* A text that has names and no message is a list, whatever its comments say. */
+static void read_ending(const struct reading *reading)
+{
+    struct log_facts *facts = reading->facts;
+    if (facts->failed || (facts->mentions && !facts->warned))
+        return;
+    const struct span complaint = final_complaint(reading->text);
+    if (complaint.size)
+        note_log_failure(reading->arena, complaint, facts);
+}
+
 bool log_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,
               struct log_facts *facts, zti_error *error)
 {
@@ -171,6 +181,7 @@ bool log_read(struct arena *arena, struct span text, record_vec *records, record
     struct reading reading = {arena, buffer_span(&plain), records, vtables, facts, .error = error};
     find_failure(arena, reading.text, facts);
     const bool ok = read_names(&reading);
+    read_ending(&reading);
     names_free(&reading.seen);
     names_free(&reading.symbols);
     free(reading.scratch.items);

@@ -6,7 +6,7 @@
 #include "base/str.h"
 #include "text/list_row.h"
 #include "text/log_subject.h"
-#include "text/log_text.h"
+#include "text/text.h"
 #include "text/wrapped.h"
 
 #define DRIVERS "cc c++ gcc g++ clang clang++ *-gcc *-[gc]++ *-clang *-clang++ g[c+][c+]-[0-9]*"
@@ -71,13 +71,6 @@ static void note_subject(struct reading *reading, struct span subject)
         add_member(reading, subject);
 }
 
-/* "in function `f':", in any language. */
-static bool is_heading(struct span line)
-{
-    return span_ends(line, ":") &&
-           (span_contains(line, "`") || span_contains(line, "'") || span_contains(line, "\""));
-}
-
 /* Whatever a linker or its driver says is a failure, unless it shows itself to be less. */
 static bool shows_failure(struct span line, const struct voice *voice)
 {
@@ -100,16 +93,11 @@ static bool shows_abrupt_end(struct span line, const struct voice *voice)
             (is_said_by(line, SHELLS) || (voice->linker && is_heading(line))));
 }
 
-/* A compiler quotes source above a caret, or beside a gutter. */
-static bool is_excerpt(struct span line, struct span below)
+void note_log_failure(struct arena *arena, struct span line, struct log_facts *facts)
 {
-    size_t at = 0;
-    while (at < below.size && strchr(" \t~|", below.data[at]))
-        at++;
-    const struct span mark = span_from(below, at);
-    /* Not the "^C" of a terminal. */
-    return (span_starts(mark, "^") && (mark.size == 1 || strchr(" ~^", mark.data[1]))) ||
-           has_gutter(line);
+    if (!facts->failure)
+        facts->failure = arena_copy_n(arena, line.data, span_upto(line, LONGEST_QUOTATION).size);
+    facts->failed = true;
 }
 
 static void read_line(struct reading *reading, struct span line, bool is_last)
@@ -129,10 +117,7 @@ static void read_line(struct reading *reading, struct span line, bool is_last)
     /* Xcode's summary, which FreeBSD's loader has with a quote in place of the colon. */
     if (!voice.linker && !facts->format && span_contains(line, "Undefined symbol: "))
         facts->format = "Mach-O";
-    if (!facts->failure)
-        facts->failure =
-            arena_copy_n(reading->arena, line.data, span_upto(line, LONGEST_QUOTATION).size);
-    facts->failed = true;
+    note_log_failure(reading->arena, line, facts);
     facts->from_loader |= voice.loader;
     facts->other_errors |= voice.topic == TOPIC_OTHER;
     facts->truncated |= voice.tone == TONE_ERROR && !voice.compiler &&

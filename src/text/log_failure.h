@@ -28,4 +28,7 @@ struct log_facts {
 /* For plain text. Fills in all the facts but those that its type_info and vtables decide. */
 void find_failure(struct arena *arena, struct span text, struct log_facts *facts);
 
+/* The first line that is noted is the one to be quoted. */
+void note_log_failure(struct arena *arena, struct span line, struct log_facts *facts);
+
 #endif

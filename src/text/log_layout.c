@@ -1,6 +1,7 @@
 #include "text/log_layout.h"
 
 #include "base/str.h"
+#include "text/log_ending.h"
 #include "text/log_voice.h"
 #include "text/mention.h"
 #include "text/spelling.h"
@@ -67,7 +68,7 @@ static size_t shared_margin(struct span line, struct span other)
     return margin == 1 && line.data[0] == ' ' ? 0 : margin;
 }
 
-/* In place: `line` and its neighbours are read before anything is written over them. */
+/* In place: each line ends in a break, and is read before anything is written over it. */
 static void drop_margins(struct buffer *text)
 {
     struct span rest = buffer_span(text);
@@ -85,6 +86,7 @@ static void drop_margins(struct buffer *text)
         above = below;
         line = next;
     }
+    buffer_add_text(text, ""); /* the NUL, at the new end */
 }
 
 /* Two messages may well be equally long. */
@@ -95,6 +97,7 @@ static bool starts_anew(struct span above, struct span below)
     return voice.linker || voice.tone != TONE_NONE || voice.failure ||
            span_starts(trim(below), ">>> ") || span_contains(below, " >>> ") ||
            margin_word(trim(below)) >= CLEAR_MARGIN ||
+           (plainly_complains(below) && voice_of(above).tone == TONE_REMARK) ||
            (voice.topic == TOPIC_UNDEFINED && voice_of(above).topic == TOPIC_UNDEFINED);
 }
 
@@ -119,16 +122,18 @@ static void add_unfolded(struct buffer *out, struct span text, struct fold fold)
             buffer_add(out, line.data, line.size);
         }
     }
+    buffer_add_text(out, "\n");
 }
 
 void undo_layout(struct buffer *text)
 {
     struct fold fold;
-    if (find_fold(buffer_span(text), &fold)) {
+    if (!text->failed && find_fold(buffer_span(text), &fold)) {
         struct buffer unfolded = {0};
         add_unfolded(&unfolded, buffer_span(text), fold);
         free(text->items);
         *text = unfolded;
     }
-    drop_margins(text);
+    if (!text->failed)
+        drop_margins(text);
 }

@@ -4,7 +4,8 @@
 
 #include "text/text.h"
 
-/* For plain text. Breaks that are not those of a fixed-width fold stay, to be read across. */
+/* For plain text that ends in a break. Breaks that are not those of a fixed-width fold stay, to be
+ * read across. */
 void undo_layout(struct buffer *text);
 
 #endif

@@ -1,6 +1,7 @@
 #include "text/log_phrases.h"
 
 #include "base/error.h"
+#include "base/str.h"
 #include "text/wrapped.h"
 
 /* The translations are those of GNU ld and gold. Of two that start alike, the longer is first. */
@@ -148,8 +149,7 @@ static const struct phrase phrases[] = {
 
 const struct phrase *phrase_at(struct span text, size_t at, size_t *end)
 {
-    const char c = text.data[at];
-    const char first = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+    const char first = small_letter(text.data[at]);
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {
         if (phrases[i].words[0] != first)
             continue;

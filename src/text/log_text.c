@@ -1,7 +1,9 @@
 #include "text/log_text.h"
 
 #include "base/str.h"
+#include "text/log_emphasis.h"
 #include "text/log_layout.h"
+#include "text/log_voice.h"
 
 #define ESCAPE "\x1b"
 
@@ -137,13 +139,6 @@ static struct span unescaped(struct buffer *scratch, struct span line)
     return buffer_span(scratch);
 }
 
-bool has_gutter(struct span line)
-{
-    uint64_t number = 0;
-    line = trim(line);
-    return take_number(&line, &number) && span_starts(line, " | ");
-}
-
 void add_log_text(struct buffer *out, struct span text)
 {
     struct buffer once = {0};
@@ -156,6 +151,7 @@ void add_log_text(struct buffer *out, struct span text)
         buffer_add(out, "\n", 1);
     }
     undo_layout(out);
+    drop_emphasis(out);
     out->failed |= once.failed || twice.failed;
     free(once.items);
     free(twice.items);

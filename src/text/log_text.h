@@ -8,7 +8,4 @@
  */
 void add_log_text(struct buffer *out, struct span text);
 
-/* Whether a line is source that a compiler quotes: "  12 | error: return -1;". */
-bool has_gutter(struct span line);
-
 #endif

@@ -81,6 +81,30 @@ bool is_said_by(struct span line, const char *patterns)
            !strchr(name, '.') && matches_any(patterns, name);
 }
 
+bool is_heading(struct span line)
+{
+    return span_ends(line, ":") &&
+           (span_contains(line, "`") || span_contains(line, "'") || span_contains(line, "\""));
+}
+
+bool has_gutter(struct span line)
+{
+    uint64_t number = 0;
+    line = trim(line);
+    return take_number(&line, &number) && span_starts(line, " | ");
+}
+
+bool is_excerpt(struct span line, struct span below)
+{
+    size_t at = 0;
+    while (at < below.size && strchr(" \t~|", below.data[at]))
+        at++;
+    const struct span mark = span_from(below, at);
+    /* Not the "^C" of a terminal. */
+    return (span_starts(mark, "^") && (mark.size == 1 || strchr(" ~^", mark.data[1]))) ||
+           has_gutter(line);
+}
+
 static const struct program *program_named(struct span path)
 {
     char name[NAME_SIZE];

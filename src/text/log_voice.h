@@ -45,6 +45,15 @@ struct span last_component(struct span path);
 /* Whether the line starts with "program: ", for a program that matches one of the patterns. */
 bool is_said_by(struct span line, const char *patterns);
 
+/* "in function `f':", in any language. */
+bool is_heading(struct span line);
+
+/* Whether a line is source that a compiler quotes: "  12 | error: return -1;". */
+bool has_gutter(struct span line);
+
+/* A compiler quotes source above a caret, or beside a gutter. */
+bool is_excerpt(struct span line, struct span below);
+
 /* Whether the piece is, or holds, the start of a message. */
 static inline bool voice_opens(const struct voice *voice)
 {

@@ -30,6 +30,12 @@ static bool from_utf16(struct arena *arena, struct span *bytes, zti_error *error
     return converted || bad_input(error, "text in UTF-16 that is damaged or cut short");
 }
 
+static bool check_size(struct span bytes, zti_error *error)
+{
+    return bytes.size >> 20 < TEXT_LIMIT_MIB ||
+           bad_input(error, "more than %d MiB, the limit for text", TEXT_LIMIT_MIB);
+}
+
 bool text_open(struct span *bytes, zti_error *error)
 {
     if (bytes->size &&
@@ -37,8 +43,8 @@ bool text_open(struct span *bytes, zti_error *error)
         return bad_input(
             error, "not an ELF file, another object or an archive, nor text, for it holds a NUL "
                    "byte (UTF-16 needs its byte order mark)");
-    if (bytes->size >> 20 >= TEXT_LIMIT_MIB)
-        return bad_input(error, "more than %d MiB, the limit for text", TEXT_LIMIT_MIB);
+    if (!check_size(*bytes, error))
+        return false;
     if (span_starts(*bytes, "\xef\xbb\xbf"))
         *bytes = span_from(*bytes, 3);
     return true;
@@ -48,9 +54,7 @@ bool text_decode(struct arena *arena, struct span *bytes, zti_error *error)
 {
     if (!span_starts(*bytes, "\xff\xfe") && !span_starts(*bytes, "\xfe\xff"))
         return text_open(bytes, error);
-    if (bytes->size >> 20 >= TEXT_LIMIT_MIB)
-        return bad_input(error, "more than %d MiB, the limit for text", TEXT_LIMIT_MIB);
-    return from_utf16(arena, bytes, error) && text_open(bytes, error);
+    return check_size(*bytes, error) && from_utf16(arena, bytes, error) && text_open(bytes, error);
 }
 
 /* The length of the line ending that `text` starts with. CRLF may have been converted twice. */

@@ -30,7 +30,7 @@ static const char *canonical_name(struct arena *arena, const char *name)
     const size_t size = strlen(name) + 1;
     char *lower = arena_array(arena, size, 1);
     for (size_t i = 0; lower && i < size; i++)
-        lower[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
+        lower[i] = small_letter(name[i]);
     return lower ? lower : "";
 }
 
