@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "input/file.h"
 #include "suites.h"
+#include "text/log_layout.h"
 
 #include <stdlib.h>
 
@@ -180,10 +181,23 @@ START_TEST(a_linker_is_told_from_a_loader)
 }
 END_TEST
 
+START_TEST(a_log_without_its_layout_is_still_a_string)
+{
+    static const char *const texts[][2] = {{"> a\n> bc\n", "a\nbc\n"},
+                                           {"abc\ndef\ng\n", "\nabcdefg\n"}};
+    struct buffer text = {0};
+    buffer_add_text(&text, texts[_i][0]);
+    undo_layout(&text);
+    ck_assert_str_eq(text.items, texts[_i][1]);
+    free(text.items);
+}
+END_TEST
+
 void add_text_tests(TCase *cases)
 {
     ADD_ROWS(cases, reads_a_list, lists);
     ADD_ROWS(cases, reads_a_log, logs);
     tcase_add_loop_test(cases, a_linker_is_told_from_a_loader, 0, 2);
+    tcase_add_loop_test(cases, a_log_without_its_layout_is_still_a_string, 0, 2);
     tcase_add_test(cases, a_log_gives_members_and_vtables);
 }
