@@ -106,6 +106,7 @@ struct symbol_walk {
     const char *rtti;
     bool (*visit)(void *context, const struct symbol *symbol); /* false once it has set the error */
     void *context;
+    bool skims; /* the visitor reads few of the names, and has its own allowance for those */
 };
 
 enum pointer_kind {

@@ -112,7 +112,7 @@ static bool visit(struct elf_image *image, const struct symbol_table *table, siz
     const struct elf_symbol raw = symbol_at(image, table, index);
     const bool is_dynamic = table == &image->dynsym;
     /* The decoder has its own allowance for the dynamic RTTI, which is most of what it reads. */
-    if (!(is_dynamic && walk->rtti) && !charge_name(&image->base, strlen(raw.name)))
+    if (!(is_dynamic && (walk->rtti || walk->skims)) && !charge_name(&image->base, strlen(raw.name)))
         return damaged(error, "the names of its symbols overlap");
     if (is_object(image) && raw.section >= image->sections.count)
         return damaged(error, "a symbol's section is out of range");
@@ -133,12 +133,12 @@ static bool visit(struct elf_image *image, const struct symbol_table *table, siz
 
 /* Names lie in no order, and waiting for each is a fifteenth of the audit of a large program. */
 static const char *name_ahead(const struct elf_image *image, const struct symbol_table *table,
-                              size_t index)
+                              size_t index, const struct symbol_walk *walk)
 {
     enum { DISTANCE = 32 };
     const struct elf_symbol symbol =
         symbol_at(image, table, index + DISTANCE < table->count ? index + DISTANCE : index);
-    return symbol.type > STT_OBJECT ? table->strings.data : symbol.name;
+    return walk->skims || (walk->rtti && symbol.type > STT_OBJECT) ? table->strings.data : symbol.name;
 }
 
 static bool walk_table(struct elf_image *image, const struct symbol_table *table,
@@ -147,7 +147,7 @@ static bool walk_table(struct elf_image *image, const struct symbol_table *table
     const struct symbol_table view = *table; /* so that its fields stay in registers */
     for (size_t i = 1; i < view.count; i++) {
         const struct elf_symbol raw = symbol_at(image, &view, i);
-        __builtin_prefetch(name_ahead(image, &view, i));
+        __builtin_prefetch(name_ahead(image, &view, i, walk));
         /* Passing over functions by type leaves most of the string table untouched. */
         if (walk->rtti ? raw.type > STT_OBJECT : raw.type == STT_SECTION || raw.type == STT_FILE)
             continue;
