@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OFFSET_COLUMNS = 10, LABEL_COLUMNS = 15, LONGEST_START = 64, USUAL_NAME = 448 };
+enum { OFFSET_COLUMNS = 10, LABEL_COLUMNS = 15, LONGEST_START = 64, LONGEST_END = 128 };
 enum { SOON = 2, LATER = 4, MOST_FETCHED = 16 };
 
 /* An inherited function fills a slot in many vtables, and is made fit to show only once. */
@@ -39,25 +39,32 @@ static struct spelling spelling_of(const struct spellings *spellings, const char
 }
 
 /* These run for every slot, and printf would take longer than all the rest. */
-static char *put_digits(char *out, uint64_t number, unsigned base, size_t columns)
+static inline char *put_digits_before(char *end, uint64_t number, unsigned base)
 {
-    char digits[sizeof "18446744073709551615"];
-    char *first = digits + sizeof digits;
-    do {
-        *--first = "0123456789abcdef"[base == 16 ? number % 16 : number % 10];
-        number = base == 16 ? number / 16 : number / 10;
-    } while (number);
-    const size_t length = (size_t)(digits + sizeof digits - first);
-    out += length < columns ? columns - length : 0;
-    memcpy(out, first, length);
-    return out + length;
+    do
+        *--end = "0123456789abcdef"[number % base];
+    while (number /= base);
+    return end;
 }
 
-static char *put_word(char *out, const char *word)
+static inline char *put_digits(char *out, uint64_t number, unsigned base)
 {
-    char *end = stpcpy(out, word);
-    *end = ' ';
-    return end;
+    for (uint64_t rest = number; rest >= base; rest /= base)
+        out++;
+    put_digits_before(++out, number, base);
+    return out;
+}
+
+static inline char *put_word(char *out, const char *word)
+{
+    const size_t length = strlen(word);
+    return (char *)memcpy(out, word, length) + length;
+}
+
+static char *put_signed(char *out, int64_t number)
+{
+    return number < 0 ? put_digits(put_word(out, "-"), -(uint64_t)number, 10)
+                      : put_digits(out, (uint64_t)number, 10);
 }
 
 static const char *label_of(const zti_entry *entry)
@@ -76,40 +83,74 @@ static const char *label_of(const zti_entry *entry)
 static char *put_start(char *line, const zti_entry *entry)
 {
     memset(line, ' ', LONGEST_START);
-    char *end = put_digits(line, entry->offset, 10, OFFSET_COLUMNS) + strlen("  ");
+    put_digits_before(line + OFFSET_COLUMNS, entry->offset, 10);
+    char *end = line + OFFSET_COLUMNS + strlen("  ");
     put_word(end, label_of(entry));
     end += LABEL_COLUMNS;
     if (entry->role == ZTI_ROLE_OFFSET || entry->role == ZTI_ROLE_OFFSET_TO_TOP)
-        end =
-            put_digits(put_word(end, entry->value < 0 ? "-" : ""),
-                       entry->value < 0 ? -(uint64_t)entry->value : (uint64_t)entry->value, 10, 0);
+        end = put_signed(end, entry->value);
     else if (!entry->symbol && (entry->flags & ZTI_ENTRY_HAS_ADDRESS))
-        end = put_digits(put_word(end, "0x"), entry->address, 16, 0);
+        end = put_digits(put_word(end, "0x"), entry->address, 16);
     else if (!entry->symbol)
         end = put_word(end, "null");
     return end;
 }
 
-static void print_slot(const struct spellings *spellings, const zti_entry *entry)
+/* Lines on their way to stdio, which is slow to take them one by one. */
+struct lines {
+    char *end;
+    char text[8 << 10];
+};
+
+static void flush_lines(struct lines *lines)
 {
-    char line[LONGEST_START + USUAL_NAME];
-    char *end = put_start(line, entry);
-    const struct spelling name =
-        entry->symbol ? spelling_of(spellings, entry->symbol) : (struct spelling){""};
+    fwrite(lines->text, 1, (size_t)(lines->end - lines->text), stdout);
+    lines->end = lines->text;
+}
+
+/* Gives the end of the lines, with room for `size` bytes after it. */
+static char *make_room(struct lines *lines, size_t size)
+{
+    if ((size_t)(lines->text + sizeof lines->text - lines->end) < size)
+        flush_lines(lines);
+    return lines->end;
+}
+
+static void add_name(struct lines *lines, struct spelling name)
+{
     const char *text = name.copy ? name.copy : name.symbol;
-    const size_t fits = name.length < USUAL_NAME ? name.length : USUAL_NAME;
-    memcpy(end, text, fits);
-    fwrite(line, 1, (size_t)(end - line) + fits, stdout);
-    if (fits < name.length)
-        fputs(text + fits, stdout);
+    char *end = make_room(lines, name.length);
+    if (name.length > sizeof lines->text)
+        fputs(text, stdout);
+    else
+        lines->end = (char *)memcpy(end, text, name.length) + name.length;
+}
+
+/* All that follows the name. */
+static char *put_end(char *end, const zti_entry *entry)
+{
     if (entry->symbol && entry->role == ZTI_ROLE_VPTR)
-        printf(" + %" PRId64, entry->value);
+        end = put_signed(put_word(end, " + "), entry->value);
     if (entry->flags & ZTI_ENTRY_FOLDED)
-        fputs(" (or another function with the same code)", stdout);
+        end = put_word(end, " (or another function with the same code)");
     if (entry->flags & ZTI_ENTRY_UNSURE)
-        fputs(entry->role == ZTI_ROLE_OFFSET ? " (or a null function)" : " (or an offset of 0)",
-              stdout);
-    putchar_unlocked('\n');
+        end = put_word(end, entry->role == ZTI_ROLE_OFFSET ? " (or a null function)"
+                                                           : " (or an offset of 0)");
+    return put_word(end, "\n");
+}
+
+static void print_slot_lines(const struct spellings *spellings, const zti_vtable *vtable)
+{
+    struct lines lines;
+    lines.end = lines.text;
+    for (size_t i = 0; i < vtable->entry_count; i++) {
+        const zti_entry *entry = zti_vtable_entry(vtable, i);
+        lines.end = put_start(make_room(&lines, LONGEST_START), entry);
+        if (entry->symbol)
+            add_name(&lines, spelling_of(spellings, entry->symbol));
+        lines.end = put_end(make_room(&lines, LONGEST_END), entry);
+    }
+    flush_lines(&lines);
 }
 
 static void print_slots(const struct spellings *spellings, const zti_vtable *vtable)
@@ -124,8 +165,7 @@ static void print_slots(const struct spellings *spellings, const zti_vtable *vta
         puts("    no entries: it is not laid out as a vtable is");
     if (vtable->flags & ZTI_VTABLE_OPEN_START)
         puts("    start unknown: nothing shows how many offsets come first");
-    for (size_t i = 0; i < vtable->entry_count; i++)
-        print_slot(spellings, zti_vtable_entry(vtable, i));
+    print_slot_lines(spellings, vtable);
     if (vtable->flags & ZTI_VTABLE_OPEN_END)
         puts("    end unknown: nothing shows which slot is the last");
 }
