@@ -59,12 +59,15 @@ struct format {
     /* False if it was stopped. A place may be visited twice. */
     bool (*search_pointers)(const struct image *image, const struct pointer_search *search);
 
-    /* The next three are optional, and only for vtables. Without this, a section is a region. */
+    /* The next four are optional, and only for vtables. Without this, a section is a region. */
     struct section_extent (*section_at)(const struct image *image, uint64_t place);
     /* Lets pointer_at answer for the pointers that stubs jump through. */
     bool (*load_calls)(struct image *image, zti_error *error);
     /* In an object: the four bytes at `place`, or what they are relocated to be the distance to. */
     struct pointer (*distance_at)(const struct image *image, uint64_t place);
+    /* Where the POINTER_ADDRESSes from `place` on lead, while it is plainly into `section`. */
+    size_t (*addresses_from)(const struct image *image, uint64_t place,
+                             struct section_extent section, uint64_t *targets, size_t most);
 
     /* Optional. Adds what only the format knows, and any reason why it can write no object. */
     void (*describe)(const zti_target *target, zti_target_facts *facts);

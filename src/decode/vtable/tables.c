@@ -5,7 +5,7 @@
 #include "decode/vtable/subobjects.h"
 #include "decode/vtable/words.h"
 
-enum { COST_OF_A_WORD = 8, LONGEST_RUN = 256 };
+enum { LONGEST_RUN = 256 };
 
 static bool add_table(struct survey *survey, size_t point)
 {
@@ -53,7 +53,8 @@ static bool belongs(struct survey *survey, const struct word *word)
 static bool read_words(struct survey *survey, const struct site *site)
 {
     struct group *group = &survey->group;
-    for (uint64_t place = site->start; site->end - place >= group->width; place += group->width) {
+    while (site->end - place_of_word(group, group->words.count) >= group->width) {
+        const uint64_t place = place_of_word(group, group->words.count);
         const size_t point = group->tables.count ? last_point(group) : BEFORE_POINT;
         if (!charge_budget(survey->decoder, COST_OF_A_WORD))
             return false;
@@ -67,6 +68,8 @@ static bool read_words(struct survey *survey, const struct site *site)
         }
         if (word->kind != WORD_FUNCTION && starts_table(group) &&
             !add_table(survey, group->words.count))
+            return false;
+        if (word->kind != WORD_NUMBER && !read_plain_functions(survey, site->end))
             return false;
     }
     return true;

@@ -131,6 +131,29 @@ struct word read_word(struct survey *survey, uint64_t place, uint64_t point)
                : read_linked_distance(survey, place, point);
 }
 
+bool read_plain_functions(struct survey *survey, uint64_t end)
+{
+    enum { MOST = 128 };
+    const struct image *image = survey->decoder->image;
+    struct group *group = &survey->group;
+    const struct section_extent code = survey->sections[true];
+    if (group->is_relative || !image->format->addresses_from || code.has_objects)
+        return true;
+    const uint64_t place = place_of_word(group, group->words.count);
+    const uint64_t room = (end - place) / group->width;
+    uint64_t targets[MOST];
+    const size_t count = image->format->addresses_from(image, place, code, targets,
+                                                       room < MOST ? (size_t)room : MOST);
+    if (!VEC_RESERVE(&group->words, group->words.count + count))
+        return no_memory(survey->decoder->error);
+    for (size_t i = 0; i < count; i++) {
+        group->words.items[group->words.count++] = (struct word){
+            WORD_FUNCTION, NOT_BOUND, targets[i], sign_extend(targets[i], group->width)};
+        expect_place(&survey->aliases, targets[i]);
+    }
+    return charge_budget(survey->decoder, count * COST_OF_A_WORD);
+}
+
 void begin_group(struct survey *survey, uint64_t place, bool is_relative)
 {
     struct group *group = &survey->group;

@@ -4,6 +4,8 @@
 
 #include "decode/vtable/survey.h"
 
+enum { COST_OF_A_WORD = 8 };
+
 const struct section_extent *find_section(struct survey *survey, uint64_t place);
 
 /* Empty if no section holds `place`. */
@@ -19,6 +21,9 @@ struct word read_pointer_word(struct survey *survey, uint64_t place);
 
 /* A slot of the group in hand. A relative function is measured from the address point `point`. */
 struct word read_word(struct survey *survey, uint64_t place, uint64_t point);
+
+/* Adds the next words of the group in hand, up to `end`, while they plainly lead to functions. */
+bool read_plain_functions(struct survey *survey, uint64_t end);
 
 /* Empties the group in hand. */
 void begin_group(struct survey *survey, uint64_t place, bool is_relative);

@@ -69,6 +69,7 @@ const struct format elf_format = {
     .section_at = elf_section_at,
     .load_calls = elf_load_calls,
     .distance_at = elf_distance_at,
+    .addresses_from = elf_addresses_from,
     .describe = describe,
     .write = elf_write_object,
 };

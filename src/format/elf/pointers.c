@@ -99,15 +99,36 @@ struct pointer elf_distance_at(const struct image *base, uint64_t place)
     return (struct pointer){POINTER_UNKNOWN, .number = relocation.type};
 }
 
-/* Whether the addend alone shows that the search has no use for a relocation, as it does of most.
- */
-static bool leads_elsewhere(const struct elf_image *image, const struct relocation *relocation,
-                            const struct pointer_search *search)
+/* Where a relocation leads, if its addend alone shows that, as it does for most; else 0. */
+static uint64_t plain_target(const struct elf_image *image, const struct relocation *relocation)
 {
     const struct machine *machine = image->machine;
-    const uint64_t target = (uint64_t)relocation->addend & image->address_mask;
-    return relocation->type == machine->relocations.relative && relocation->addend &&
-           !machine->relative_in_place && (target < search->low || target >= search->high);
+    return relocation->type == machine->relocations.relative && !relocation->symbol &&
+                   !machine->relative_in_place
+               ? (uint64_t)relocation->addend & image->address_mask
+               : 0;
+}
+
+size_t elf_addresses_from(const struct image *base, uint64_t place, struct section_extent section,
+                          uint64_t *targets, size_t most)
+{
+    const struct elf_image *image = as_elf(base);
+    const size_t first = image->tables.count && !is_object(image)
+                             ? sorted_relocation_at(image->tables.items, place)
+                             : SIZE_MAX;
+    if (first == SIZE_MAX)
+        return 0;
+    const struct relocation_table table = image->tables.items[0];
+    const uint64_t size = word_size(image);
+    size_t count = 0;
+    for (; count < most && first + count < table.sorted; count++) {
+        const struct relocation relocation = relocation_at(&table, first + count);
+        targets[count] = plain_target(image, &relocation);
+        if (relocation.place != place + count * size || !targets[count] ||
+            targets[count] - section.place >= section.size)
+            break;
+    }
+    return count;
 }
 
 static bool search_table(const struct elf_image *image, const struct relocation_table *whole,
@@ -117,7 +138,8 @@ static bool search_table(const struct elf_image *image, const struct relocation_
     const bool by_place = search->low < search->high;
     for (size_t i = by_place ? 0 : table.first_symbolic; i < table.count; i++) {
         const struct relocation relocation = relocation_at(&table, i);
-        if (by_place ? leads_elsewhere(image, &relocation, search)
+        const uint64_t target = plain_target(image, &relocation);
+        if (by_place ? target && (target < search->low || target >= search->high)
                      : !search_marks(search, relocation.symbol))
             continue;
         const struct pointer pointer = relocated(image, &relocation);

@@ -146,7 +146,7 @@ void relocations_free(struct elf_image *image)
 }
 
 /* Questions tend to come in order of place, so the search starts just past the last answer. */
-static size_t find_sorted(struct relocation_table *table, uint64_t place)
+size_t sorted_relocation_at(struct relocation_table *table, uint64_t place)
 {
     if (!table->sorted || place > relocation_place(table, table->sorted - 1))
         return SIZE_MAX;
@@ -200,7 +200,7 @@ static size_t find_unsorted(struct relocation_table *table, uint64_t place)
 
 static bool find_in(struct relocation_table *table, uint64_t place, struct relocation *found)
 {
-    size_t index = find_sorted(table, place);
+    size_t index = sorted_relocation_at(table, place);
     if (index == SIZE_MAX)
         index = find_unsorted(table, place);
     if (index != SIZE_MAX)

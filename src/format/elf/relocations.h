@@ -38,6 +38,9 @@ void relocations_free(struct elf_image *image);
 /* False if nothing relocates `place`. */
 bool relocation_find(const struct elf_image *image, uint64_t place, struct relocation *found);
 
+/* The number of its entry among the sorted ones, or SIZE_MAX. */
+size_t sorted_relocation_at(struct relocation_table *table, uint64_t place);
+
 static inline uint64_t relocation_word(const struct relocation_table *table, size_t index,
                                        unsigned word)
 {
