@@ -280,4 +280,12 @@ scenario_pointer_among_offsets() {
     expect 0 zti nm --vtables -l odd; says _ZTV1A
 }
 
+# A short listing leaves most entries unmade, and must find the same places and sizes.
+scenario_same_extents_without_entries() {
+    hierarchies 10
+    with_gcc x86_64-linux-gnu "${HIDDEN[@]}"; g++ -shared -s h.o -o stripped.so
+    zti nm --vtables -S --defined-only stripped.so >short; grep -q _ZTV short || fail "no vtables"
+    same extents "$(zti nm --vtables -S --defined-only -l stripped.so | grep -v '^    ')" "$(cat short)"
+}
+
 run_scenarios "$@"

@@ -86,8 +86,24 @@ START_TEST(refuses_a_shallow_file)
 }
 END_TEST
 
+START_TEST(compares_no_slots_that_were_not_read)
+{
+    char *path = baseline_with("_ZN1S1fEv");
+    zti_file *files[] = {zti_file_read(path, ZTI_READ_VTABLES | ZTI_READ_NO_ENTRIES, NULL),
+                         zti_file_read(path, ZTI_READ_VTABLES, NULL)};
+    ck_assert_uint_eq(zti_module_vtable(zti_file_module(files[0], 0), 0)->entry_count, 0);
+    zti_error error;
+    ck_assert_ptr_null(zti_diff(files[_i], files[!_i], &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "nothing to compare"));
+    zti_file_free(files[0]);
+    zti_file_free(files[1]);
+    free(path);
+}
+END_TEST
+
 void add_diff_tests(TCase *cases)
 {
     ADD_ROWS(cases, matches_slots, edits);
     tcase_add_loop_test(cases, refuses_a_shallow_file, 0, 2);
+    tcase_add_loop_test(cases, compares_no_slots_that_were_not_read, 0, 2);
 }

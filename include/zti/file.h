@@ -126,7 +126,9 @@ enum {
     /* For zti_file_read: find every type_info, but do not read the bytes of those with symbols. */
     ZTI_READ_SHALLOW = 2,
     /* For zti_file_read: read the vtables too (see vtable.h). It overrides ZTI_READ_SHALLOW. */
-    ZTI_READ_VTABLES = 4
+    ZTI_READ_VTABLES = 4,
+    /* With ZTI_READ_VTABLES: only where each is, which is faster. zti_diff then compares none. */
+    ZTI_READ_NO_ENTRIES = 8
 };
 
 typedef struct zti_file zti_file;

@@ -18,12 +18,13 @@ enum depth {
 
 enum read_flags {
     READ_MAPPED = ZTI_READ_MAPPED,
-    READ_VTABLES = ZTI_READ_VTABLES, /* fill in vtables; needs DEPTH_CONTENTS */
-    READ_KEEP_OPEN = 1 << 8,         /* for module_load_contents and module_symbols */
-    READ_LOGS = 1 << 9,              /* text may be a linker's log, even an empty one */
-    READ_REGULAR = 1 << 10,          /* the path came from another file */
-    READ_VTABLE_SYMBOLS = 1 << 11,   /* fill in vtable_symbols */
-    READ_LTO = 1 << 12,              /* take an LTO object for its symbols, and do not refuse it */
+    READ_VTABLES = ZTI_READ_VTABLES,       /* fill in vtables; needs DEPTH_CONTENTS */
+    READ_NO_ENTRIES = ZTI_READ_NO_ENTRIES, /* their entries need not be made */
+    READ_KEEP_OPEN = 1 << 8,               /* for module_load_contents and module_symbols */
+    READ_LOGS = 1 << 9,                    /* text may be a linker's log, even an empty one */
+    READ_REGULAR = 1 << 10,                /* the path came from another file */
+    READ_VTABLE_SYMBOLS = 1 << 11,         /* fill in vtable_symbols */
+    READ_LTO = 1 << 12,       /* take an LTO object for its symbols, and do not refuse it */
     READ_IN_FOLDER = 1 << 13, /* with READ_REGULAR: the user named it after all, by its folder */
 };
 

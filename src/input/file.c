@@ -264,11 +264,23 @@ zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)
     return zti_file_read_arch(path, NULL, read_flags, error);
 }
 
+/* Some were needed to find where vtables end, and a baseline comes with all. */
+static void drop_entries(zti_file *file)
+{
+    file->options.flags &= ~(unsigned)READ_VTABLES;
+    for (size_t i = 0; i < file->modules.count; i++)
+        for (size_t j = 0; j < file->modules.items[i].vtables.count; j++) {
+            zti_vtable *vtable = &file->modules.items[i].vtables.items[j].info;
+            vtable->entry_count = 0;
+            vtable->flags &= ~(uint32_t)ZTI_VTABLE_HAS_ENTRIES;
+        }
+}
+
 zti_file *zti_file_read_arch(const char *path, const char *arch, unsigned read_flags,
                              zti_error *error)
 {
     struct read_options options = {read_flags & ZTI_READ_SHALLOW ? DEPTH_NAMES : DEPTH_CONTENTS,
-                                   read_flags & READ_MAPPED};
+                                   read_flags & (READ_MAPPED | READ_NO_ENTRIES)};
     if (read_flags & ZTI_READ_VTABLES)
         options = (struct read_options){DEPTH_CONTENTS,
                                         options.flags | READ_VTABLES | READ_VTABLE_SYMBOLS};
@@ -276,5 +288,7 @@ zti_file *zti_file_read_arch(const char *path, const char *arch, unsigned read_f
     zti_file *file = file_read(path, options, NULL, error);
     for (size_t i = 0; file && options.depth == DEPTH_CONTENTS && i < file->modules.count; i++)
         publish_traits(&file->modules.items[i]);
+    if (file && (read_flags & READ_NO_ENTRIES))
+        drop_entries(file);
     return file;
 }

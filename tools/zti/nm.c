@@ -131,28 +131,22 @@ static void list_file(struct listing *listing, const zti_file *file)
 
 static unsigned read_flags(const struct arguments *arguments)
 {
-    static const enum option_id need_contents[] = {OPT_LONG, OPT_KIND,    OPT_TREE,
-                                                   OPT_DOT,  OPT_SUMMARY, OPT_JSON};
-    if (given(arguments, OPT_VTABLES))
-        return ZTI_READ_MAPPED | ZTI_READ_VTABLES;
-    for (size_t i = 0; i < COUNT_OF(need_contents); i++)
-        if (given(arguments, need_contents[i]))
-            return ZTI_READ_MAPPED;
-    return ZTI_READ_MAPPED | ZTI_READ_SHALLOW;
-}
-
-static bool shows_classes_at_length(const struct arguments *arguments)
-{
-    return given(arguments, OPT_LONG) && !given(arguments, OPT_JSON) &&
-           !given(arguments, OPT_SUMMARY) && !given(arguments, OPT_TREE) &&
-           !given(arguments, OPT_DOT);
+    const bool is_listing = !given(arguments, OPT_JSON) && !given(arguments, OPT_SUMMARY) &&
+                            !given(arguments, OPT_TREE) && !given(arguments, OPT_DOT);
+    const bool of_vtables = given(arguments, OPT_VTABLES);
+    const bool is_long = given(arguments, OPT_LONG);
+    if (!is_listing)
+        return of_vtables ? ZTI_READ_VTABLES : 0U;
+    /* A long listing of classes says where the vtable of each is. */
+    if (of_vtables || is_long)
+        return ZTI_READ_VTABLES | (of_vtables && is_long ? 0U : ZTI_READ_NO_ENTRIES);
+    return given(arguments, OPT_KIND) ? 0U : ZTI_READ_SHALLOW;
 }
 
 static zti_file *read_file(const struct arguments *arguments, const char *path, zti_error *error)
 {
-    const unsigned flags =
-        read_flags(arguments) | (shows_classes_at_length(arguments) ? ZTI_READ_VTABLES : 0U);
-    return zti_file_read_arch(path, value_of(arguments, OPT_ARCH), flags, error);
+    return zti_file_read_arch(path, value_of(arguments, OPT_ARCH),
+                              ZTI_READ_MAPPED | read_flags(arguments), error);
 }
 
 static enum exit_status run(const struct arguments *arguments)

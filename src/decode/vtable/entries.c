@@ -71,14 +71,18 @@ static bool fill_table(struct survey *survey, const struct table *table, zti_ent
 bool make_entries(struct survey *survey, struct vtable *vtable)
 {
     struct group *group = &survey->group;
+    const bool skips = (survey->decoder->options.flags & READ_NO_ENTRIES) && is_plain(group);
     for (size_t i = 0; i < group->words.count; i++) {
-        expect_name(&survey->aliases, group->words.items[i].place);
+        if (!skips)
+            expect_name(&survey->aliases, group->words.items[i].place);
         if (!check_word(survey, vtable, &group->words.items[i], i * group->width))
             return false;
     }
     /* Such as a placeholder, in a program that has no runtime. */
     if (!group->tables.count)
         return true;
+    if (skips)
+        return settle_seams(survey, NULL);
     zti_entry *entries = new_entries(survey, vtable, group->words.count);
     if (!entries)
         return false;

@@ -12,7 +12,10 @@
 /* Moves each seam of the group in hand back over all that can only be offsets. */
 void give_offsets_their_own(struct survey *survey);
 
-/* Then decides about the zeros, which `entries` has as functions, and notes what is doubtful. */
+/*
+ * Then decides about the zeros, which `entries` has as functions, and notes what is doubtful.
+ * A plain group needs no entries.
+ */
 bool settle_seams(struct survey *survey, zti_entry *entries);
 
 /* Puts the doubts right, where other groups have since shown the answer. */

@@ -149,8 +149,7 @@ bool load_group(struct survey *survey, const struct site *site)
         return true;
     group->tables.items[group->tables.count - 1].end = group->words.count;
     group->type = group->words.items[group->tables.items[0].point - 1].type;
-    const bool is_plain = group->tables.count == 1 && group->tables.items[0].point == BEFORE_POINT;
-    return find_subobjects(survey, !is_plain || site->is_measured);
+    return find_subobjects(survey, !is_plain(group) || site->is_measured);
 }
 
 bool has_pointers(const struct group *group)

@@ -12,6 +12,12 @@ enum { BEFORE_POINT = 2 }; /* the offset-to-top and the type_info */
  */
 bool load_group(struct survey *survey, const struct site *site);
 
+/* One table, with no offsets. */
+static inline bool is_plain(const struct group *group)
+{
+    return group->tables.count == 1 && group->tables.items[0].point == BEFORE_POINT;
+}
+
 /* Whether the group in hand has any pointer, as it would not if its layout had been mistaken. */
 bool has_pointers(const struct group *group);
 
