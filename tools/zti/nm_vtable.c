@@ -57,8 +57,9 @@ static inline char *put_digits(char *out, uint64_t number, unsigned base)
 
 static inline char *put_word(char *out, const char *word)
 {
-    const size_t length = strlen(word);
-    return (char *)memcpy(out, word, length) + length;
+    char *end = stpcpy(out, word);
+    *end = ' ';
+    return end;
 }
 
 static char *put_signed(char *out, int64_t number)
@@ -98,32 +99,34 @@ static char *put_start(char *line, const zti_entry *entry)
 
 /* Lines on their way to stdio, which is slow to take them one by one. */
 struct lines {
-    char *end;
+    size_t length;
     char text[8 << 10];
 };
 
 static void flush_lines(struct lines *lines)
 {
-    fwrite(lines->text, 1, (size_t)(lines->end - lines->text), stdout);
-    lines->end = lines->text;
+    fwrite(lines->text, 1, lines->length, stdout);
+    lines->length = 0;
 }
 
 /* Gives the end of the lines, with room for `size` bytes after it. */
 static char *make_room(struct lines *lines, size_t size)
 {
-    if ((size_t)(lines->text + sizeof lines->text - lines->end) < size)
+    if (lines->length > sizeof lines->text - size)
         flush_lines(lines);
-    return lines->end;
+    return lines->text + lines->length;
 }
 
 static void add_name(struct lines *lines, struct spelling name)
 {
     const char *text = name.copy ? name.copy : name.symbol;
-    char *end = make_room(lines, name.length);
-    if (name.length > sizeof lines->text)
+    if (name.length > sizeof lines->text) {
+        flush_lines(lines);
         fputs(text, stdout);
-    else
-        lines->end = (char *)memcpy(end, text, name.length) + name.length;
+        return;
+    }
+    memcpy(make_room(lines, name.length), text, name.length);
+    lines->length += name.length;
 }
 
 /* All that follows the name. */
@@ -142,13 +145,13 @@ static char *put_end(char *end, const zti_entry *entry)
 static void print_slot_lines(const struct spellings *spellings, const zti_vtable *vtable)
 {
     struct lines lines;
-    lines.end = lines.text;
+    lines.length = 0;
     for (size_t i = 0; i < vtable->entry_count; i++) {
         const zti_entry *entry = zti_vtable_entry(vtable, i);
-        lines.end = put_start(make_room(&lines, LONGEST_START), entry);
+        lines.length = (size_t)(put_start(make_room(&lines, LONGEST_START), entry) - lines.text);
         if (entry->symbol)
             add_name(&lines, spelling_of(spellings, entry->symbol));
-        lines.end = put_end(make_room(&lines, LONGEST_END), entry);
+        lines.length = (size_t)(put_end(make_room(&lines, LONGEST_END), entry) - lines.text);
     }
     flush_lines(&lines);
 }
