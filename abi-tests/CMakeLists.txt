@@ -17,7 +17,7 @@ zti_configure(unit)
 # Check's macros compare through casts and variadic tricks that the strict warnings reject.
 target_compile_options(unit PRIVATE -Wno-pedantic -Wno-conversion)
 target_link_libraries(unit PRIVATE zti_objects PkgConfig::CHECK)
-foreach(function malloc calloc realloc strdup vasprintf)
+foreach(function malloc calloc realloc strdup vasprintf json_tokener_parse_ex)
   target_link_options(unit PRIVATE "LINKER:--wrap=${function}")
 endforeach()
 add_test(NAME unit COMMAND unit)

@@ -6,6 +6,7 @@
 #include "suites.h"
 
 #include <errno.h>
+#include <json-c/json_tokener.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,22 @@ WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
 WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
 WRAP(char *, strdup, (const char *text), (text), NULL)
 WRAP(int, vasprintf, (char **out, const char *format, va_list values), (out, format, values), -1)
+
+json_object *real_parse(json_tokener *tokener, const char *text,
+                        int size) __asm__("__real_json_tokener_parse_ex");
+json_object *wrap_parse(json_tokener *tokener, const char *text,
+                        int size) __asm__("__wrap_json_tokener_parse_ex");
+
+/* Where json-c is linked statically, --wrap reaches into it, and its parser does not survive that.
+ */
+json_object *wrap_parse(json_tokener *tokener, const char *text, int size)
+{
+    const long left = allocations_left;
+    allocations_left = -1;
+    json_object *value = real_parse(tokener, text, size);
+    allocations_left = left;
+    return value;
+}
 
 struct inputs {
     zti_target *target;

@@ -15,12 +15,17 @@ struct walk {
     zti_error *error;
 };
 
-static bool take_mark(struct walk *walk, const char *mark)
+static void skip_blanks(struct walk *walk)
 {
     /* JSON has no comments, but a file that is kept under version control gets them. */
     for (struct span line; walk->rest = trim(walk->rest),
                            span_starts(walk->rest, "#") || span_starts(walk->rest, "//");)
         next_field(&walk->rest, "\r\n", &line);
+}
+
+static bool take_mark(struct walk *walk, const char *mark)
+{
+    skip_blanks(walk);
     const bool found = span_starts(walk->rest, mark);
     walk->rest = span_from(walk->rest, found);
     return found;
@@ -58,8 +63,10 @@ static bool take_value(struct walk *walk, json_object **value)
         containers += status == json_tokener_continue ? count_containers(piece) : 0;
         walk->rest = span_from(walk->rest, json_tokener_get_parse_end(walk->tokener));
     }
-    return status == json_tokener_success ||
-           bad_input(walk->error, "damaged JSON: %s", json_tokener_error_desc(status));
+    if (status != json_tokener_success)
+        return bad_input(walk->error, "damaged JSON: %s", json_tokener_error_desc(status));
+    /* json-c has no status for a failed allocation, and gives a null. */
+    return *value || no_memory(walk->error);
 }
 
 static bool visit_value(struct walk *walk, const char *key)
@@ -67,9 +74,7 @@ static bool visit_value(struct walk *walk, const char *key)
     json_object *value = NULL;
     if (take_mark(walk, "null"))
         return bad_input(walk->error, "'%.80s' holds a null", key);
-    /* json-c has no status for a failed allocation, and gives a null. */
-    const bool ok = take_value(walk, &value) && (value || no_memory(walk->error)) &&
-                    walk->visit(walk->context, key, value, walk->error);
+    const bool ok = take_value(walk, &value) && walk->visit(walk->context, key, value, walk->error);
     json_object_put(value);
     return ok;
 }
@@ -89,10 +94,10 @@ static bool walk_array(struct walk *walk, const char *key)
 static bool walk_member(struct walk *walk)
 {
     json_object *key = NULL;
-    bool ok = take_value(walk, &key) &&
-              (json_object_is_type(key, json_type_string) ||
-               bad_input(walk->error, "damaged JSON: expected a key")) &&
-              need_mark(walk, ":");
+    skip_blanks(walk);
+    if (walk->rest.size && !span_starts(walk->rest, "\""))
+        return bad_input(walk->error, "damaged JSON: expected a key");
+    bool ok = take_value(walk, &key) && need_mark(walk, ":");
     if (ok)
         ok = (take_mark(walk, "[") ? walk_array : visit_value)(walk, json_object_get_string(key));
     json_object_put(key);
