@@ -1,5 +1,4 @@
 /* What Debian's static libraries call in glibc, and musl lacks. */
-#define _GNU_SOURCE
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +9,7 @@
     type glibc_##name parameters
 
 /* The fortified forms add a flag, and for a buffer its size, which are of no use here. */
+#define LIKE_PRINTF(at, values) __attribute__((format(printf, at, values)))
 #define UNUSED __attribute__((unused))
 #define FORWARD(call)                                                                              \
     va_list values;                                                                                \
@@ -18,38 +18,41 @@
     va_end(values);                                                                                \
     return result
 
-DEFINE(int, fprintf_chk, (FILE * out, UNUSED int flag, const char *format, ...))
+DEFINE(LIKE_PRINTF(3, 4) int, fprintf_chk, (FILE * out, UNUSED int flag, const char *format, ...))
 {
     FORWARD(vfprintf(out, format, values));
 }
 
-DEFINE(int, printf_chk, (UNUSED int flag, const char *format, ...))
+DEFINE(LIKE_PRINTF(2, 3) int, printf_chk, (UNUSED int flag, const char *format, ...))
 {
     FORWARD(vprintf(format, values));
 }
 
-DEFINE(int, snprintf_chk,
+DEFINE(LIKE_PRINTF(5, 6) int, snprintf_chk,
        (char *out, size_t size, UNUSED int flag, UNUSED size_t room, const char *format, ...))
 {
     FORWARD(vsnprintf(out, size, format, values));
 }
 
-DEFINE(int, sprintf_chk, (char *out, UNUSED int flag, UNUSED size_t room, const char *format, ...))
+DEFINE(LIKE_PRINTF(4, 5) int, sprintf_chk,
+       (char *out, UNUSED int flag, UNUSED size_t room, const char *format, ...))
 {
     FORWARD(vsprintf(out, format, values));
 }
 
-DEFINE(int, vasprintf_chk, (char **out, UNUSED int flag, const char *format, va_list values))
+DEFINE(LIKE_PRINTF(3, 0) int, vasprintf_chk,
+       (char **out, UNUSED int flag, const char *format, va_list values))
 {
     return vasprintf(out, format, values);
 }
 
-DEFINE(int, vfprintf_chk, (FILE * out, UNUSED int flag, const char *format, va_list values))
+DEFINE(LIKE_PRINTF(3, 0) int, vfprintf_chk,
+       (FILE * out, UNUSED int flag, const char *format, va_list values))
 {
     return vfprintf(out, format, values);
 }
 
-DEFINE(int, vsnprintf_chk,
+DEFINE(LIKE_PRINTF(5, 0) int, vsnprintf_chk,
        (char *out, size_t size, UNUSED int flag, UNUSED size_t room, const char *format,
         va_list values))
 {
@@ -76,8 +79,8 @@ NOTHING(pthread_register_cancel)
 NOTHING(pthread_unregister_cancel)
 NOTHING(pthread_unwind_next)
 
-const char *rawmemchr(const char *bytes, int wanted);
-const char *rawmemchr(const char *bytes, int wanted)
+const char *find_byte(const char *bytes, int wanted) __asm__("rawmemchr");
+const char *find_byte(const char *bytes, int wanted)
 {
     while (*bytes != (char)wanted)
         bytes++;

@@ -12,7 +12,7 @@ for library in elf json-c yaml iberty check_pic subunit z; do
 done
 printf 'Name: check\nDescription: Check\nVersion: 0\nLibs: -L%s -lcheck_pic -lsubunit\n' "$root/lib" \
     >"$root/lib/pkgconfig/check.pc"
-musl-gcc -c abi-tests/hosts/glibc-calls.c -o "$root/lib/glibc-calls.o"
+musl-gcc -D_GNU_SOURCE -c abi-tests/hosts/glibc-calls.c -o "$root/lib/glibc-calls.o"
 
 PKG_CONFIG_LIBDIR=$root/lib/pkgconfig cmake -S . -B "$build" --log-level=WARNING -DZTI_WERROR=ON \
     -DCMAKE_C_COMPILER=musl-gcc -DCMAKE_PREFIX_PATH="$root" -DCMAKE_EXE_LINKER_FLAGS=-static \

@@ -61,6 +61,7 @@ struct long_double {
     uint8_t size, alignment;
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the rows read best
 struct target_row {
     const char *triple;
     const char *names; /* patterns for the first word of a triple */

@@ -13,13 +13,13 @@ const char *zti_role_name(zti_role role)
     return (size_t)role < COUNT_OF(names) ? names[role] : NULL;
 }
 
-const zti_vtable *zti_module_vtable(const zti_module *info, size_t index)
+const zti_vtable *zti_module_vtable(const zti_module *module, size_t index)
 {
-    const struct module *module = (const struct module *)info;
-    return index < module->vtables.count ? &module->vtables.items[index].info : NULL;
+    const struct module *whole = (const struct module *)module;
+    return index < whole->vtables.count ? &whole->vtables.items[index].info : NULL;
 }
 
-const zti_entry *zti_vtable_entry(const zti_vtable *info, size_t index)
+const zti_entry *zti_vtable_entry(const zti_vtable *vtable, size_t index)
 {
-    return index < info->entry_count ? &((const struct vtable *)info)->entries[index] : NULL;
+    return index < vtable->entry_count ? &((const struct vtable *)vtable)->entries[index] : NULL;
 }

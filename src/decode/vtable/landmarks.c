@@ -80,7 +80,8 @@ bool take_landmarks(struct survey *survey)
     if (!reserve_aliases(&survey->aliases, decoder->image->dynamic_count))
         return no_memory(decoder->error);
     bool ok = decoder->image->format->walk_symbols(
-        decoder->image, &(struct symbol_walk){NULL, take_symbol, survey, .skims = true}, decoder->error);
+        decoder->image, &(struct symbol_walk){NULL, take_symbol, survey, .skims = true},
+        decoder->error);
     for (size_t i = 0; ok && i < records->count; i++)
         ok = decoder->places.items[i] == NO_PLACE ||
              take_type_info(survey, &records->items[i], decoder->places.items[i]);

@@ -22,6 +22,7 @@ struct relocation_roles {
 enum addend_home { ADDEND_IN_ENTRY, ADDEND_IN_WORD, ADDEND_IN_BOTH };
 
 /* A processor at one pointer width. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the rows read best
 struct machine {
     enum processor processor;
     uint8_t pointer_size;

@@ -112,7 +112,8 @@ static bool visit(struct elf_image *image, const struct symbol_table *table, siz
     const struct elf_symbol raw = symbol_at(image, table, index);
     const bool is_dynamic = table == &image->dynsym;
     /* The decoder has its own allowance for the dynamic RTTI, which is most of what it reads. */
-    if (!(is_dynamic && (walk->rtti || walk->skims)) && !charge_name(&image->base, strlen(raw.name)))
+    if (!(is_dynamic && (walk->rtti || walk->skims)) &&
+        !charge_name(&image->base, strlen(raw.name)))
         return damaged(error, "the names of its symbols overlap");
     if (is_object(image) && raw.section >= image->sections.count)
         return damaged(error, "a symbol's section is out of range");
@@ -138,7 +139,8 @@ static const char *name_ahead(const struct elf_image *image, const struct symbol
     enum { DISTANCE = 32 };
     const struct elf_symbol symbol =
         symbol_at(image, table, index + DISTANCE < table->count ? index + DISTANCE : index);
-    return walk->skims || (walk->rtti && symbol.type > STT_OBJECT) ? table->strings.data : symbol.name;
+    return walk->skims || (walk->rtti && symbol.type > STT_OBJECT) ? table->strings.data
+                                                                   : symbol.name;
 }
 
 static bool walk_table(struct elf_image *image, const struct symbol_table *table,
