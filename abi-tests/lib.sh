@@ -33,8 +33,9 @@ fail() {
 # run_scenarios [NAME...]: ends a case. Runs its scenario_NAME functions, by default all of them,
 # each in a fresh directory.
 run_scenarios() {
-    local name
-    for name in ${*:-$(compgen -A function scenario_ | sed 's/^scenario_//')}; do
+    local name names=("$@")
+    (($#)) || mapfile -t names < <(compgen -A function scenario_ | sed 's/^scenario_//')
+    for name in "${names[@]}"; do
         mkdir "$WORK/$name"
         (cd "$WORK/$name"; "scenario_$name")
     done
