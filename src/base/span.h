@@ -66,11 +66,16 @@ static inline bool span_contains(struct span span, const char *text)
 /* An unsigned integer of 1 to 8 bytes. The caller has checked the bounds. */
 static inline uint64_t load_uint(const char *bytes, unsigned size, bool big_endian)
 {
+    const bool is_native = big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
     uint64_t value = 0;
+    uint32_t half = 0;
     if (size == sizeof value) {
         memcpy(&value, bytes, sizeof value);
-        return big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) ? value
-                                                                      : __builtin_bswap64(value);
+        return is_native ? value : __builtin_bswap64(value);
+    }
+    if (size == sizeof half) {
+        memcpy(&half, bytes, sizeof half);
+        return is_native ? half : __builtin_bswap32(half);
     }
     for (unsigned i = 0; i < size; i++)
         value = value << 8 | (unsigned char)bytes[big_endian ? i : size - 1 - i];

@@ -58,10 +58,12 @@ struct span archive_index(struct span archive)
 
 bool archive_lacks_members(struct span archive)
 {
-    for (struct directory index = index_of(archive); index.entries.rest.size;) {
-        cursor_bytes(&index.entries, (uint64_t)index.word * (index.words_in_entry - 1));
-        if (cursor_uint(&index.entries, index.word) >= archive.size)
+    const struct directory index = index_of(archive);
+    const struct span entries = index.entries.rest;
+    const size_t size = (size_t)index.word * index.words_in_entry;
+    for (size_t end = size; size && end <= entries.size; end += size)
+        if (load_uint(entries.data + end - index.word, index.word, index.entries.big_endian) >=
+            archive.size)
             return true;
-    }
     return false;
 }

@@ -127,7 +127,8 @@ generate() {
 runs() { if [ "$is_shared" ]; then "$POOL/open" ./made; else ./made; fi >/dev/null 2>&1; }
 
 # Linkers with threads vary the order of their messages, and LTO the names of its files.
-steady() { sed -E 's|/[^ ]*ltrans|ltrans|' | sort; }
+# mold's threads name the referrers in any order, and run two of them together.
+steady() { sed -E 's|/[^ ]*ltrans|ltrans|; s|(.)>>>|\1\n>>>|g' | sort; }
 
 judge() {
     local status=0

@@ -96,8 +96,8 @@ static uint8_t class_of(const struct target_row *row)
 static bool row_fits(const struct target_row *row, const struct machine *machine,
                      struct elf_identity identity)
 {
-    return row->format == FORMAT_ELF && row->big_endian == identity.big_endian &&
-           class_of(row) == identity.elf_class && row->processor == machine->processor &&
+    return row->processor == machine->processor && row->format == FORMAT_ELF &&
+           row->big_endian == identity.big_endian && class_of(row) == identity.elf_class &&
            row->model.pointer_size == machine->pointer_size &&
            !((row->variant ^ identity.flags) & machine->abi_flag) &&
            same(row->abi, "hf") == identity.hard_float;
