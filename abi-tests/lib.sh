@@ -16,6 +16,7 @@ PATH=${ZTI_BUILD:?set it to the directory that holds the zti to test}:$PATH
 LLVM=$(installed_llvm)
 CLANG=clang-$LLVM CLANGXX=clang++-$LLVM LLD=ld.lld-$LLVM
 LIBCXX="$CLANGXX -stdlib=libc++"
+PATH+=:/usr/lib/llvm-$LLVM/bin # GCC looks for ld.lld under that name alone
 if [ "${ZTI_TEST_ALL:-}" ]; then CROSS=$ALL_CROSS_TARGETS; else CROSS=$QUICK_CROSS_TARGETS; fi
 
 WORK=$(mktemp -d)
