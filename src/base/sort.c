@@ -1,8 +1,11 @@
 #include "base/sort.h"
 
 #include "base/index.h"
+#include "base/vec.h"
 
-enum { FEW = 12 };
+#include <string.h>
+
+enum { FEW = 12, MANY = 1024, DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
 
 static void insertion_sort(struct keyed *items, size_t count)
 {
@@ -57,10 +60,47 @@ static void quicksort(struct keyed *items, size_t count)
     insertion_sort(items, count);
 }
 
+static void deal_by_digit(const struct keyed *from, struct keyed *to, size_t count, unsigned shift)
+{
+    size_t starts[DIGITS] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[from[i].key >> shift & (DIGITS - 1)]++;
+    for (size_t digit = 0, total = 0; digit < DIGITS; digit++) {
+        total += starts[digit];
+        starts[digit] = total - starts[digit];
+    }
+    for (size_t i = 0; i < count; i++)
+        to[starts[from[i].key >> shift & (DIGITS - 1)]++] = from[i];
+}
+
+/* Places in one file differ in few bits, and only those are looked at. */
+static void radix_sort(struct keyed *items, struct keyed *spare, size_t count)
+{
+    uint64_t differing = 0;
+    for (size_t i = 1; i < count; i++)
+        differing |= items[i].key ^ items[0].key;
+    struct keyed *from = items;
+    while (differing) {
+        const unsigned shift = (unsigned)__builtin_ctzll(differing);
+        struct keyed *to = from == items ? spare : items;
+        deal_by_digit(from, to, count, shift);
+        differing &= ~((uint64_t)(DIGITS - 1) << shift);
+        from = to;
+    }
+    if (from != items)
+        memcpy(items, from, count * sizeof *items);
+}
+
 void sort_keyed(struct keyed *items, size_t count)
 {
-    if (!is_sorted(items, count))
+    if (is_sorted(items, count))
+        return;
+    struct keyed *spare = count >= MANY ? resize_array(NULL, count, sizeof *spare) : NULL;
+    if (spare)
+        radix_sort(items, spare, count);
+    else
         quicksort(items, count);
+    free(spare);
 }
 
 size_t first_from(const struct keyed *items, size_t count, uint64_t key)

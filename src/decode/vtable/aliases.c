@@ -53,14 +53,6 @@ static inline struct alias *first_at(const struct aliases *aliases, uint64_t pla
     return NULL;
 }
 
-void expect_name(const struct aliases *aliases, uint64_t place)
-{
-    struct probe probe;
-    const struct alias *alias = first_at(aliases, place, &probe);
-    if (alias && !alias->is_chosen)
-        __builtin_prefetch(alias->text);
-}
-
 bool is_weak_at(const struct aliases *aliases, uint64_t place)
 {
     struct probe probe;

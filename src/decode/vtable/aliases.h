@@ -27,9 +27,8 @@ bool add_alias(struct aliases *aliases, uint64_t place, const struct symbol *sym
 bool index_aliases(struct aliases *aliases);
 void aliases_free(struct aliases *aliases);
 
-/* Each says that `place` will soon be asked for, and fetches one more step of the way there. */
+/* Says that `place` will soon be asked for. */
 void expect_place(const struct aliases *aliases, uint64_t place);
-void expect_name(const struct aliases *aliases, uint64_t place);
 
 /* Whether there are symbols at `place`, and all are weak. */
 bool is_weak_at(const struct aliases *aliases, uint64_t place);

@@ -72,12 +72,9 @@ bool make_entries(struct survey *survey, struct vtable *vtable)
 {
     struct group *group = &survey->group;
     const bool skips = (survey->decoder->options.flags & READ_NO_ENTRIES) && is_plain(group);
-    for (size_t i = 0; i < group->words.count; i++) {
-        if (!skips)
-            expect_name(&survey->aliases, group->words.items[i].place);
+    for (size_t i = 0; i < group->words.count; i++)
         if (!check_word(survey, vtable, &group->words.items[i], i * group->width))
             return false;
-    }
     /* Such as a placeholder, in a program that has no runtime. */
     if (!group->tables.count)
         return true;

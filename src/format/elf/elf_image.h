@@ -39,7 +39,7 @@ struct elf_image {
     size_t section_names;
     struct symbol_table symtab, dynsym;
     struct span dynamic, notes[4], interpreter;
-    struct arena bare_names; /* of the symbols that have a version in their name */
+    struct arena arena; /* for names without their versions, and the maps of relocations */
 
     /* From the dynamic section. */
     string_vec version_names;

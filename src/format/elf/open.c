@@ -260,6 +260,6 @@ void elf_close(struct image *base)
     free(image->segments.items);
     free(image->version_names.items);
     free(image->version_files.items);
-    arena_free(&image->bare_names);
+    arena_free(&image->arena);
     elf_end(image->elf);
 }

@@ -113,34 +113,45 @@ size_t elf_addresses_from(const struct image *base, uint64_t place, struct secti
                           uint64_t *targets, size_t most)
 {
     const struct elf_image *image = as_elf(base);
-    const size_t first = image->tables.count && !is_object(image)
-                             ? sorted_relocation_at(image->tables.items, place)
-                             : SIZE_MAX;
-    if (first == SIZE_MAX)
+    if (!image->tables.count || is_object(image))
         return 0;
     const struct relocation_table table = image->tables.items[0];
-    const uint64_t size = word_size(image);
+    const uint64_t first = word_number(&table.map, place);
     size_t count = 0;
-    for (; count < most && first + count < table.sorted; count++) {
-        const struct relocation relocation = relocation_at(&table, first + count);
+    for (; count < most && first + count < table.map.count && table.map.entries[first + count];
+         count++) {
+        const struct relocation relocation =
+            relocation_at(&table, table.map.entries[first + count] - 1);
         targets[count] = plain_target(image, &relocation);
-        if (relocation.place != place + count * size || !targets[count] ||
-            targets[count] - section.place >= section.size)
+        if (!targets[count] || targets[count] - section.place >= section.size)
             break;
     }
     return count;
+}
+
+/* The first entry from `i` on that the search may want. Most have no symbol, and lead elsewhere. */
+static size_t next_of_interest(const struct elf_image *image, const struct relocation_table *table,
+                               const struct pointer_search *search, size_t i)
+{
+    if (search->low >= search->high)
+        return i < table->first_symbolic ? table->first_symbolic : i;
+    if (!table->has_addends || image->machine->relative_in_place || image->machine->word_adds_to_rela)
+        return i;
+    for (; i < table->first_symbolic; i++) {
+        const uint64_t target = relocation_word(table, i, 2) & image->address_mask;
+        if (target - search->low < search->high - search->low)
+            break;
+    }
+    return i;
 }
 
 static bool search_table(const struct elf_image *image, const struct relocation_table *whole,
                          const struct pointer_search *search)
 {
     const struct relocation_table table = *whole; /* so that its fields stay in registers */
-    const bool by_place = search->low < search->high;
-    for (size_t i = by_place ? 0 : table.first_symbolic; i < table.count; i++) {
+    for (size_t i = 0; (i = next_of_interest(image, &table, search, i)) < table.count; i++) {
         const struct relocation relocation = relocation_at(&table, i);
-        const uint64_t target = plain_target(image, &relocation);
-        if (by_place ? target && (target < search->low || target >= search->high)
-                     : !search_marks(search, relocation.symbol))
+        if (search->low >= search->high && !search_marks(search, relocation.symbol))
             continue;
         const struct pointer pointer = relocated(image, &relocation);
         if (search_wants(search, &pointer) &&

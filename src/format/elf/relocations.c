@@ -4,26 +4,51 @@
 #include "format/elf/packed.h"
 #include "format/elf/tables.h"
 
-enum { SECTION_CREL = 0x40000014, STRIDE = 8, MOST_STRIDES = 32 };
+enum { SECTION_CREL = 0x40000014, MOST_WORDS_FOR_AN_ENTRY = 8 };
 
 enum encoding { REL, RELA, ANDROID_REL, ANDROID_RELA, CREL };
 
-static bool measure_sorted(struct relocation_table *table, zti_error *error)
+/* The words that a table is likely to relocate: those of its section, or the writable ones. */
+static struct word_map plan_map(const struct elf_image *image, const struct relocation_table *table)
 {
-    const struct relocation_table view = *table; /* so that its fields stay in registers */
-    size_t sorted = 0;
-    size_t relative = 0;
-    for (uint64_t lowest = 0; sorted < view.count; sorted++) {
-        const struct relocation relocation = relocation_at(&view, sorted);
-        if (relocation.place < lowest || !relocation.type)
-            break;
-        lowest = relocation.place + 1;
-        if (!relocation.symbol && relative == sorted)
-            relative++;
+    struct word_map map = {table->base, .shift = (unsigned)__builtin_ctz(word_size(image))};
+    uint64_t size = is_object(image) ? image_room(&image->base, table->base) : 0;
+    for (size_t i = 0; i < image->segments.count; i++) {
+        const struct section *segment = &image->segments.items[i];
+        if (!(segment->flags & SHF_WRITE))
+            continue;
+        map.place = size ? map.place : segment->place >> map.shift << map.shift;
+        size = segment->place + segment->bytes.size - map.place;
     }
-    table->sorted = sorted;
-    table->first_symbolic = relative;
-    return index_allocate(&table->rest, table->count - sorted) || no_memory(error);
+    const uint64_t most = (uint64_t)table->count * MOST_WORDS_FOR_AN_ENTRY;
+    map.count = (size_t)(size >> map.shift < most ? size >> map.shift : most);
+    return map;
+}
+
+static bool map_entries(struct elf_image *image, struct relocation_table *table, zti_error *error)
+{
+    struct word_map map = plan_map(image, table);
+    map.entries = arena_array(&image->arena, map.count, sizeof *map.entries);
+    if (!map.entries || table->count >= UINT32_MAX)
+        return no_memory(error);
+    memset(map.entries, 0, map.count * sizeof *map.entries);
+    const struct relocation_table view = *table; /* so that its fields stay in registers */
+    size_t first_symbolic = view.count;
+    size_t unmapped = 0;
+    /* Backwards, since of several for one place the first counts. */
+    for (size_t i = view.count; i-- > 0;) {
+        const struct relocation relocation = relocation_at(&view, i);
+        const uint64_t word = word_number(&map, relocation.place);
+        first_symbolic = relocation.symbol ? i : first_symbolic;
+        if (word >= map.count)
+            unmapped++;
+        else if (relocation.type)
+            map.entries[word] = (uint32_t)i + 1;
+    }
+    table->first_symbolic = first_symbolic;
+    table->map = map;
+    table->unmapped = unmapped;
+    return index_allocate(&table->rest, unmapped) || no_memory(error);
 }
 
 /* `section` is 0 for a table of the dynamic section. */
@@ -59,7 +84,7 @@ static bool add_table(struct elf_image *image, enum encoding encoding, struct sp
         return no_memory(error);
     struct relocation_table *table = &image->tables.items[image->tables.count - 1];
     return read_entries(image, table, encoding, ready(image, bytes), section, error) &&
-           measure_sorted(table, error);
+           map_entries(image, table, error);
 }
 
 static bool load_from_sections(struct elf_image *image, zti_error *error)
@@ -145,30 +170,6 @@ void relocations_free(struct elf_image *image)
     free(image->tables.items);
 }
 
-/* Questions tend to come in order of place, so the search starts just past the last answer. */
-size_t sorted_relocation_at(struct relocation_table *table, uint64_t place)
-{
-    if (!table->sorted || place > relocation_place(table, table->sorted - 1))
-        return SIZE_MAX;
-    size_t low = relocation_place(table, table->last_found) <= place ? table->last_found : 0;
-    size_t left = table->sorted - low;
-    if (left > 2 && relocation_place(table, low + 2) > place)
-        left = 2;
-    /* Strides run ahead of memory, where each step of a bisection would wait for it. */
-    for (int i = 0; i < MOST_STRIDES && left > STRIDE; i++) {
-        if (relocation_place(table, low + STRIDE) > place) {
-            left = STRIDE;
-            break;
-        }
-        low += STRIDE;
-        left -= STRIDE;
-    }
-    for (; left > 1; left -= left / 2)
-        low += relocation_place(table, low + left / 2) <= place ? left / 2 : 0;
-    table->last_found = low;
-    return relocation_place(table, low) == place ? low : SIZE_MAX;
-}
-
 static size_t probe_rest(const struct relocation_table *table, uint64_t place, struct probe *probe)
 {
     *probe = index_probe(hash_number(place));
@@ -181,16 +182,17 @@ static size_t probe_rest(const struct relocation_table *table, uint64_t place, s
 static void index_rest(struct relocation_table *table)
 {
     table->has_index = true;
-    index_clear(&table->rest, table->count - table->sorted);
-    for (size_t i = table->sorted; i < table->count; i++) {
+    index_clear(&table->rest, table->unmapped);
+    for (size_t i = 0; table->unmapped && i < table->count; i++) {
         const struct relocation relocation = relocation_at(table, i);
         struct probe probe;
-        if (relocation.type && probe_rest(table, relocation.place, &probe) == SIZE_MAX)
+        if (word_number(&table->map, relocation.place) >= table->map.count && relocation.type &&
+            probe_rest(table, relocation.place, &probe) == SIZE_MAX)
             index_put(&table->rest, probe, i);
     }
 }
 
-static size_t find_unsorted(struct relocation_table *table, uint64_t place)
+static size_t find_unmapped(struct relocation_table *table, uint64_t place)
 {
     struct probe probe;
     if (!table->has_index)
@@ -200,9 +202,9 @@ static size_t find_unsorted(struct relocation_table *table, uint64_t place)
 
 static bool find_in(struct relocation_table *table, uint64_t place, struct relocation *found)
 {
-    size_t index = sorted_relocation_at(table, place);
-    if (index == SIZE_MAX)
-        index = find_unsorted(table, place);
+    const uint64_t word = word_number(&table->map, place);
+    const size_t index = word < table->map.count ? (size_t)table->map.entries[word] - 1
+                                                 : find_unmapped(table, place);
     if (index != SIZE_MAX)
         *found = relocation_at(table, index);
     return index != SIZE_MAX;

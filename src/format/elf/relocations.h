@@ -15,6 +15,14 @@ struct relocation {
 /* How r_info splits into a symbol and a type. */
 enum info_format { INFO_32, INFO_64, INFO_64_TYPE_BYTE, INFO_MIPS64EL };
 
+/* Relocated words lie close together, so most entries are found by the number of their word. */
+struct word_map {
+    uint64_t place;
+    size_t count;
+    unsigned shift;    /* of a word's size */
+    uint32_t *entries; /* for each word, the number of its entry plus one, or 0 */
+};
+
 struct relocation_table {
     const void *entries; /* two or three words each: offset, info and perhaps addend */
     size_t count;
@@ -24,10 +32,11 @@ struct relocation_table {
     uint64_t base, mask; /* turn an offset into a place */
     void *unpacked;      /* the entries, if they are ours to free */
 
-    /* Linkers sort most entries by place, so only the rest need an index. */
-    size_t sorted;
-    size_t first_symbolic, last_found;
-    struct index rest; /* its room is reserved at once, and filled at the first question */
+    size_t first_symbolic;
+
+    struct word_map map;
+    size_t unmapped;
+    struct index rest; /* of those; its room is reserved at once, and filled at the first question */
     bool has_index;
 };
 
@@ -38,8 +47,12 @@ void relocations_free(struct elf_image *image);
 /* False if nothing relocates `place`. */
 bool relocation_find(const struct elf_image *image, uint64_t place, struct relocation *found);
 
-/* The number of its entry among the sorted ones, or SIZE_MAX. */
-size_t sorted_relocation_at(struct relocation_table *table, uint64_t place);
+/* The number of the word at `place`. It is past the map's count if the map has no such word. */
+static inline uint64_t word_number(const struct word_map *map, uint64_t place)
+{
+    const uint64_t offset = place - map->place;
+    return offset & ((1U << map->shift) - 1) ? UINT64_MAX : offset >> map->shift;
+}
 
 static inline uint64_t relocation_word(const struct relocation_table *table, size_t index,
                                        unsigned word)

@@ -101,9 +101,9 @@ static bool take_version_from_name(struct elf_image *image, struct symbol *symbo
     if (!at)
         return true;
     const size_t length = (size_t)(at - symbol->name);
-    symbol->name = arena_copy_n(&image->bare_names, symbol->name, length);
+    symbol->name = arena_copy_n(&image->arena, symbol->name, length);
     set_version(symbol, at + (at[1] == '@' ? 2 : 1), at[1] == '@');
-    return arena_ok(&image->bare_names, error);
+    return arena_ok(&image->arena, error);
 }
 
 static bool visit(struct elf_image *image, const struct symbol_table *table, size_t index,
