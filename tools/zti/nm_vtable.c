@@ -47,54 +47,61 @@ static inline char *put_digits_before(char *end, uint64_t number, unsigned base)
     return end;
 }
 
-static inline char *put_digits(char *out, uint64_t number, unsigned base)
+static char *put_hex(char *out, uint64_t number)
 {
-    for (uint64_t rest = number; rest >= base; rest /= base)
-        out++;
-    put_digits_before(++out, number, base);
-    return out;
+    char *end = out + (64 + 3 - __builtin_clzll(number | 1)) / 4;
+    put_digits_before(end, number, 16);
+    return end;
 }
 
 static inline char *put_word(char *out, const char *word)
 {
-    char *end = stpcpy(out, word);
-    *end = ' ';
-    return end;
+    const size_t length = strlen(word);
+    return (char *)memcpy(out, word, length) + length;
 }
 
 static char *put_signed(char *out, int64_t number)
 {
-    return number < 0 ? put_digits(put_word(out, "-"), -(uint64_t)number, 10)
-                      : put_digits(out, (uint64_t)number, 10);
+    const uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    char *end = put_word(out, number < 0 ? "-" : "") + 1;
+    for (uint64_t rest = size; rest >= 10; rest /= 10)
+        end++;
+    put_digits_before(end, size, 10);
+    return end;
 }
 
-static const char *label_of(const zti_entry *entry)
+static void put_label(char *out, const zti_entry *entry)
 {
-    if (!entry->flags || entry->flags == ZTI_ENTRY_HAS_ADDRESS)
-        return zti_role_name(entry->role);
-    return entry->flags & ZTI_ENTRY_PURE      ? "pure virtual"
-           : entry->flags & ZTI_ENTRY_DELETED ? "deleted"
-           : entry->flags & ZTI_ENTRY_THUNK   ? "thunk"
-           : entry->flags & ZTI_ENTRY_VBASE   ? "vbase offset"
-           : entry->flags & ZTI_ENTRY_VCALL   ? "vcall offset"
-                                              : zti_role_name(entry->role);
+    if (entry->flags & ZTI_ENTRY_PURE)
+        put_word(out, "pure virtual");
+    else if (entry->flags & ZTI_ENTRY_DELETED)
+        put_word(out, "deleted");
+    else if (entry->flags & ZTI_ENTRY_THUNK)
+        put_word(out, "thunk");
+    else if (entry->flags & ZTI_ENTRY_VBASE)
+        put_word(out, "vbase offset");
+    else if (entry->flags & ZTI_ENTRY_VCALL)
+        put_word(out, "vcall offset");
+    else if (entry->role == ZTI_ROLE_FUNCTION)
+        put_word(out, "function");
+    else
+        put_word(out, zti_role_name(entry->role));
 }
 
 /* All but the name of what it points at. */
 static char *put_start(char *line, const zti_entry *entry)
 {
-    memset(line, ' ', LONGEST_START);
+    char *label = line + OFFSET_COLUMNS + strlen("  ");
+    char *end = label + LABEL_COLUMNS;
+    memset(line, ' ', (size_t)(end - line));
     put_digits_before(line + OFFSET_COLUMNS, entry->offset, 10);
-    char *end = line + OFFSET_COLUMNS + strlen("  ");
-    put_word(end, label_of(entry));
-    end += LABEL_COLUMNS;
+    put_label(label, entry);
     if (entry->role == ZTI_ROLE_OFFSET || entry->role == ZTI_ROLE_OFFSET_TO_TOP)
-        end = put_signed(end, entry->value);
-    else if (!entry->symbol && (entry->flags & ZTI_ENTRY_HAS_ADDRESS))
-        end = put_digits(put_word(end, "0x"), entry->address, 16);
-    else if (!entry->symbol)
-        end = put_word(end, "null");
-    return end;
+        return put_signed(end, entry->value);
+    if (entry->symbol)
+        return end;
+    return entry->flags & ZTI_ENTRY_HAS_ADDRESS ? put_hex(put_word(end, "0x"), entry->address)
+                                                : put_word(end, "null");
 }
 
 /* Lines on their way to stdio, which is slow to take them one by one. */

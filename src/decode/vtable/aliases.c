@@ -63,7 +63,8 @@ bool is_weak_at(const struct aliases *aliases, uint64_t place)
 bool index_aliases(struct aliases *aliases)
 {
     struct alias *all = aliases->all.items;
-    if (!index_reserve(&aliases->by_place, aliases->all.count))
+    /* Most questions have no answer, and those are slow in an index that is nearly full. */
+    if (!index_reserve(&aliases->by_place, 2 * aliases->all.count))
         return false;
     for (size_t i = 0; i < aliases->all.count; i++) {
         if (i + LOOKAHEAD < aliases->all.count)
