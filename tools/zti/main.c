@@ -78,7 +78,7 @@ static enum exit_status dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
-    prepare_heap();
+    prepare_heap(argc, argv);
     terminal_open();
     return (int)terminal_close(dispatch(argc, argv));
 }

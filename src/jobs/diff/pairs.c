@@ -227,12 +227,25 @@ static bool place_spelled(struct pairing *pairing)
     return ok;
 }
 
+/* Most symbols are on both sides, so the larger has nearly all. */
+static bool reserve_pairs(struct comparison *comparison)
+{
+    size_t counts[2] = {0, 0};
+    for (enum side side = OLD; side <= NEW; side++)
+        for (size_t i = 0; i < comparison->files[side]->modules.count; i++) {
+            const struct module *module = &comparison->files[side]->modules.items[i];
+            counts[side] += module_is_linked(module) ? module->records.count + module->vtables.count : 0;
+        }
+    const size_t likely = counts[counts[OLD] > counts[NEW] ? OLD : NEW] / 2 * 3;
+    return names_reserve(&comparison->symbols, likely) && VEC_RESERVE(&comparison->pairs, likely);
+}
+
 bool pair_up(struct comparison *comparison)
 {
     struct pairing pairing = {comparison};
     names_free(&comparison->symbols);
     comparison->pairs.count = 0;
-    bool ok = take_file(&pairing, OLD) && take_file(&pairing, NEW) &&
+    bool ok = reserve_pairs(comparison) && take_file(&pairing, OLD) && take_file(&pairing, NEW) &&
               take_reexports(&pairing, OLD, true) && take_reexports(&pairing, OLD, false) &&
               take_reexports(&pairing, NEW, false);
     if (ok && (pairing.spelled[OLD].count || pairing.spelled[NEW].count))
