@@ -18,8 +18,10 @@ static bool may_have_traits(const char *name)
 
 uint32_t traits_of_name(const char *name)
 {
-    if (!may_have_traits(name))
-        return 0;
+    static const char unnamed_namespace[] = "N12_GLOBAL__N_1";
+    const bool is_plainly_private = starts_with(name, unnamed_namespace);
+    if (!may_have_traits(is_plainly_private ? name + strlen(unnamed_namespace) : name))
+        return is_plainly_private ? ZTI_PRIVATE : 0;
     struct name_facts facts;
     scan_name(name, &facts);
     /* This identifier is reserved, so it tells even after some extension that is not known. */

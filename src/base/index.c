@@ -69,14 +69,17 @@ bool index_add(struct index *index, uint32_t hash, size_t position)
 
 uint32_t hash_text(const char *text)
 {
-    size_t left = strlen(text);
-    uint64_t hash = left;
+    const size_t length = strlen(text);
+    uint64_t hash = length;
     uint64_t word = 0;
-    for (; left >= sizeof word; left -= sizeof word, text += sizeof word) {
-        memcpy(&word, text, sizeof word);
+    for (size_t i = 0; i + sizeof word < length; i += sizeof word) {
+        memcpy(&word, text + i, sizeof word);
         hash = hash_mix(hash ^ word);
     }
-    word = 0;
-    memcpy(&word, text, left);
+    /* The last word may overlap the one before, which spares a copy of unknown length. */
+    if (length >= sizeof word)
+        memcpy(&word, text + length - sizeof word, sizeof word);
+    else
+        memcpy(&word, text, length);
     return hash_number(hash ^ word);
 }

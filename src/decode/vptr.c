@@ -139,9 +139,11 @@ struct hunt {
 static bool visit_name(void *context, uint64_t place, const struct pointer *pointer)
 {
     struct hunt *hunt = context;
-    const struct span bytes =
-        image_bytes(hunt->decoder->image, pointer->place, LONGEST_VTABLE_NAME);
-    /* Most pointers lead to code or to other strings, so only look further on a match. */
+    const struct image *image = hunt->decoder->image;
+    /* Where the constants are apart from the code, its pages need not be touched. */
+    if (image->constants.size && pointer->place - image->code.place < image->code.size)
+        return true;
+    const struct span bytes = image_bytes(image, pointer->place, LONGEST_VTABLE_NAME);
     if (hunt->count == MOST_CLASSES ||
         !(span_starts(bytes, ABI_NAMESPACE) || span_starts(bytes, IOS_FAILURE_CLASS)))
         return true;

@@ -110,7 +110,7 @@ struct vtt {
 struct survey {
     struct decoder *decoder;
     bool is_relative;                  /* what most of its vtables are */
-    struct section_extent sections[2]; /* the last of data, and of code, that were asked for */
+    struct section_extent sections[4]; /* the last of code that was asked for, then of data */
     struct class_facts *classes;       /* for each of the module's records */
     uint32_t visits;
     VEC(struct doubt) doubts;

@@ -21,8 +21,11 @@ const struct section_extent *find_section(struct survey *survey, uint64_t place)
                                               : region_as_section(image, place);
     if (!section.size)
         return &none;
-    survey->sections[section.has_functions] = section;
-    return &survey->sections[section.has_functions];
+    struct section_extent *kept = survey->sections + !section.has_functions;
+    if (!section.has_functions)
+        memmove(kept + 1, kept, sizeof survey->sections - 2 * sizeof *kept);
+    *kept = section;
+    return kept;
 }
 
 static bool is_imported_function(const struct decoder *decoder, const struct pointer *pointer)
@@ -136,7 +139,7 @@ bool read_plain_functions(struct survey *survey, uint64_t end)
     enum { MOST = 128 };
     const struct image *image = survey->decoder->image;
     struct group *group = &survey->group;
-    const struct section_extent code = survey->sections[true];
+    const struct section_extent code = survey->sections[0];
     if (group->is_relative || !image->format->addresses_from || code.has_objects)
         return true;
     const uint64_t place = place_of_word(group, group->words.count);

@@ -11,7 +11,7 @@ const struct section_extent *find_section(struct survey *survey, uint64_t place)
 /* Empty if no section holds `place`. */
 static inline struct section_extent section_around(struct survey *survey, uint64_t place)
 {
-    for (size_t i = COUNT_OF(survey->sections); i-- > 0;)
+    for (size_t i = 0; i < COUNT_OF(survey->sections); i++)
         if (place - survey->sections[i].place < survey->sections[i].size)
             return survey->sections[i];
     return *find_section(survey, place);

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "format/elf/tables.h"
 
-enum { VERSION_HIDDEN = 0x8000, MOST_SECTIONS_SEARCHED = 256 };
+enum { VERSION_HIDDEN = 0x8000, MOST_SECTIONS_SEARCHED = 256, BATCH = 128 };
 
 static char section_letter(const struct elf_image *image, const struct section *section)
 {
@@ -132,34 +132,47 @@ static bool visit(struct elf_image *image, const struct symbol_table *table, siz
            walk->visit(walk->context, &symbol);
 }
 
-/* Names lie in no order, and waiting for each is a fifteenth of the audit of a large program. */
-static const char *name_ahead(const struct elf_image *image, const struct symbol_table *table,
-                              size_t index, const struct symbol_walk *walk)
+/*
+ * Lists the symbols from `first` to `end` whose type suits the walk, and asks for their names,
+ * which lie in no order. Passing over functions leaves most of the string table untouched.
+ */
+static size_t pick_by_type(const struct elf_image *image, const struct symbol_table *table,
+                           size_t first, size_t end, const struct symbol_walk *walk, size_t *picked)
 {
-    enum { DISTANCE = 32 };
-    const struct elf_symbol symbol =
-        symbol_at(image, table, index + DISTANCE < table->count ? index + DISTANCE : index);
-    return walk->skims || (walk->rtti && symbol.type > STT_OBJECT) ? table->strings.data
-                                                                   : symbol.name;
+    const unsigned types = walk->rtti ? 1U << STT_NOTYPE | 1U << STT_OBJECT
+                                      : ~(1U << STT_SECTION | 1U << STT_FILE);
+    const struct symbol_table view = *table; /* so that its fields stay in registers */
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        picked[count] = i;
+        count += types >> symbol_at(image, &view, i).type & 1;
+    }
+    for (size_t i = 0; i < count && !walk->skims; i++)
+        __builtin_prefetch(symbol_at(image, &view, picked[i]).name);
+    return count;
+}
+
+static bool consider(struct elf_image *image, const struct symbol_table *table, size_t index,
+                     const struct symbol_walk *walk, zti_error *error)
+{
+    const struct elf_symbol raw = symbol_at(image, table, index);
+    if (raw.damaged)
+        return damaged(error, "a symbol's name is out of range");
+    if (walk->rtti && raw.name[0] == '_' && raw.name[1] == '_' && equal(raw.name, SLIM_LTO_SYMBOL))
+        return slim_lto_object(error);
+    return !walk_wants(walk, raw.name) || visit(image, table, index, walk, error);
 }
 
 static bool walk_table(struct elf_image *image, const struct symbol_table *table,
                        const struct symbol_walk *walk, zti_error *error)
 {
-    const struct symbol_table view = *table; /* so that its fields stay in registers */
-    for (size_t i = 1; i < view.count; i++) {
-        const struct elf_symbol raw = symbol_at(image, &view, i);
-        __builtin_prefetch(name_ahead(image, &view, i, walk));
-        /* Passing over functions by type leaves most of the string table untouched. */
-        if (walk->rtti ? raw.type > STT_OBJECT : raw.type == STT_SECTION || raw.type == STT_FILE)
-            continue;
-        if (raw.damaged)
-            return damaged(error, "a symbol's name is out of range");
-        if (walk->rtti && raw.name[0] == '_' && raw.name[1] == '_' &&
-            equal(raw.name, SLIM_LTO_SYMBOL))
-            return slim_lto_object(error);
-        if (walk_wants(walk, raw.name) && !visit(image, table, i, walk, error))
-            return false;
+    size_t picked[BATCH];
+    for (size_t first = 1; first < table->count; first += BATCH) {
+        const size_t end = table->count - first < BATCH ? table->count : first + BATCH;
+        const size_t count = pick_by_type(image, table, first, end, walk, picked);
+        for (size_t i = 0; i < count; i++)
+            if (!consider(image, table, picked[i], walk, error))
+                return false;
     }
     return true;
 }
