@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, SMALL_JOB = 384 << 10, HEAP_STEP = 32 << 20, LARGEST_STEP = 1 << 30 };
+enum { HUGE_PAGE = 2 << 20, SMALL_JOB = 192 << 10, HEAP_STEP = 32 << 20, LARGEST_STEP = 1 << 30 };
 
 static bool is_unlimited(int resource)
 {

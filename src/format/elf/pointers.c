@@ -135,7 +135,8 @@ static size_t next_of_interest(const struct elf_image *image, const struct reloc
 {
     if (search->low >= search->high)
         return i < table->first_symbolic ? table->first_symbolic : i;
-    if (!table->has_addends || image->machine->relative_in_place || image->machine->word_adds_to_rela)
+    if (!table->has_addends || image->machine->relative_in_place ||
+        image->machine->word_adds_to_rela)
         return i;
     for (; i < table->first_symbolic; i++) {
         const uint64_t target = relocation_word(table, i, 2) & image->address_mask;

@@ -36,7 +36,8 @@ struct relocation_table {
 
     struct word_map map;
     size_t unmapped;
-    struct index rest; /* of those; its room is reserved at once, and filled at the first question */
+    struct index
+        rest; /* of those; its room is reserved at once, and filled at the first question */
     bool has_index;
 };
 

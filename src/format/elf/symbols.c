@@ -139,8 +139,8 @@ static bool visit(struct elf_image *image, const struct symbol_table *table, siz
 static size_t pick_by_type(const struct elf_image *image, const struct symbol_table *table,
                            size_t first, size_t end, const struct symbol_walk *walk, size_t *picked)
 {
-    const unsigned types = walk->rtti ? 1U << STT_NOTYPE | 1U << STT_OBJECT
-                                      : ~(1U << STT_SECTION | 1U << STT_FILE);
+    const unsigned types =
+        walk->rtti ? 1U << STT_NOTYPE | 1U << STT_OBJECT : ~(1U << STT_SECTION | 1U << STT_FILE);
     const struct symbol_table view = *table; /* so that its fields stay in registers */
     size_t count = 0;
     for (size_t i = first; i < end; i++) {

@@ -234,7 +234,8 @@ static bool reserve_pairs(struct comparison *comparison)
     for (enum side side = OLD; side <= NEW; side++)
         for (size_t i = 0; i < comparison->files[side]->modules.count; i++) {
             const struct module *module = &comparison->files[side]->modules.items[i];
-            counts[side] += module_is_linked(module) ? module->records.count + module->vtables.count : 0;
+            counts[side] +=
+                module_is_linked(module) ? module->records.count + module->vtables.count : 0;
         }
     const size_t likely = counts[counts[OLD] > counts[NEW] ? OLD : NEW] / 2 * 3;
     return names_reserve(&comparison->symbols, likely) && VEC_RESERVE(&comparison->pairs, likely);
