@@ -4,20 +4,24 @@
 #include "base/str.h"
 #include "suites.h"
 
+/* Few keys and many are sorted in different ways, and the bits that differ may lie anywhere. */
 START_TEST(sorts_whatever_the_spread_of_keys)
 {
-    enum { COUNT = 3000 };
-    static struct keyed items[COUNT];
-    static bool seen[COUNT];
+    enum { MOST = 3000 };
+    static struct keyed items[MOST];
+    static bool seen[MOST];
     uint64_t seed = (uint64_t)_i;
-    memset(seen, 0, sizeof seen);
-    for (size_t i = 0; i < COUNT; i++)
-        items[i] = (struct keyed){random_below(&seed, 1U << 3 * _i), i};
-    sort_keyed(items, COUNT);
     size_t faults = 0;
-    for (size_t i = 0; i < COUNT; i++) {
-        faults += seen[items[i].index] || (i && items[i - 1].key > items[i].key);
-        seen[items[i].index] = true;
+    for (unsigned round = 0; round < 16; round++) {
+        const size_t count = round % 2 ? MOST : MOST / 10;
+        memset(seen, 0, sizeof seen);
+        for (size_t i = 0; i < count; i++)
+            items[i] = (struct keyed){(uint64_t)random_below(&seed, 1U << 3 * _i) << 4 * round, i};
+        sort_keyed(items, count);
+        for (size_t i = 0; i < count; i++) {
+            faults += seen[items[i].index] || (i && items[i - 1].key > items[i].key);
+            seen[items[i].index] = true;
+        }
     }
     ck_assert_uint_eq(faults, 0);
 }
