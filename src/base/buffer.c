@@ -37,6 +37,25 @@ void buffer_add_zeros(struct buffer *buffer, size_t count)
         buffer_add(buffer, "", 1);
 }
 
+void buffer_add_string(struct buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text) + 1);
+}
+
+void buffer_add_padded(struct buffer *buffer, struct span bytes, size_t size)
+{
+    buffer_add(buffer, bytes.data, bytes.size);
+    buffer_add_zeros(buffer, size - bytes.size);
+}
+
+void buffer_add_part(struct buffer *buffer, struct buffer *part)
+{
+    buffer->failed |= part->failed;
+    buffer_add(buffer, part->items, part->count);
+    free(part->items);
+    *part = (struct buffer){0};
+}
+
 void buffer_add_item(struct buffer *buffer, const char *separator, const char *text)
 {
     if (buffer->count)

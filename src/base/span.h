@@ -105,6 +105,11 @@ static inline int64_t sign_extend(uint64_t value, unsigned size)
     return (int64_t)(value << unused) >> unused;
 }
 
+static inline size_t round_up(size_t size, size_t multiple)
+{
+    return (size + multiple - 1) / multiple * multiple;
+}
+
 /* Reads in order. Past the end it yields zeros, and `overrun` stays set. */
 struct cursor {
     struct span rest;

@@ -3,12 +3,9 @@
 #include "base/str.h"
 
 #include <ar.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <stddef.h>
 
-enum { LONGEST_MEMBER_NAME = 4096, BSD_ALIGNMENT = 8 };
-
-#define BSD_INDEX "__.SYMDEF"
+enum { LONGEST_MEMBER_NAME = 4096 };
 
 #define damaged(error) bad_input(error, "damaged archive: a member's header is invalid")
 #define HEADER_FIELD(header, field)                                                                \
@@ -79,117 +76,4 @@ bool archive_next(struct archive *archive, struct member *member, bool *found, z
         *found = !is_table && !span_starts(member->name, BSD_INDEX);
     }
     return true;
-}
-
-static size_t stored_size(size_t size)
-{
-    return sizeof(struct ar_hdr) + size + size % 2;
-}
-
-/* No date and no owner, so that the same members give the same bytes. */
-static void add_member(struct buffer *out, const char *name, struct span bytes)
-{
-    buffer_format(out, "%-16s%-12d%-6d%-6d%-8s%-10zu" ARFMAG, name, 0, 0, 0, "644", bytes.size);
-    buffer_add(out, bytes.data, bytes.size);
-    buffer_add(out, "\n", bytes.size % 2);
-}
-
-static void add_table(struct buffer *out, const char *name, struct buffer *table)
-{
-    out->failed |= table->failed;
-    add_member(out, name, (struct span){table->items, table->count});
-    free(table->items);
-}
-
-void archive_write(struct buffer *out, const struct new_member *members, size_t count)
-{
-    buffer_add_text(out, ARCHIVE_MAGIC);
-    if (!count)
-        return;
-    struct buffer names = {0};
-    struct buffer symbols = {0};
-    size_t symbol_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        buffer_format(&names, "%s/\n", members[i].name);
-        for (size_t j = 0; j < members[i].symbols.count; j++, symbol_count++)
-            buffer_add(&symbols, members[i].symbols.items[j],
-                       strlen(members[i].symbols.items[j]) + 1);
-    }
-    struct buffer index = {.failed = symbols.failed};
-    buffer_add_uint(&index, 4, true, symbol_count);
-    size_t offset =
-        SARMAG + stored_size(4 + 4 * symbol_count + symbols.count) + stored_size(names.count);
-    for (size_t i = 0; i < count; offset += stored_size(members[i++].bytes.size))
-        for (size_t j = 0; j < members[i].symbols.count; j++)
-            buffer_add_uint(&index, 4, true, offset);
-    buffer_add(&index, symbols.items, symbols.count);
-    free(symbols.items);
-    add_table(out, "/", &index);
-    add_table(out, "//", &names);
-    for (size_t i = 0, name_offset = 0; i < count; i++) {
-        char name[sizeof "/18446744073709551615"];
-        snprintf(name, sizeof name, "/%zu", name_offset);
-        add_member(out, name, members[i].bytes);
-        name_offset += strlen(members[i].name) + strlen("/\n");
-    }
-}
-
-static size_t bsd_aligned(size_t size)
-{
-    return size + -size % BSD_ALIGNMENT;
-}
-
-/* The name comes between the header and the contents, with as many NULs as will align those. */
-static size_t bsd_name_size(const char *name)
-{
-    return bsd_aligned(sizeof(struct ar_hdr) + strlen(name) + 1) - sizeof(struct ar_hdr);
-}
-
-static size_t bsd_stored_size(const char *name, size_t size)
-{
-    return sizeof(struct ar_hdr) + bsd_name_size(name) + bsd_aligned(size);
-}
-
-static void add_bsd_member(struct buffer *out, const char *name, struct span bytes)
-{
-    char field[sizeof "#1/18446744073709551615"];
-    struct buffer member = {0};
-    snprintf(field, sizeof field, "#1/%zu", bsd_name_size(name));
-    buffer_add_text(&member, name);
-    buffer_add_zeros(&member, bsd_name_size(name) - strlen(name));
-    buffer_add(&member, bytes.data, bytes.size);
-    buffer_add_zeros(&member, bsd_aligned(bytes.size) - bytes.size);
-    add_table(out, field, &member);
-}
-
-void archive_write_bsd(struct buffer *out, const struct new_member *members, size_t count)
-{
-    struct buffer names = {0};
-    size_t symbol_count = 0;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < members[i].symbols.count; j++, symbol_count++)
-            buffer_add(&names, members[i].symbols.items[j],
-                       strlen(members[i].symbols.items[j]) + 1);
-    buffer_add_zeros(&names, bsd_aligned(names.count + 1) - names.count);
-    struct buffer index = {.failed = names.failed};
-    buffer_add_uint(&index, 4, false, 8 * symbol_count);
-    size_t offset = SARMAG + bsd_stored_size(BSD_INDEX, 8 + 8 * symbol_count + names.count);
-    for (size_t i = 0, name_offset = 0; i < count; i++) {
-        for (size_t j = 0; j < members[i].symbols.count; j++) {
-            buffer_add_uint(&index, 4, false, name_offset);
-            buffer_add_uint(&index, 4, false, offset);
-            name_offset += strlen(members[i].symbols.items[j]) + 1;
-        }
-        offset += bsd_stored_size(members[i].name, members[i].bytes.size);
-    }
-    buffer_add_uint(&index, 4, false, names.count);
-    buffer_add(&index, names.items, names.count);
-    buffer_add_text(out, ARCHIVE_MAGIC);
-    out->failed |= index.failed;
-    if (!out->failed)
-        add_bsd_member(out, BSD_INDEX, (struct span){index.items, index.count});
-    for (size_t i = 0; i < count; i++)
-        add_bsd_member(out, members[i].name, members[i].bytes);
-    free(names.items);
-    free(index.items);
 }

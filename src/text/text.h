@@ -37,10 +37,4 @@ bool lines_close(struct lines *lines, zti_error *error);
 /* Whether some line is one that only C, C++, assembly or a script has. */
 bool has_source_lines(struct span text);
 
-static inline struct span buffer_span(const struct buffer *buffer)
-{
-    return buffer->count && !buffer->failed ? (struct span){buffer->items, buffer->count}
-                                            : span_of("");
-}
-
 #endif

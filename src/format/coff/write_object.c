@@ -32,22 +32,11 @@ struct new_section {
     unsigned relocation_count; /* they follow the contents */
 };
 
-static void put(struct buffer *out, unsigned size, uint64_t value)
-{
-    buffer_add_uint(out, size, false, value);
-}
-
-static void put_padded(struct buffer *out, struct span bytes, size_t size)
-{
-    buffer_add(out, bytes.data, bytes.size);
-    buffer_add_zeros(out, size - bytes.size);
-}
-
 static size_t add_string(struct writer *writer, const char *prefix, const char *name)
 {
     const size_t offset = STRINGS_HEADER_SIZE + writer->strings.count;
     buffer_add_text(&writer->strings, prefix);
-    buffer_add(&writer->strings, name, strlen(name) + 1);
+    buffer_add_string(&writer->strings, name);
     return offset;
 }
 
@@ -55,22 +44,22 @@ static size_t add_string(struct writer *writer, const char *prefix, const char *
 static void end_symbol(struct writer *writer, uint32_t value, int section,
                        enum storage_class storage_class, unsigned aux_count)
 {
-    put(&writer->symbols, 4, value);
-    put(&writer->symbols, 2, (uint16_t)section);
-    put(&writer->symbols, 2, 0); /* no type */
-    put(&writer->symbols, 1, storage_class);
-    put(&writer->symbols, 1, aux_count);
+    buffer_add_le(&writer->symbols, 4, value);
+    buffer_add_le(&writer->symbols, 2, (uint16_t)section);
+    buffer_add_le(&writer->symbols, 2, 0); /* no type */
+    buffer_add_le(&writer->symbols, 1, storage_class);
+    buffer_add_le(&writer->symbols, 1, aux_count);
 }
 
-static void put_long_name(struct writer *writer, size_t offset)
+static void add_long_name(struct writer *writer, size_t offset)
 {
-    put(&writer->symbols, 4, 0);
-    put(&writer->symbols, 4, offset);
+    buffer_add_le(&writer->symbols, 4, 0);
+    buffer_add_le(&writer->symbols, 4, offset);
 }
 
 static void add_external(struct writer *writer, const char *name, int section)
 {
-    put_long_name(writer, add_string(writer, writer->machine->symbol_prefix, name));
+    add_long_name(writer, add_string(writer, writer->machine->symbol_prefix, name));
     end_symbol(writer, 0, section, CLASS_EXTERNAL, 0);
 }
 
@@ -78,14 +67,14 @@ static void add_section(struct writer *writer, struct new_section section)
 {
     struct buffer *out = &writer->sections;
     const size_t offset = writer->contents_start + section.offset;
-    put_padded(out, span_of(section.name), SHORT_NAME_SIZE);
-    put(out, 8, 0); /* no address */
-    put(out, 4, section.size);
-    put(out, 4, offset);
-    put(out, 4, section.relocation_count ? offset + section.size : 0);
-    put(out, 4, 0); /* no line numbers */
-    put(out, 4, section.relocation_count);
-    put(out, 4, section.flags);
+    buffer_add_padded(out, span_of(section.name), SHORT_NAME_SIZE);
+    buffer_add_le(out, 8, 0); /* no address */
+    buffer_add_le(out, 4, section.size);
+    buffer_add_le(out, 4, offset);
+    buffer_add_le(out, 4, section.relocation_count ? offset + section.size : 0);
+    buffer_add_le(out, 4, 0); /* no line numbers */
+    buffer_add_le(out, 4, section.relocation_count);
+    buffer_add_le(out, 4, section.flags);
 }
 
 static size_t entry_of(const struct object *object, size_t symbol)
@@ -100,14 +89,14 @@ static void add_contents(struct writer *writer, const struct definition *definit
 {
     struct buffer *out = &writer->contents;
     const size_t start = out->count;
-    put_padded(out, definition->bytes, size);
+    buffer_add_padded(out, definition->bytes, size);
     for (unsigned i = 0; !out->failed && i < definition->fixup_count; i++) {
         const struct fixup *fixup = &definition->fixups[i];
         store_uint(out->items + start + fixup->offset, target_pointer_size(writer->object->target),
                    false, (uint64_t)fixup->addend);
-        put(out, 4, fixup->offset);
-        put(out, 4, entry_of(writer->object, fixup->symbol));
-        put(out, 2, writer->machine->pointer_relocation);
+        buffer_add_le(out, 4, fixup->offset);
+        buffer_add_le(out, 4, entry_of(writer->object, fixup->symbol));
+        buffer_add_le(out, 2, writer->machine->pointer_relocation);
     }
 }
 
@@ -122,8 +111,7 @@ static uint32_t flags_of(const struct object *object, const struct definition *d
 
 static void add_definition(struct writer *writer, const struct definition *definition, int number)
 {
-    const size_t padding = writer->machine->section_padding;
-    const size_t size = (definition->bytes.size + padding - 1) / padding * padding;
+    const size_t size = round_up(definition->bytes.size, writer->machine->section_padding);
     const size_t name_offset = add_string(writer, CONSTANT_SECTION, definition->symbol);
     char name[SHORT_NAME_SIZE + 1];
     snprintf(name, sizeof name, "/%zu", name_offset % (LONGEST_NAME_OFFSET + 1));
@@ -131,12 +119,12 @@ static void add_definition(struct writer *writer, const struct definition *defin
                                              writer->contents.count, definition->fixup_count});
     add_contents(writer, definition, size);
 
-    put_long_name(writer, name_offset);
+    add_long_name(writer, name_offset);
     end_symbol(writer, 0, number, CLASS_STATIC, 1);
-    put(&writer->symbols, 4, definition->bytes.size);
-    put(&writer->symbols, 2, definition->fixup_count);
-    put(&writer->symbols, 8, 0); /* no line numbers, checksum or associated section */
-    put(&writer->symbols, 4, writer->object->strong ? 0 : SELECT_ANY);
+    buffer_add_le(&writer->symbols, 4, definition->bytes.size);
+    buffer_add_le(&writer->symbols, 2, definition->fixup_count);
+    buffer_add_le(&writer->symbols, 8, 0); /* no line numbers, checksum or associated section */
+    buffer_add_le(&writer->symbols, 4, writer->object->strong ? 0 : SELECT_ANY);
     add_external(writer, definition->symbol, number);
 }
 
@@ -157,9 +145,9 @@ static void add_everything(struct writer *writer)
 {
     enum { HAS_SAFE_HANDLERS = 1 };
     const struct object *object = writer->object;
-    put_padded(&writer->symbols, span_of(".file"), SHORT_NAME_SIZE);
+    buffer_add_padded(&writer->symbols, span_of(".file"), SHORT_NAME_SIZE);
     end_symbol(writer, 0, FOR_DEBUGGER, CLASS_FILE, 1);
-    put_padded(&writer->symbols, span_of(OUR_SOURCE_NAME), SYMBOL_SIZE);
+    buffer_add_padded(&writer->symbols, span_of(OUR_SOURCE_NAME), SYMBOL_SIZE);
     for (size_t i = 0; i < object->imports.count; i++)
         add_external(writer, object->imports.items[i], UNDEFINED);
     for (size_t i = 0; i < object->definition_count; i++)
@@ -168,16 +156,9 @@ static void add_everything(struct writer *writer)
         add_exclusions(writer);
     /* Without this, one object turns off SafeSEH for the whole link. */
     if (writer->machine->processor == I386) {
-        put_padded(&writer->symbols, span_of(FEATURES_SYMBOL), SHORT_NAME_SIZE);
+        buffer_add_padded(&writer->symbols, span_of(FEATURES_SYMBOL), SHORT_NAME_SIZE);
         end_symbol(writer, HAS_SAFE_HANDLERS, ABSOLUTE, CLASS_STATIC, 0);
     }
-}
-
-static void append(struct buffer *out, struct buffer *part)
-{
-    out->failed |= part->failed;
-    buffer_add(out, part->items, part->count);
-    free(part->items);
 }
 
 bool coff_write_object(struct buffer *out, const struct object *object, zti_error *error)
@@ -186,18 +167,18 @@ bool coff_write_object(struct buffer *out, const struct object *object, zti_erro
     struct writer writer = {object, coff_machine_of(object->target),
                             FILE_HEADER_SIZE + section_count * SECTION_HEADER_SIZE};
     add_everything(&writer);
-    put(out, 2, writer.machine->number);
-    put(out, 2, section_count);
-    put(out, 4, 0); /* no time, so that the same types give the same bytes */
-    put(out, 4, writer.contents_start + writer.contents.count);
-    put(out, 4, writer.symbols.count / SYMBOL_SIZE);
-    put(out, 4, 0); /* no optional header, and no flags */
-    append(out, &writer.sections);
-    append(out, &writer.contents);
-    append(out, &writer.symbols);
-    put(out, 4, STRINGS_HEADER_SIZE + writer.strings.count);
+    buffer_add_le(out, 2, writer.machine->number);
+    buffer_add_le(out, 2, section_count);
+    buffer_add_le(out, 4, 0); /* no time, so that the same types give the same bytes */
+    buffer_add_le(out, 4, writer.contents_start + writer.contents.count);
+    buffer_add_le(out, 4, writer.symbols.count / SYMBOL_SIZE);
+    buffer_add_le(out, 4, 0); /* no optional header, and no flags */
+    buffer_add_part(out, &writer.sections);
+    buffer_add_part(out, &writer.contents);
+    buffer_add_part(out, &writer.symbols);
+    buffer_add_le(out, 4, STRINGS_HEADER_SIZE + writer.strings.count);
     const bool fits = section_count <= MOST_SECTIONS && writer.strings.count <= LONGEST_NAME_OFFSET;
-    append(out, &writer.strings);
+    buffer_add_part(out, &writer.strings);
     if (!fits)
         return bad_argument(error, "too many types for one COFF object; write an archive (.a)");
     return !out->failed || no_memory(error);

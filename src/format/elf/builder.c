@@ -72,7 +72,7 @@ uint32_t builder_string(struct builder *builder, const char *prefix, const char 
 {
     const size_t offset = builder->strings.count;
     buffer_add_text(&builder->strings, prefix);
-    buffer_add(&builder->strings, text, strlen(text) + 1);
+    buffer_add_string(&builder->strings, text);
     return (uint32_t)offset;
 }
 

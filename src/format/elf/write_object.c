@@ -9,41 +9,41 @@
 
 enum { FIRST_SYMBOL = 1 }; /* after the null one */
 
-struct job {
+struct writer {
     struct builder builder;
     const struct object *object;
     uint32_t group_name;
 };
 
 /* The group's members are the next `members` sections. Gives the flag that they must carry. */
-static uint64_t add_group(struct job *job, size_t signature, unsigned members)
+static uint64_t add_group(struct writer *writer, size_t signature, unsigned members)
 {
     /* Strong symbols are asked for so that a second definition is an error, not merged away. */
-    if (job->object->strong)
+    if (writer->object->strong)
         return 0;
-    const GElf_Shdr header = {.sh_name = job->group_name,
+    const GElf_Shdr header = {.sh_name = writer->group_name,
                               .sh_type = SHT_GROUP,
                               .sh_link = SYMTAB_SECTION,
                               .sh_info = (GElf_Word)signature,
                               .sh_addralign = sizeof(Elf32_Word)};
-    const Elf_Data *data = builder_section(&job->builder, header, ELF_T_WORD, 1 + members);
+    const Elf_Data *data = builder_section(&writer->builder, header, ELF_T_WORD, 1 + members);
     for (unsigned i = 0; data && i <= members; i++)
         ((Elf32_Word *)data->d_buf)[i] =
-            i ? (Elf32_Word)job->builder.section_count + i - 1 : GRP_COMDAT;
+            i ? (Elf32_Word)writer->builder.section_count + i - 1 : GRP_COMDAT;
     return SHF_GROUP;
 }
 
 /* Defines a symbol as the whole of the next section. */
-static void define(struct job *job, size_t symbol, uint32_t name, uint64_t size)
+static void define(struct writer *writer, size_t symbol, uint32_t name, uint64_t size)
 {
-    const unsigned binding = job->object->unique   ? STB_GNU_UNIQUE
-                             : job->object->strong ? STB_GLOBAL
-                                                   : STB_WEAK;
-    builder_symbol(&job->builder, symbol,
+    const unsigned binding = writer->object->unique   ? STB_GNU_UNIQUE
+                             : writer->object->strong ? STB_GLOBAL
+                                                      : STB_WEAK;
+    builder_symbol(&writer->builder, symbol,
                    (GElf_Sym){.st_name = name,
                               .st_info = (unsigned char)GELF_ST_INFO(binding, STT_OBJECT),
-                              .st_other = job->object->hidden ? STV_HIDDEN : STV_DEFAULT,
-                              .st_shndx = (GElf_Section)job->builder.section_count,
+                              .st_other = writer->object->hidden ? STV_HIDDEN : STV_DEFAULT,
+                              .st_shndx = (GElf_Section)writer->builder.section_count,
                               .st_size = size});
 }
 
@@ -82,9 +82,10 @@ static void add_relocations(struct builder *builder, const struct definition *de
     }
 }
 
-static void add_definition(struct job *job, const struct definition *definition, size_t symbol)
+static void add_definition(struct writer *writer, const struct definition *definition,
+                           size_t symbol)
 {
-    struct builder *builder = &job->builder;
+    struct builder *builder = &writer->builder;
     const bool has_fixups = definition->fixup_count != 0;
     const char *section = has_fixups ? ".data.rel.ro." : ".rodata.";
     /* One string ends with all three names: the relocations', the section's and the symbol's. */
@@ -93,8 +94,8 @@ static void add_definition(struct job *job, const struct definition *definition,
                                                   : ".rel.data.rel.ro.";
     const uint32_t table_name = builder_string(builder, prefix, definition->symbol);
     const uint32_t symbol_name = table_name + (uint32_t)strlen(prefix);
-    const uint64_t in_group = add_group(job, symbol, has_fixups ? 2 : 1);
-    define(job, symbol, symbol_name, definition->bytes.size);
+    const uint64_t in_group = add_group(writer, symbol, has_fixups ? 2 : 1);
+    define(writer, symbol, symbol_name, definition->bytes.size);
     const GElf_Shdr header = {.sh_name = symbol_name - (uint32_t)strlen(section),
                               .sh_type = SHT_PROGBITS,
                               .sh_flags = SHF_ALLOC | (has_fixups ? SHF_WRITE : 0U) | in_group,
@@ -108,19 +109,19 @@ static void add_definition(struct job *job, const struct definition *definition,
 
 bool elf_write_object(struct buffer *out, const struct object *object, zti_error *error)
 {
-    struct job job = {.object = object};
+    struct writer writer = {.object = object};
     const size_t first_defined = FIRST_SYMBOL + object->imports.count;
-    builder_begin(&job.builder, object->target,
+    builder_begin(&writer.builder, object->target,
                   object->unique ? ELFOSABI_GNU : osabi_of_target(object->target),
                   first_defined + object->definition_count);
-    job.group_name = builder_string(&job.builder, "", ".group");
+    writer.group_name = builder_string(&writer.builder, "", ".group");
     for (size_t i = 0; i < object->imports.count; i++)
         builder_symbol(
-            &job.builder, FIRST_SYMBOL + i,
-            (GElf_Sym){.st_name = builder_string(&job.builder, "", object->imports.items[i]),
+            &writer.builder, FIRST_SYMBOL + i,
+            (GElf_Sym){.st_name = builder_string(&writer.builder, "", object->imports.items[i]),
                        .st_info = GELF_ST_INFO(STB_GLOBAL, STT_NOTYPE)});
     for (size_t i = 0; i < object->definition_count; i++)
-        add_definition(&job, &object->definitions[i], first_defined + i);
-    add_markings(&job.builder);
-    return builder_finish(&job.builder, out, error);
+        add_definition(&writer, &object->definitions[i], first_defined + i);
+    add_markings(&writer.builder);
+    return builder_finish(&writer.builder, out, error);
 }

@@ -2,7 +2,6 @@
 
 #include "abi/apple.h"
 #include "abi/layout.h"
-#include "format/archive.h"
 #include "format/macho/chains.h"
 #include "format/macho/commands.h"
 #include "format/macho/dyld_info.h"
@@ -10,6 +9,7 @@
 #include "format/macho/sections.h"
 #include "format/macho/symbols.h"
 #include "format/macho/write_object.h"
+#include "format/write_archive.h"
 
 static bool recognise(struct span start)
 {

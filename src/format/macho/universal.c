@@ -5,7 +5,12 @@
 #define FAT_MAGIC "\xca\xfe\xba\xbe"
 #define FAT_MAGIC_64 "\xca\xfe\xba\xbf"
 
-enum { HEADER_SIZE = 8, FIRST_JAVA_VERSION = 45, LOG_ALIGNMENT = 3 };
+enum {
+    HEADER_SIZE = 8,
+    FIRST_JAVA_VERSION = 45,
+    LOG_ALIGNMENT = 3,
+    ALIGNMENT = 1 << LOG_ALIGNMENT
+};
 
 bool is_universal(struct span start)
 {
@@ -37,15 +42,10 @@ bool universal_slices(struct span bytes, bool is_whole, struct slices *slices, z
     return true;
 }
 
-static size_t aligned(size_t size)
-{
-    return size + -size % (1U << LOG_ALIGNMENT);
-}
-
 void universal_write(struct buffer *out, const struct slices *slices)
 {
     enum { ENTRY_SIZE = 20 };
-    size_t offset = aligned(HEADER_SIZE + ENTRY_SIZE * slices->count);
+    size_t offset = round_up(HEADER_SIZE + ENTRY_SIZE * slices->count, ALIGNMENT);
     buffer_add_text(out, FAT_MAGIC);
     buffer_add_uint(out, 4, true, slices->count);
     for (const struct slice *slice = slices->items; slice < slices->items + slices->count;
@@ -55,10 +55,10 @@ void universal_write(struct buffer *out, const struct slices *slices)
                                   LOG_ALIGNMENT};
         for (size_t i = 0; i < COUNT_OF(entry); i++)
             buffer_add_uint(out, 4, true, entry[i]);
-        offset += aligned(slice->bytes.size);
+        offset += round_up(slice->bytes.size, ALIGNMENT);
     }
     for (size_t i = 0; i < slices->count; i++) {
-        buffer_add_zeros(out, aligned(out->count) - out->count);
+        buffer_add_zeros(out, round_up(out->count, ALIGNMENT) - out->count);
         buffer_add(out, slices->items[i].bytes.data, slices->items[i].bytes.size);
     }
 }

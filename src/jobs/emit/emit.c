@@ -2,8 +2,8 @@
 #include "abi/layout.h"
 #include "abi/set.h"
 #include "base/str.h"
-#include "format/archive.h"
 #include "format/format.h"
+#include "format/write_archive.h"
 #include "jobs/emit/emit_text.h"
 #include "jobs/emit/lower.h"
 
