@@ -7,10 +7,13 @@
 
 struct reader {
     struct macho_image *image;
+    struct arena *arena; /* outlives the image */
     struct span command;
     struct cursor fields; /* of the command, past its number and size */
     enum platform platform;
     uint32_t release;
+    VEC(struct dependency) dependencies;
+    string_vec run_paths;
     zti_error *error;
 };
 
@@ -161,13 +164,12 @@ static const char *take_path(struct reader *reader)
     struct cursor text = {span_from(reader->command, take32(reader))};
     const struct span path = cursor_string(&text);
     reader->fields.overrun |= text.overrun;
-    return arena_copy_n(reader->image->arena, path.data, path.size);
+    return arena_copy_n(reader->arena, path.data, path.size);
 }
 
 static bool read_dependency(struct reader *reader, uint32_t number)
 {
     enum { DYLIB_USE_MARKER = 0x1a741800, DYLIB_USE_WEAK_LINK = 1, DYLIB_USE_REEXPORT = 2 };
-    struct macho_image *image = reader->image;
     struct dependency dependency = {take_path(reader), number == LC_LOAD_WEAK_DYLIB,
                                     number == LC_REEXPORT_DYLIB};
     /* Since macOS 15, flags may follow the versions. A mark in the timestamp says so. */
@@ -177,9 +179,9 @@ static bool read_dependency(struct reader *reader, uint32_t number)
         dependency.weak |= (flags & DYLIB_USE_WEAK_LINK) != 0;
         dependency.reexported |= (flags & DYLIB_USE_REEXPORT) != 0;
     }
-    if (image->dependencies.count == MOST_DEPENDENCIES)
+    if (reader->dependencies.count == MOST_DEPENDENCIES)
         return bad_input(reader->error, "past the limit of %d dependencies", MOST_DEPENDENCIES);
-    return VEC_PUSH(&image->dependencies, dependency) || no_memory(reader->error);
+    return VEC_PUSH(&reader->dependencies, dependency) || no_memory(reader->error);
 }
 
 static bool read_dyld_info(struct reader *reader)
@@ -221,7 +223,7 @@ static bool read_command(struct reader *reader, uint32_t number)
     case LC_LOAD_UPWARD_DYLIB:
         return read_dependency(reader, number);
     case LC_RPATH:
-        return VEC_PUSH(&image->run_paths, take_path(reader)) || no_memory(reader->error);
+        return VEC_PUSH(&reader->run_paths, take_path(reader)) || no_memory(reader->error);
     case LC_DYLD_INFO:
         return read_dyld_info(reader);
     case LC_DYLD_CHAINED_FIXUPS:
@@ -284,22 +286,22 @@ static bool set_kind(struct macho_image *image, uint32_t type, zti_error *error)
            no_memory(error);
 }
 
-static bool keep_linkage(struct macho_image *image, zti_error *error)
+static bool keep_linkage(const struct reader *reader)
 {
-    struct linkage *linkage = &image->base.linkage;
-    linkage->dependency_count = image->dependencies.count;
-    linkage->dependencies = arena_duplicate(image->arena, image->dependencies.items,
-                                            image->dependencies.count, sizeof(struct dependency));
-    linkage->run_paths.count = image->run_paths.count;
-    linkage->run_paths.items = arena_duplicate(image->arena, image->run_paths.items,
-                                               image->run_paths.count, sizeof(const char *));
-    linkage->coalesces = image->flags & MH_WEAK_DEFINES;
-    return arena_ok(image->arena, error);
+    struct linkage *linkage = &reader->image->base.linkage;
+    linkage->dependency_count = reader->dependencies.count;
+    linkage->dependencies = arena_duplicate(reader->arena, reader->dependencies.items,
+                                            reader->dependencies.count, sizeof(struct dependency));
+    linkage->run_paths.count = reader->run_paths.count;
+    linkage->run_paths.items = arena_duplicate(reader->arena, reader->run_paths.items,
+                                               reader->run_paths.count, sizeof(const char *));
+    linkage->coalesces = reader->image->flags & MH_WEAK_DEFINES;
+    return arena_ok(reader->arena, reader->error);
 }
 
-bool read_header_and_commands(struct macho_image *image, zti_error *error)
+bool read_header_and_commands(struct macho_image *image, struct arena *arena, zti_error *error)
 {
-    struct reader reader = {image, .fields = {image->base.bytes}, .error = error};
+    struct reader reader = {image, arena, .fields = {image->base.bytes}, .error = error};
     zti_target *target = &image->base.target;
     const uint32_t magic = take32(&reader);
     const uint32_t cpu = take32(&reader);
@@ -320,11 +322,15 @@ bool read_header_and_commands(struct macho_image *image, zti_error *error)
         return truncated(error);
     if (image->word != target_pointer_size(target))
         return damaged(error, "its processor has another size of pointer");
-    if (!set_kind(image, type, error) || !read_commands(&reader, commands, count))
+    const bool ok = set_kind(image, type, error) && read_commands(&reader, commands, count) &&
+                    keep_linkage(&reader);
+    free(reader.dependencies.items);
+    free(reader.run_paths.items);
+    if (!ok)
         return false;
     apple_target(target, arch, reader.platform, reader.release);
     /* arm64e keeps the version of its ABI here, and links only with the same. */
     target->variant = target->signed_vptrs ? subtype : target->variant;
     target->markings.from_file = true;
-    return keep_linkage(image, error);
+    return true;
 }

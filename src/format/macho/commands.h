@@ -5,6 +5,6 @@
 #include "format/macho/macho_image.h"
 
 /* Fills in the kind, target, linkage, regions and sections, and finds the tables. */
-bool read_header_and_commands(struct macho_image *image, zti_error *error);
+bool read_header_and_commands(struct macho_image *image, struct arena *arena, zti_error *error);
 
 #endif

@@ -20,7 +20,7 @@ uint32_t find_bound_symbol(const struct macho_image *image, const char *name)
 bool add_bound_symbol(struct macho_image *image, struct bound_symbol symbol, uint32_t *number,
                       zti_error *error)
 {
-    if (symbol.ordinal < ORDINAL_WEAK || symbol.ordinal > (int)image->dependencies.count)
+    if (symbol.ordinal < ORDINAL_WEAK || symbol.ordinal > (int)image->base.linkage.dependency_count)
         return damaged(error, "an import names a library that the file does not load");
     const bool is_special = is_special_name(symbol.name);
     const uint32_t hash = is_special ? hash_text(symbol.name) : 0;

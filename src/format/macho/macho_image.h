@@ -49,14 +49,11 @@ struct binding {
 
 struct macho_image {
     struct image base;
-    struct arena *arena; /* outlives the image */
     unsigned word;
     uint32_t flags;
     uint64_t header_address;
     VEC(struct section) sections; /* numbered from 1 */
     VEC(struct segment) segments; /* of a linked file, one for each region */
-    VEC(struct dependency) dependencies;
-    string_vec run_paths;
 
     struct span symbols, strings;
     struct span trie, rebases, binds, weak_binds, chains;

@@ -87,10 +87,11 @@ static char letter_of(const struct macho_image *image, const struct entry *entry
 
 static const char *library_of(const struct macho_image *image, int64_t ordinal)
 {
+    const struct linkage *linkage = &image->base.linkage;
     if (ordinal == ORDINAL_PROGRAM)
         return PROGRAM_AS_LIBRARY;
-    return ordinal > 0 && ordinal <= (int64_t)image->dependencies.count
-               ? image->dependencies.items[ordinal - 1].name
+    return ordinal > 0 && ordinal <= (int64_t)linkage->dependency_count
+               ? linkage->dependencies[ordinal - 1].name
                : NULL;
 }
 
