@@ -6,9 +6,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0 || data[0] != '!')
         return -1;
-    for (struct cursor names = {archive_index((struct span){(const char *)data, size})};
-         !names.overrun;)
-        cursor_string(&names);
+    struct cursor index = {archive_index((struct span){(const char *)data, size})};
+    while (archive_next_symbol(&index))
+        continue;
     const char *path = as_file("", data, size);
     read_and_verify(path);
     audit_and_fix(path);

@@ -200,4 +200,11 @@ static inline bool search_wants(const struct pointer_search *search, const struc
            (pointer->has_place && pointer->place >= search->low && pointer->place < search->high);
 }
 
+/* Visits the pointer if it is wanted. False if that stops the search. */
+static inline bool search_offer(const struct pointer_search *search, uint64_t place,
+                                struct pointer pointer)
+{
+    return !search_wants(search, &pointer) || search->visit(search->context, place, &pointer);
+}
+
 #endif

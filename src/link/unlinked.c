@@ -34,16 +34,12 @@ static void note_exports(struct library_scan *scan, const record_vec *records)
             note_symbol(scan, records->items[i].symbol);
 }
 
-/* An index has each symbol with whatever its format puts before it. */
 static void read_index(struct library_scan *scan, struct span archive)
 {
-    struct cursor names = {archive_index(archive)};
-    for (struct span name; (name = cursor_string(&names), !names.overrun);) {
-        name = span_from(name, span_starts(name, "__imp_") ? strlen("__imp_") : 0);
-        name = span_from(name, span_starts(name, "__Z"));
-        if (span_starts(name, "_ZT"))
-            note_symbol(scan, name.data);
-    }
+    struct cursor index = {archive_index(archive)};
+    for (const char *symbol = NULL; (symbol = archive_next_symbol(&index));)
+        if (starts_with(symbol, "_ZT"))
+            note_symbol(scan, symbol);
 }
 
 /* False only if memory ran out. */

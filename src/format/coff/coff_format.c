@@ -28,7 +28,7 @@ static const char *symbol_prefix(const zti_target *target)
 
 static struct span section_name(const struct image *base, size_t number)
 {
-    const struct coff_image *image = (const struct coff_image *)base;
+    const struct coff_image *image = as_coff(base);
     const struct span name = image->sections.items[number].name;
     struct span digits = span_from(name, 1);
     uint64_t offset = 0;

@@ -30,6 +30,7 @@ enum section_flags {
 };
 #define SECTION_WRITABLE UINT32_C(0x80000000)
 
+enum relocation_field { RELOCATION_SYMBOL = 4, RELOCATION_TYPE = 8 };
 enum section_number { UNDEFINED = 0, ABSOLUTE = -1, FOR_DEBUGGER = -2, MOST_SECTIONS = 0xfeff };
 
 enum storage_class { CLASS_EXTERNAL = 2, CLASS_STATIC = 3, CLASS_FILE = 103, CLASS_WEAK = 105 };

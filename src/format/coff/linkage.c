@@ -1,5 +1,6 @@
 #include "format/coff/linkage.h"
 
+#include "base/budget.h"
 #include "base/str.h"
 
 enum { BUDGET_PER_BYTE = 4, HINT_SIZE = 2 };
@@ -19,10 +20,8 @@ static struct span bytes_at(const struct coff_image *image, uint32_t address)
 
 static bool charge(struct reading *reading, uint64_t bytes)
 {
-    if (bytes > reading->budget)
-        return damaged(reading->error, "its imports or exports overlap");
-    reading->budget -= bytes;
-    return true;
+    return budget_take(&reading->budget, bytes) ||
+           damaged(reading->error, "its imports or exports overlap");
 }
 
 static bool take_name(struct reading *reading, uint32_t address, size_t most, const char **name)

@@ -1,6 +1,5 @@
 #include "format/coff/pointers.h"
 
-#include "format/coff/relocations.h"
 #include "format/coff/symbol_table.h"
 
 static struct pointer number(uint64_t word)
@@ -81,19 +80,15 @@ struct pointer coff_pointer_at(const struct image *base, uint64_t place)
                 : linked_pointer(image, place, entry_at(&image->base_relocations, place) != NULL);
 }
 
-static bool offer(const struct pointer_search *search, uint64_t place, struct pointer pointer)
-{
-    return !search_wants(search, &pointer) || search->visit(search->context, place, &pointer);
-}
-
 static bool search_table(const struct coff_image *image, const place_table *table,
                          const struct pointer_search *search)
 {
     const bool is_object = image_is_object(&image->base);
     for (size_t i = 0; i < table->count; i++) {
         const struct keyed *entry = &table->items[i];
-        if (!offer(search, entry->key,
-                   is_object ? relocated(image, entry) : linked_pointer(image, entry->key, true)))
+        if (!search_offer(search, entry->key,
+                          is_object ? relocated(image, entry)
+                                    : linked_pointer(image, entry->key, true)))
             return false;
     }
     return true;
@@ -107,7 +102,8 @@ static bool search_words(const struct coff_image *image, const struct region *re
         const uint64_t word = load_uint(region->bytes.data + at, size, false);
         if (word >= search->low && word < search->high && word >= image->load_address &&
             word - image->load_address <= UINT32_MAX &&
-            !offer(search, region->place + at, linked_pointer(image, region->place + at, false)))
+            !search_offer(search, region->place + at,
+                          linked_pointer(image, region->place + at, false)))
             return false;
     }
     return true;

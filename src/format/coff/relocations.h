@@ -6,6 +6,4 @@
 
 bool coff_load_relocations(struct image *base, zti_error *error);
 
-enum relocation_field { RELOCATION_SYMBOL = 4, RELOCATION_TYPE = 8 };
-
 #endif

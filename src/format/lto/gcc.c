@@ -1,4 +1,5 @@
 /* GCC keeps the symbols for its linker plug-in in a section of an ordinary object. */
+#include "base/budget.h"
 #include "format/lto/lto_image.h"
 
 /* There are several after a relocatable link. */
@@ -53,14 +54,14 @@ bool read_gcc_object(struct lto_image *image, const struct image_input *input, z
     if (!native)
         return false;
     image->base.target = native->target;
-    uint64_t room = input->bytes.size; /* so that sections which overlap cannot multiply the work */
+    uint64_t budget = input->bytes.size; /* since sections may overlap */
     bool ok = true;
     for (size_t i = 0; ok && i < native->regions.count; i++) {
         if (!is_symbol_table(native, i))
             continue;
         const struct span table = native->regions.items[i].bytes;
-        ok = (table.size <= room || damaged(error)) && read_table(image, table, error);
-        room -= table.size;
+        ok =
+            (budget_take(&budget, table.size) || damaged(error)) && read_table(image, table, error);
     }
     image_close(native);
     return ok;

@@ -1,5 +1,6 @@
 #include "format/macho/dyld_info.h"
 
+#include "base/budget.h"
 #include "format/macho/fixups.h"
 
 /* An opcode is the upper half of a byte, whose lower half is an operand. */
@@ -65,10 +66,8 @@ static struct program program_of(struct macho_image *image, struct span code, zt
 
 static bool may_repeat(struct program *program, uint64_t count)
 {
-    if (count > program->budget)
-        return damaged(program->error, "it has more fixups than words");
-    program->budget -= count;
-    return true;
+    return budget_take(&program->budget, count) ||
+           damaged(program->error, "it has more fixups than words");
 }
 
 static inline bool check_place(const struct program *program)

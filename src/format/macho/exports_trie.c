@@ -1,5 +1,6 @@
 #include "format/macho/exports_trie.h"
 
+#include "base/budget.h"
 #include "base/buffer.h"
 
 enum { EXPORT_KIND = 3, EXPORT_ABSOLUTE = 2, EXPORT_WEAK = 4, EXPORT_REEXPORT = 8 };
@@ -61,13 +62,11 @@ static bool may_lead_to_wanted(const struct descent *descent)
 
 static bool charge(uint64_t *budget, uint64_t bytes, zti_error *error)
 {
-    if (bytes > *budget)
-        return bad_input(error,
-                         "damaged Mach-O file: the names in its export trie come to more than %d "
-                         "times its size",
-                         BUDGET_PER_BYTE);
-    *budget -= bytes;
-    return true;
+    return budget_take(budget, bytes) ||
+           bad_input(error,
+                     "damaged Mach-O file: the names in its export trie come to more than %d "
+                     "times its size",
+                     BUDGET_PER_BYTE);
 }
 
 static bool enter(struct descent *descent, uint64_t offset)

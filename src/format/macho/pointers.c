@@ -150,8 +150,9 @@ struct pointer macho_pointer_at(const struct image *base, uint64_t place)
     return binding ? bound(image, binding) : unbound(image, place);
 }
 
-static bool offer(const struct macho_image *image, const struct pointer_search *search,
-                  uint64_t place, struct pointer pointer)
+/* A binding at the same place stands, and has been offered already. */
+static bool offer_word(const struct macho_image *image, const struct pointer_search *search,
+                       uint64_t place, struct pointer pointer)
 {
     return !search_wants(search, &pointer) || binding_at(image, place) ||
            search->visit(search->context, place, &pointer);
@@ -169,8 +170,8 @@ static bool search_segment(const struct macho_image *image, size_t number,
             const size_t offset =
                 cell * BYTES_PER_CELL + FIXUP_STRIDE * (size_t)__builtin_ctzll(bits);
             if (offset >= segment->offset && offset + image->word <= end &&
-                !offer(image, search, region->place + (offset - segment->offset),
-                       marked_word(image, segment, offset)))
+                !offer_word(image, search, region->place + (offset - segment->offset),
+                            marked_word(image, segment, offset)))
                 return false;
         }
     return true;
@@ -185,7 +186,8 @@ static bool search_words(const struct macho_image *image, const struct pointer_s
         const uint64_t room = section->holds_data ? image_room(&image->base, section->address) : 0;
         for (uint64_t at = 0; at < section->size && at < room && budget;
              at += image->word, budget--)
-            if (!offer(image, search, section->address + at, unbound(image, section->address + at)))
+            if (!offer_word(image, search, section->address + at,
+                            unbound(image, section->address + at)))
                 return false;
     }
     return true;
@@ -199,9 +201,7 @@ bool macho_search_pointers(const struct image *base, const struct pointer_search
         const struct binding *binding = &image->bindings.items[i];
         if (!by_place && !search_marks(search, binding->target))
             continue;
-        const struct pointer pointer = bound(image, binding);
-        if (search_wants(search, &pointer) &&
-            !search->visit(search->context, binding->place, &pointer))
+        if (!search_offer(search, binding->place, bound(image, binding)))
             return false;
     }
     for (size_t i = 0; i < image->segments.count; i++)

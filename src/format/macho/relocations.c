@@ -1,5 +1,6 @@
 #include "format/macho/relocations.h"
 
+#include "base/budget.h"
 #include "format/macho/symbols.h"
 
 static bool read_relocation(struct macho_image *image, const struct region *region,
@@ -36,13 +37,12 @@ static bool read_relocation(struct macho_image *image, const struct region *regi
 
 bool read_relocations(struct macho_image *image, zti_error *error)
 {
-    size_t budget = image->base.bytes.size;
+    uint64_t budget = image->base.bytes.size;
     for (size_t i = 1; i < image->sections.count; i++) {
         const struct section *section = &image->sections.items[i];
         const struct span table = section->holds_data ? section->relocations : span_of("");
-        if (table.size > budget)
+        if (!budget_take(&budget, table.size))
             return damaged(error, "its tables of relocations overlap");
-        budget -= table.size;
         for (size_t at = 0; at < table.size; at += RELOCATION_SIZE)
             if (!read_relocation(image, &image->base.regions.items[i], table.data + at, error))
                 return false;
