@@ -11,11 +11,11 @@ static const char *find(struct library_search *search, const struct loaded_modul
     const struct module *module = module_of(requester);
     if (strchr(name, '/'))
         return find_by_path(search, module, name);
-    const char *found = find_in_run_path(search, module, search->library_path, name);
+    const char *found = find_in_library_path(search, module, name);
     found = found ? found : find_in_run_path(search, module, module->linkage.runpath, name);
-    /* An app's libraries are all in one folder, which its class loader searches. */
-    const bool is_in_app = !search->root || search->root->info.kind != ZTI_MODULE_PROGRAM;
-    return found || !is_in_app ? found : find_beside(search, module, name);
+    /* An app has no program. Its libraries are all in one folder, which its class loader searches.
+     */
+    return found || search_program(search) ? found : find_beside(search, module, name);
 }
 
 /* Those of a device, then those of the NDK's sysroot. */
@@ -28,11 +28,10 @@ static void list_system_directories(struct library_search *search, const struct 
     add_system_directory(search, arena_format(arena, "/apex/com.android.runtime/%s/bionic", lib));
     for (size_t i = 0; i < COUNT_OF(partitions); i++)
         add_system_directory(search, arena_format(arena, "%s/%s", partitions[i], lib));
-    const char *triple = module->target.row->triple;
     const char *ndk =
         module->target.row->processor == ARM
             ? "/usr/lib/arm-linux-androideabi"
-            : arena_format(arena, "/usr/lib/%.*s-linux-android", (int)strcspn(triple, "-"), triple);
+            : arena_format(arena, "/usr/lib/%s-linux-android", processor_word(arena, module));
     add_system_directory(search, ndk);
     for (int api = NEWEST_API; api >= OLDEST_API; api--)
         add_system_directory(search, arena_format(arena, "%s/%d", ndk, api));

@@ -42,11 +42,9 @@ static const char *after_variable(const char *path, const char *variable)
 static const char *find_from(struct library_search *search, const struct module *owner,
                              const char *directory, const char *name)
 {
-    const struct module *program =
-        search->root && search->root->info.kind == ZTI_MODULE_PROGRAM ? search->root : NULL;
     const char *rest = after_variable(directory, LOADER_PATH);
     if (!rest && (rest = after_variable(directory, EXECUTABLE_PATH)))
-        owner = program;
+        owner = search_program(search);
     if (++search->attempts > MOST_LOADER_ATTEMPTS || !owner)
         return NULL;
     if (!rest)
@@ -73,14 +71,10 @@ static const char *find_by_rpath(struct library_search *search,
     return found;
 }
 
-static const char *find_in_list(struct library_search *search, const char *list, const char *name)
+static const char *find_by_variable(struct library_search *search, const char *variable,
+                                    const char *name)
 {
-    const char *found = NULL;
-    struct span rest = span_of(list ? list : "");
-    for (struct span entry; !found && next_field(&rest, ":", &entry);)
-        if (entry.size)
-            found = find_in(search, arena_copy_n(search->arena, entry.data, entry.size), name);
-    return found;
+    return find_in_list(search, getenv(variable), ":", find_in, name);
 }
 
 /* The part of a framework's path from its own folder on, or NULL. */
@@ -97,9 +91,9 @@ const char *dyld_find(struct library_search *search, const struct loaded_module 
 {
     const char *leaf = path_base(name);
     const char *framework = framework_part(name);
-    const char *found = framework ? find_in_list(search, getenv("DYLD_FRAMEWORK_PATH"), framework)
-                                  : find_in_list(search, getenv("DYLD_LIBRARY_PATH"), leaf);
-    found = found ? found : find_in_list(search, search->library_path, leaf);
+    const char *found = framework ? find_by_variable(search, "DYLD_FRAMEWORK_PATH", framework)
+                                  : find_by_variable(search, "DYLD_LIBRARY_PATH", leaf);
+    found = found ? found : find_in_list(search, search->library_path, ":", find_in, leaf);
     if (found)
         return found;
     return starts_with(name, RPATH)
@@ -124,5 +118,5 @@ const char *dyld_find_in_system(struct library_search *search,
         found = find_in(search, directory, leaf);
         found = found ? found : find_stub(search, directory, leaf);
     }
-    return found ? found : find_in_list(search, getenv("DYLD_FALLBACK_LIBRARY_PATH"), leaf);
+    return found ? found : find_by_variable(search, "DYLD_FALLBACK_LIBRARY_PATH", leaf);
 }

@@ -18,7 +18,7 @@ static const char *find(struct library_search *search, const struct loaded_modul
         if (!found && !module->linkage.runpath && !first->linkage.runpath)
             found = find_in_run_path(search, first, first->linkage.rpath, name);
     }
-    found = found ? found : find_in_run_path(search, first, search->library_path, name);
+    found = found ? found : find_in_library_path(search, first, name);
     return found ? found : find_in_run_path(search, module, module->linkage.runpath, name);
 }
 

@@ -1,6 +1,7 @@
 #include "link/loaders/library_search.h"
 
 #include "base/path.h"
+#include "base/str.h"
 
 const char *find_in(struct library_search *search, const char *directory, const char *name)
 {
@@ -25,6 +26,17 @@ const char *find_in_target(struct library_search *search, const char *directory,
         arena_free(&scratch);
     }
     return found ? found : find_in(search, directory, name);
+}
+
+const char *find_in_list(struct library_search *search, const char *list, const char *separators,
+                         directory_search *find, const char *name)
+{
+    const char *found = NULL;
+    struct span rest = span_of(list ? list : "");
+    for (struct span entry; !found && next_field(&rest, separators, &entry);)
+        if (entry.size)
+            found = find(search, arena_copy_n(search->arena, entry.data, entry.size), name);
+    return found;
 }
 
 const char *find_beside(struct library_search *search, const struct module *module,
@@ -54,6 +66,12 @@ const char *origin_of(struct arena *arena, const struct module *module)
     const char *path = module->info.path;
     return path_directory(arena,
                           module->info.kind == ZTI_MODULE_PROGRAM ? path_real(arena, path) : path);
+}
+
+const char *processor_word(struct arena *arena, const struct module *module)
+{
+    const char *triple = module->target.row->triple;
+    return arena_copy_n(arena, triple, strcspn(triple, "-"));
 }
 
 void library_search_free(struct library_search *search)

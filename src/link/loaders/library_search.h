@@ -17,12 +17,19 @@ struct library_search {
     string_vec system_directories; /* for the loader to fill in on first use */
 };
 
+typedef const char *directory_search(struct library_search *search, const char *directory,
+                                     const char *name);
+
 /* In a directory of this machine. A file for another target is passed over. */
 const char *find_in(struct library_search *search, const char *directory, const char *name);
 const char *find_in_each(struct library_search *search, zti_strings directories, const char *name);
 
 /* In a directory as the target names it: under the sysroot first, if it is absolute. */
 const char *find_in_target(struct library_search *search, const char *directory, const char *name);
+
+/* Asks `find` of each directory in `list`, which may be NULL. An empty entry names none. */
+const char *find_in_list(struct library_search *search, const char *list, const char *separators,
+                         directory_search *find, const char *name);
 
 /* In the module's directory, and in that of the file which it is a link to. */
 const char *find_beside(struct library_search *search, const struct module *module,
@@ -35,6 +42,15 @@ const char *find_in_system_directories(struct library_search *search, const char
 /* A loader knows a program's directory by its real path, and a library's as it was found. */
 const char *origin_of(struct arena *arena, const struct module *module);
 
+/* The first word of the triple of the module's row, which paths name its processor by. */
+const char *processor_word(struct arena *arena, const struct module *module);
+
 void library_search_free(struct library_search *search);
+
+/* NULL if the libraries have no program. */
+static inline const struct module *search_program(const struct library_search *search)
+{
+    return search->root && search->root->info.kind == ZTI_MODULE_PROGRAM ? search->root : NULL;
+}
 
 #endif

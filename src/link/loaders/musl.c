@@ -10,14 +10,11 @@
 
 enum { MOST_DIRECTORIES = 4096 };
 
-static const char *find_as_written(struct library_search *search, const char *directory,
-                                   const char *name)
-{
-    return (directory[0] == '/' ? find_in_target : find_in)(search, directory, name);
-}
-
-/* An empty entry names no directory. With no `owner`, $ORIGIN is mere text. */
-static const char *find_in_list(struct library_search *search, const struct module *owner,
+/*
+ * Such a list may be a file's, so each entry counts against the limit. An empty one names no
+ * directory. With no `owner`, $ORIGIN is mere text.
+ */
+static const char *find_in_path(struct library_search *search, const struct module *owner,
                                 const char *list, const char *name)
 {
     struct span rest = span_of(list ? list : "");
@@ -27,7 +24,7 @@ static const char *find_in_list(struct library_search *search, const struct modu
         char directory[PATH_MAX];
         if (entry.size && copy_text(directory, sizeof directory, entry))
             found = owner ? find_in_run_path(search, owner, directory, name)
-                          : find_as_written(search, directory, name);
+                          : find_in_target(search, directory, name);
     }
     return found;
 }
@@ -46,11 +43,11 @@ static const char *find(struct library_search *search, const struct loaded_modul
                         const char *name)
 {
     if (strchr(name, '/'))
-        return find_as_written(search, path_directory(search->arena, name), path_base(name));
-    const char *found = find_in_list(search, NULL, search->library_path, name);
+        return find_in_target(search, path_directory(search->arena, name), path_base(name));
+    const char *found = find_in_path(search, NULL, search->library_path, name);
     /* RUNPATH is inherited, just as RPATH is. */
     for (const struct loaded_module *each = requester; !found && each; each = each->parent)
-        found = find_in_list(search, module_of(each), run_path_of(module_of(each)), name);
+        found = find_in_path(search, module_of(each), run_path_of(module_of(each)), name);
     return found;
 }
 
@@ -59,12 +56,10 @@ static const char *path_file(struct library_search *search, const struct module 
 {
     struct arena *arena = search->arena;
     const char *loader = search->root ? search->root->linkage.interpreter : NULL;
-    if (!loader) {
-        const char *triple = module->target.row->triple;
-        const bool is_x86 = module->target.row->processor == I386;
-        loader = arena_format(arena, "/lib/ld-musl-%.*s", (int)strcspn(triple, "-"),
-                              is_x86 ? "i386" : triple);
-    }
+    if (!loader)
+        loader = arena_format(
+            arena, "/lib/ld-musl-%s",
+            module->target.row->processor == I386 ? "i386" : processor_word(arena, module));
     const char *prefix = path_directory(arena, path_directory(arena, loader));
     const char *name = path_base(loader);
     return search_rooted(arena, &search->files,

@@ -19,11 +19,9 @@ static const char system_dlls[] =
     "xinput* mf mfplat mfreadwrite avicap32 msacm32 msvfw32 odbc32 msi mscoree windowscodecs "
     "uiautomationcore winspool.drv ntoskrnl.exe hal winscard wevtapi wlanapi bluetoothapis "
     "bthprops.cpl cabinet credui cryptui cryptnet dbgeng dhcpcsvc* d3d8 d3d10_1 dxcore evr fltlib "
-    "fwpuclnt "
-    "httpapi icu icuin icuuc ktmw32 mapi32 mfplay mfcore mmdevapi mscms msdmo ntdsapi odbccp32 "
-    "quartz qwave rasapi32 "
-    "rstrtmgr sechost sensapi shfolder sspicli srvcli netutils tbs tdh virtdisk webauthn websocket "
-    "wer winsta xaudio2_[89] xmllite";
+    "fwpuclnt httpapi icu icuin icuuc ktmw32 mapi32 mfplay mfcore mmdevapi mscms msdmo ntdsapi "
+    "odbccp32 quartz qwave rasapi32 rstrtmgr sechost sensapi shfolder sspicli srvcli netutils tbs "
+    "tdh virtdisk webauthn websocket wer winsta xaudio2_[89] xmllite";
 
 static const char *canonical_name(struct arena *arena, const char *name)
 {
@@ -41,8 +39,7 @@ static bool is_always_present(const struct library_search *search, const char *n
     return matches_any(system_dlls, arena_copy_n(search->arena, lower.data, stem));
 }
 
-/* Windows has thousands of DLLs. The prefix is the habit of MinGW and its ports, and not of those.
- */
+/* Windows has thousands of DLLs. The prefix is a habit of MinGW and its ports, not of those. */
 static bool may_be_present(const char *name)
 {
     return strncasecmp(name, "lib", strlen("lib")) != 0;
@@ -64,20 +61,12 @@ static const char *find_in_any_case(struct library_search *search, const char *d
 }
 
 /* WINEPATH is in Windows' spelling, where drive Z: is the root. The colon parts that off. */
-static const char *find_in_list(struct library_search *search, const char *list, const char *name)
+static const char *find_in_path(struct library_search *search, const char *list, const char *name)
 {
-    const char *found = NULL;
-    struct span rest = span_of(list ? list : "");
-    for (struct span entry; !found && next_field(&rest, ":;", &entry);) {
-        char *directory = entry.size ? arena_array(search->arena, entry.size + 1, 1) : NULL;
-        if (!directory)
-            continue;
-        for (size_t i = 0; i < entry.size; i++)
-            directory[i] = (char)(entry.data[i] == '\\' ? '/' : entry.data[i]);
-        directory[entry.size] = '\0';
-        found = find_in_any_case(search, directory, name);
-    }
-    return found;
+    char *slashed = list ? arena_duplicate(search->arena, list, strlen(list) + 1, 1) : NULL;
+    for (char *at = slashed; at && (at = strchr(at, '\\'));)
+        *at = '/';
+    return find_in_list(search, slashed, ":;", find_in_any_case, name);
 }
 
 /*
@@ -96,8 +85,8 @@ static const char *find(struct library_search *search, const struct loaded_modul
             found = find_in_any_case(search, origin_of(search->arena, modules[i]), name);
     if (found || is_always_present(search, name))
         return found;
-    found = find_in_list(search, search->library_path, name);
-    return found ? found : find_in_list(search, getenv("WINEPATH"), name);
+    found = find_in_path(search, search->library_path, name);
+    return found ? found : find_in_path(search, getenv("WINEPATH"), name);
 }
 
 /* An installation keeps its DLLs in bin, beside the lib that has their import libraries. */

@@ -47,9 +47,7 @@ static const char *find_in_entry(struct library_search *search, const struct mod
     const char *const libs[] = {
         arena_format(&scratch, "lib/%s", multiarch_of(&scratch, &owner->target)), "lib64", "lib"};
     /* $PLATFORM is the kernel's name for the processor, which glibc refines on Intel's. */
-    const char *triple = owner->target.row->triple;
-    const char *const platforms[] = {arena_copy_n(&scratch, triple, strcspn(triple, "-")),
-                                     "haswell", "xeon_phi"};
+    const char *const platforms[] = {processor_word(&scratch, owner), "haswell", "xeon_phi"};
     const bool is_x86 = owner->target.row->processor == X86_64;
     const size_t lib_count = span_contains(entry, "LIB") ? COUNT_OF(libs) : 1;
     const size_t choices =
@@ -66,16 +64,27 @@ static const char *find_in_entry(struct library_search *search, const struct mod
     return found;
 }
 
-const char *find_in_run_path(struct library_search *search, const struct module *owner,
-                             const char *list, const char *name)
+static const char *find_in_entries(struct library_search *search, const struct module *owner,
+                                   const char *list, const char *separators, const char *name)
 {
     struct span rest = span_of(list ? list : "");
-    const char *separators = list == search->library_path ? ":;" : ":";
     const char *found = NULL;
     for (struct span entry; !found && next_field(&rest, separators, &entry) &&
                             ++search->attempts <= MOST_LOADER_ATTEMPTS;)
         found = find_in_entry(search, owner, entry, name);
     return found;
+}
+
+const char *find_in_run_path(struct library_search *search, const struct module *owner,
+                             const char *list, const char *name)
+{
+    return find_in_entries(search, owner, list, ":", name);
+}
+
+const char *find_in_library_path(struct library_search *search, const struct module *owner,
+                                 const char *name)
+{
+    return find_in_entries(search, owner, search->library_path, ":;", name);
 }
 
 const char *find_by_path(struct library_search *search, const struct module *owner,

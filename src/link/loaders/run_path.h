@@ -12,6 +12,10 @@ const char *expand_run_path(struct arena *arena, const struct module *owner, str
 const char *find_in_run_path(struct library_search *search, const struct module *owner,
                              const char *list, const char *name);
 
+/* The same for LD_LIBRARY_PATH, which semicolons part too. */
+const char *find_in_library_path(struct library_search *search, const struct module *owner,
+                                 const char *name);
+
 /* For a name with a slash in it, which may have those variables too. */
 const char *find_by_path(struct library_search *search, const struct module *owner,
                          const char *path);
