@@ -194,7 +194,7 @@ static bool search_for(struct link_map *map, const struct loaded_module *request
         return false;
     if (path)
         return file_cache_take(map->cache, path, READ_REGULAR, cached, error);
-    if (loader->is_always_present && loader->is_always_present(search, name)) {
+    if (every_system_has(loader, name)) {
         map->unseen_runtime =
             !map->unseen_runtime && is_runtime_name(name) ? name : map->unseen_runtime;
         return true;

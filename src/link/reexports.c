@@ -15,8 +15,7 @@ static const char *find(struct library_search *search, const struct loaded_modul
                         const char *name)
 {
     const struct loader *loader = loader_for(search->files.target);
-    const bool is_systems = loader->is_always_present && loader->is_always_present(search, name);
-    const char *beside = name[0] == '/' && !is_systems
+    const char *beside = name[0] == '/' && !every_system_has(loader, name)
                              ? find_beside(search, module_of(requester), path_base(name))
                              : NULL;
     const char *found = beside ? beside : loader_find(loader, search, requester, name);

@@ -53,7 +53,7 @@ const struct occurrence *resolve(const struct link_map *map, const struct occurr
 
 static bool is_unseen(const struct link_map *map, const char *library)
 {
-    return !library_named(map, library) && map->loader->is_always_present(&map->search, library);
+    return !library_named(map, library) && every_system_has(map->loader, library);
 }
 
 /* The linker found it there, and the system has the library, though this disk has not. */

@@ -64,7 +64,7 @@ const struct occurrence *search_scopes(const struct link_map *map,
         return NULL;
     for (const struct occurrence *each = copies->first_global;
          each && each->loaded->global_since <= user->scope; each = each->next_global)
-        if (accepts(map, each, reference))
+        if (accepts(each, reference))
             return each;
     const loaded_vec members = map->local_scopes.items[user->scope];
     for (size_t i = 0; i < members.count; i++)
@@ -72,7 +72,7 @@ const struct occurrence *search_scopes(const struct link_map *map,
                                                  ? copy_in(copies, members.items[i])
                                                  : NULL;
              each && each->loaded == members.items[i]; each = each->next)
-            if (accepts(map, each, reference))
+            if (accepts(each, reference))
                 return each;
     return NULL;
 }

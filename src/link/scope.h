@@ -18,7 +18,7 @@ bool fill_plugin_scope(struct link_map *map, struct loaded_module *plugin, enum 
 bool is_in_scope_of(const struct link_map *map, const struct loaded_module *provider,
                     const struct loaded_module *user);
 
-typedef bool definition_test(const struct link_map *map, const struct occurrence *definition,
+typedef bool definition_test(const struct occurrence *definition,
                              const struct occurrence *reference);
 
 /* The first definition of the reference's symbol that passes, or NULL. */

@@ -46,9 +46,8 @@ static const char *find_in_system(struct library_search *search,
 }
 
 /* The NDK's stable libraries. None of them exports a type_info. */
-static bool is_always_present(const struct library_search *search, const char *name)
+static bool is_always_present(const char *name)
 {
-    (void)search;
     return matches_any("libc.so libm.so libdl.so libz.so liblog.so libstdc++.so libandroid.so "
                        "libEGL.so libGLES*.so libvulkan.so libOpenSLES.so libOpenMAXAL.so "
                        "libaaudio.so libamidi.so libbinder_ndk.so libcamera2ndk.so libicu.so "
@@ -66,12 +65,11 @@ static bool is_global(const struct loaded_module *loaded, enum opening opening)
 }
 
 /* A version that the library does not define at all is taken for none. */
-static bool accepts(const struct link_map *map, const struct occurrence *definition,
-                    const struct occurrence *reference)
+static bool accepts(const struct occurrence *definition, const struct occurrence *reference)
 {
     const char *wanted = reference->record->version;
     if (!wanted)
-        return is_default_export(map, definition, reference);
+        return is_default_export(definition, reference);
     const char *expected = defines_version(definition->loaded, wanted) ? wanted : NULL;
     return (definition->record->traits & ZTI_EXPORTED) &&
            same(definition->record->version, expected);
@@ -93,12 +91,6 @@ static const struct loader_cures cures = {
                                               "typeid with -Wl,-z,global, and load that first",
 };
 
-static struct split_cause explain_split(struct arena *arena, const struct occurrence *first,
-                                        const struct occurrence *second)
-{
-    return explain_split_with(arena, &cures, first, second);
-}
-
 const struct loader bionic_loader = {
     .name = "bionic",
     .systems = ANDROID,
@@ -109,6 +101,6 @@ const struct loader bionic_loader = {
     .bind = bind,
     .identity = system_v_identity,
     .binds_names = true,
-    .explain_split = explain_split,
+    .explain_split = system_v_explain_split,
     .cures = &cures,
 };

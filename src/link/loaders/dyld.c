@@ -149,9 +149,11 @@ static bool is_hidden(const zti_typeinfo *record)
     return !(record->traits & (ZTI_EXPORTED | ZTI_NON_UNIQUE));
 }
 
-static struct split_cause explain_split(struct arena *arena, const struct occurrence *first,
+static struct split_cause explain_split(const struct link_map *map, struct arena *arena,
+                                        const struct occurrence *first,
                                         const struct occurrence *second)
 {
+    (void)map;
     const struct occurrence *culprit = is_hidden(second->record) ? second : first;
     const struct module *module = module_of(culprit->loaded);
     const uint32_t a = first->record->traits;

@@ -7,9 +7,8 @@
 #define LOADER_PATH "@loader_path"
 #define EXECUTABLE_PATH "@executable_path"
 
-bool dyld_is_always_present(const struct library_search *search, const char *name)
+bool dyld_is_always_present(const char *name)
 {
-    (void)search;
     /* Swift's runtime is asked for by @rpath, so that older systems can take a bundled one. */
     return matches_any("/usr/lib/* /System/* " RPATH "libswift*.dylib", name);
 }
@@ -105,7 +104,7 @@ const char *dyld_find_in_system(struct library_search *search,
                                 const struct loaded_module *requester, const char *name)
 {
     const char *leaf = path_base(name);
-    const bool is_systems = dyld_is_always_present(search, name);
+    const bool is_systems = dyld_is_always_present(name);
     const char *found = name[0] == '/' && (is_systems || search->for_linker)
                             ? find_stub(search, path_directory(search->arena, name), leaf)
                             : NULL;

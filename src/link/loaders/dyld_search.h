@@ -10,7 +10,7 @@ const char *dyld_find_in_system(struct library_search *search,
                                 const struct loaded_module *requester, const char *name);
 
 /* Whether macOS keeps it in the shared cache. */
-bool dyld_is_always_present(const struct library_search *search, const char *name);
+bool dyld_is_always_present(const char *name);
 
 bool dyld_is_relative(const char *name);
 

@@ -49,10 +49,8 @@ static const char *find_in_system(struct library_search *search,
     return found;
 }
 
-static bool accepts(const struct link_map *map, const struct occurrence *definition,
-                    const struct occurrence *reference)
+static bool accepts(const struct occurrence *definition, const struct occurrence *reference)
 {
-    (void)map;
     const zti_typeinfo *offered = definition->record;
     const char *wanted = reference->record->version;
     if (!(offered->traits & ZTI_EXPORTED))

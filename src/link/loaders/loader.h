@@ -41,7 +41,7 @@ struct loader {
     /* Optional. The one spelling of a library's name, where several mean the same. */
     const char *(*canonical_name)(struct arena *arena, const char *name);
     /* Optional. Whether every such system has the library, so that not finding it is no fault. */
-    bool (*is_always_present)(const struct library_search *search, const char *name);
+    bool (*is_always_present)(const char *name);
     /* Optional, where those are too many to know. Whether a C library so named may be one. */
     bool (*may_be_present)(const char *name);
     /* Optional. Whether the name may mean another file to each module that uses it. */
@@ -71,7 +71,8 @@ struct loader {
     bool allows_private_runtimes;
 
     /* Naming the cure, given two identities. The text should not depend on the type's name. */
-    struct split_cause (*explain_split)(struct arena *arena, const struct occurrence *first,
+    struct split_cause (*explain_split)(const struct link_map *map, struct arena *arena,
+                                        const struct occurrence *first,
                                         const struct occurrence *second);
     const struct loader_cures *cures;
 };
@@ -82,6 +83,11 @@ const struct loader *loader_for(const zti_target *target);
 /* The path of the library that `requester` needs by `name`, or NULL. */
 const char *loader_find(const struct loader *loader, struct library_search *search,
                         const struct loaded_module *requester, const char *name);
+
+static inline bool every_system_has(const struct loader *loader, const char *library)
+{
+    return loader->is_always_present && loader->is_always_present(library);
+}
 
 extern const struct loader glibc_loader, musl_loader, bionic_loader, dyld_loader, windows_loader;
 

@@ -83,16 +83,15 @@ static void list_system_directories(struct library_search *search, const struct 
 }
 
 /* The loader answers to these itself. */
-static bool is_always_present(const struct library_search *search, const char *name)
+static bool is_always_present(const char *name)
 {
-    (void)search;
     return matches_any("libc.* libpthread.* librt.* libm.* libdl.* libutil.* libxnet.*", name);
 }
 
 static const char *find_in_system(struct library_search *search,
                                   const struct loaded_module *requester, const char *name)
 {
-    if (strchr(name, '/') || is_always_present(search, name))
+    if (strchr(name, '/') || is_always_present(name))
         return NULL;
     if (!search->system_directories.count)
         list_system_directories(search, module_of(requester));

@@ -32,11 +32,15 @@ static const char *canonical_name(struct arena *arena, const char *name)
     return lower ? lower : "";
 }
 
-static bool is_always_present(const struct library_search *search, const char *name)
+static bool is_always_present(const char *name)
 {
-    const struct span lower = span_of(canonical_name(search->arena, name));
-    const size_t stem = lower.size - (span_ends(lower, ".dll") ? strlen(".dll") : 0);
-    return matches_any(system_dlls, arena_copy_n(search->arena, lower.data, stem));
+    /* Only a pattern can match a longer name, and it does so by the start. */
+    char stem[64] = "";
+    for (size_t i = 0; name[i] && i + 1 < sizeof stem; i++)
+        stem[i] = small_letter(name[i]);
+    if (ends_with(stem, ".dll"))
+        stem[strlen(stem) - strlen(".dll")] = '\0';
+    return matches_any(system_dlls, stem);
 }
 
 /* Windows has thousands of DLLs. The prefix is a habit of MinGW and its ports, not of those. */
@@ -83,7 +87,7 @@ static const char *find(struct library_search *search, const struct loaded_modul
     for (size_t i = 0; !found && i < COUNT_OF(modules); i++)
         if (modules[i])
             found = find_in_any_case(search, origin_of(search->arena, modules[i]), name);
-    if (found || is_always_present(search, name))
+    if (found || is_always_present(name))
         return found;
     found = find_in_path(search, search->library_path, name);
     return found ? found : find_in_path(search, getenv("WINEPATH"), name);
@@ -96,7 +100,7 @@ static const char *find_in_system(struct library_search *search,
     static const char *const under_sysroot[] = {"/bin", "/mingw/bin"};
     const struct module *module = module_of(requester);
     struct arena *arena = search->arena;
-    if (strchr(name, '/') || is_always_present(search, name))
+    if (strchr(name, '/') || is_always_present(name))
         return NULL;
     const char *found =
         module_is_linked(module)

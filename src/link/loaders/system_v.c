@@ -32,10 +32,9 @@ bool defines_version(const struct loaded_module *loaded, const char *version)
     return false;
 }
 
-bool is_default_export(const struct link_map *map, const struct occurrence *definition,
-                       const struct occurrence *reference)
+bool is_default_export(const struct occurrence *definition, const struct occurrence *reference)
 {
-    (void)map, (void)reference;
+    (void)reference;
     return (definition->record->traits & (ZTI_EXPORTED | ZTI_OLD_VERSION)) == ZTI_EXPORTED;
 }
 
@@ -127,10 +126,11 @@ static struct split_cause blame(struct arena *arena, const struct loader_cures *
     return (struct split_cause){0};
 }
 
-struct split_cause explain_split_with(struct arena *arena, const struct loader_cures *cures,
-                                      const struct occurrence *first,
-                                      const struct occurrence *second)
+struct split_cause system_v_explain_split(const struct link_map *map, struct arena *arena,
+                                          const struct occurrence *first,
+                                          const struct occurrence *second)
 {
+    const struct loader_cures *cures = map->loader->cures;
     struct split_cause cause = blame(arena, cures, first, second);
     /* They would not see each other's copy, however well it was exported. */
     const bool stay_apart = first->loaded->scope != second->loaded->scope &&
@@ -146,10 +146,4 @@ struct split_cause explain_split_with(struct arena *arena, const struct loader_c
         cause.cure =
             "put zti's object in one shared library, and link every module against that instead";
     return cause;
-}
-
-struct split_cause system_v_explain_split(struct arena *arena, const struct occurrence *first,
-                                          const struct occurrence *second)
-{
-    return explain_split_with(arena, &system_v_cures, first, second);
 }

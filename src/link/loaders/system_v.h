@@ -32,12 +32,8 @@ const struct occurrence *system_v_bind(const struct link_map *map,
 const struct occurrence *system_v_identity(const struct link_map *map,
                                            const struct occurrence *copy);
 
-struct split_cause explain_split_with(struct arena *arena, const struct loader_cures *cures,
-                                      const struct occurrence *first,
-                                      const struct occurrence *second);
-
-/* With system_v_cures. */
-struct split_cause system_v_explain_split(struct arena *arena, const struct occurrence *first,
+struct split_cause system_v_explain_split(const struct link_map *map, struct arena *arena,
+                                          const struct occurrence *first,
                                           const struct occurrence *second);
 
 extern const struct loader_cures system_v_cures;

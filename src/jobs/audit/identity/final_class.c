@@ -53,7 +53,7 @@ static void report_two_vtables(struct process *process, const struct occurrence 
 {
     struct report *report = process->report;
     const struct split_cause cause =
-        process->map->loader->explain_split(&report->arena, first, second);
+        process->map->loader->explain_split(process->map, &report->arena, first, second);
     report_add(
         report,
         (zti_finding){

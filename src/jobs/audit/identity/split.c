@@ -121,7 +121,8 @@ static struct split_cause cause_of(struct process *process, const struct split *
                     loaded_path(copies[i]->loaded)),
                 "include the class's definition wherever that is done; for an opaque handle, pass "
                 "a void * instead"};
-    return process->map->loader->explain_split(&process->report->arena, first, second);
+    return process->map->loader->explain_split(process->map, &process->report->arena, first,
+                                               second);
 }
 
 static void report_split(struct process *process, const char *symbol, const struct split *split,
