@@ -93,3 +93,9 @@ void arena_free(struct arena *arena)
     }
     *arena = (struct arena){0};
 }
+
+void arena_free_scratch(struct arena *scratch, struct arena *served)
+{
+    served->failed |= scratch->failed;
+    arena_free(scratch);
+}

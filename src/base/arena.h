@@ -35,6 +35,9 @@ const char *arena_adopt(struct arena *arena, char *text);
 bool arena_ok(const struct arena *arena, zti_error *error);
 void arena_free(struct arena *arena);
 
+/* Frees an arena for passing needs. If it failed, so has the one that it served. */
+void arena_free_scratch(struct arena *scratch, struct arena *served);
+
 /* Inline, because `prefix` is nearly always a constant. */
 static inline const char *arena_join(struct arena *arena, const char *prefix, const char *text,
                                      size_t length)

@@ -47,8 +47,7 @@ const char *search_directory(struct arena *arena, const struct search *search,
     path = is_regular_file(path) && !(search->target && is_foreign(path, search->target))
                ? arena_copy(arena, path)
                : NULL;
-    arena->failed |= scratch.failed;
-    arena_free(&scratch);
+    arena_free_scratch(&scratch, arena);
     return path;
 }
 

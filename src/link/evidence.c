@@ -15,7 +15,7 @@ struct class_member {
 };
 
 /* Names that lead to the evidence of a class. */
-struct directory {
+struct class_table {
     struct names names;
     VEC(struct evidence *) entries;
 };
@@ -23,7 +23,7 @@ struct directory {
 struct gathering {
     struct link_map *map;
     struct link_evidence *found;
-    struct directory by_spelling, by_prefix;
+    struct class_table by_spelling, by_prefix;
     bool is_prefix_length[LONGEST_PREFIX];
     struct names member_symbols;
     VEC(struct class_member) members; /* by number in member_symbols */
@@ -31,23 +31,23 @@ struct gathering {
     bool is_sanitized; /* that module */
 };
 
-static bool enter(struct directory *directory, const char *name, struct evidence *evidence)
+static bool enter(struct class_table *table, const char *name, struct evidence *evidence)
 {
-    const size_t number = names_add(&directory->names, name);
+    const size_t number = names_add(&table->names, name);
     return number != NOT_FOUND &&
-           (number < directory->entries.count || VEC_PUSH(&directory->entries, evidence));
+           (number < table->entries.count || VEC_PUSH(&table->entries, evidence));
 }
 
-static struct evidence *look_up(const struct directory *directory, const char *name)
+static struct evidence *look_up(const struct class_table *table, const char *name)
 {
-    const size_t number = names_find(&directory->names, name);
-    return number < directory->entries.count ? directory->entries.items[number] : NULL;
+    const size_t number = names_find(&table->names, name);
+    return number < table->entries.count ? table->entries.items[number] : NULL;
 }
 
-static void directory_free(struct directory *directory)
+static void class_table_free(struct class_table *table)
 {
-    names_free(&directory->names);
-    free(directory->entries.items);
+    names_free(&table->names);
+    free(table->entries.items);
 }
 
 static struct evidence *with_prefix(const struct gathering *gathering, struct span prefix)
@@ -243,7 +243,7 @@ static bool find_members(struct gathering *gathering, zti_error *error)
 static bool find_other_names(struct gathering *gathering)
 {
     struct link_map *map = gathering->map;
-    struct directory by_key = {0};
+    struct class_table by_key = {0};
     struct arena scratch = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < gathering->by_spelling.entries.count; i++) {
@@ -261,10 +261,9 @@ static bool find_other_names(struct gathering *gathering)
         if (evidence && !evidence->other_name && !same(evidence->mangled, type))
             evidence->other_name = copies->items;
     }
-    ok = ok && !scratch.failed;
-    directory_free(&by_key);
-    arena_free(&scratch);
-    return ok;
+    class_table_free(&by_key);
+    arena_free_scratch(&scratch, &map->arena);
+    return ok && !map->arena.failed;
 }
 
 bool gather_evidence(struct link_map *map, const need_vec *needs, struct link_evidence *found,
@@ -278,36 +277,9 @@ bool gather_evidence(struct link_map *map, const need_vec *needs, struct link_ev
         ok = add_class(&gathering, &needs->items[i], &found->of_need[i]);
     ok = ((ok && find_other_names(&gathering)) || no_memory(error)) &&
          find_members(&gathering, error);
-    directory_free(&gathering.by_spelling);
-    directory_free(&gathering.by_prefix);
+    class_table_free(&gathering.by_spelling);
+    class_table_free(&gathering.by_prefix);
     names_free(&gathering.member_symbols);
     free(gathering.members.items);
     return ok && arena_ok(&map->arena, error);
-}
-
-struct own_support {
-    bool has_handler, has_main;
-};
-
-static bool note_support(void *context, const struct symbol *symbol)
-{
-    struct own_support *found = context;
-    if ((symbol->traits & (ZTI_DEFINED | ZTI_WEAK)) == ZTI_DEFINED) {
-        found->has_handler |= equal(symbol->name, "__cxa_pure_virtual");
-        found->has_main |= equal(symbol->name, "main");
-    }
-    return true;
-}
-
-bool looks_freestanding(const struct link_map *map, bool *answer, zti_error *error)
-{
-    struct own_support found = {0};
-    for (size_t i = 0; !found.has_main && i < map->modules.count; i++) {
-        const struct module *module = module_of(map->modules.items[i]);
-        if (module->info.kind == ZTI_MODULE_OBJECT && !module->info.member &&
-            !module_symbols(module, note_support, &found, error))
-            return false;
-    }
-    *answer = found.has_handler && !found.has_main;
-    return true;
 }

@@ -35,7 +35,4 @@ struct link_evidence {
 bool gather_evidence(struct link_map *map, const need_vec *needs, struct link_evidence *found,
                      zti_error *error);
 
-/* Whether the objects have no main, and bring what only a runtime usually defines. */
-bool looks_freestanding(const struct link_map *map, bool *answer, zti_error *error);
-
 #endif

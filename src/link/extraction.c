@@ -55,7 +55,6 @@ struct name_state {
 };
 
 struct extraction {
-    struct link_map *map;
     struct names names;
     VEC(struct name_state) states; /* by number in names */
     VEC(size_t) pending;           /* names to look for in this turn */
@@ -162,7 +161,7 @@ static bool meet(struct extraction *extraction, const struct loaded_module *load
 static const bool *extract(struct link_map *map, const struct link_order *order, bool in_order,
                            bool as_needed, zti_error *error)
 {
-    struct extraction extraction = {map, .turn = 1, .error = error};
+    struct extraction extraction = {.turn = 1, .error = error};
     extraction.is_passed_over = arena_array(&map->arena, map->modules.count, sizeof(bool));
     bool ok = (extraction.is_passed_over && take_symbol(&extraction, &(struct symbol){"main"})) ||
               no_memory(error);

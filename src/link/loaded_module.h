@@ -38,8 +38,6 @@ struct occurrence {
     const struct occurrence *next_global; /* the same, within the global scope and in its order */
 };
 
-typedef VEC(struct occurrence) occurrence_vec;
-
 static inline const struct module *module_of(const struct loaded_module *loaded)
 {
     return loaded->module;

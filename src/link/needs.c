@@ -90,9 +90,8 @@ static bool match_spellings(struct collection *collection, const record_vec *rec
         if (number != NOT_FOUND)
             collection->types[number] = type;
     }
-    const bool ok = !scratch.failed;
-    arena_free(&scratch);
-    return ok;
+    arena_free_scratch(&scratch, &collection->map->arena);
+    return !collection->map->arena.failed;
 }
 
 /* Only a compiler can mangle a template, but the files beside a log may hold the answer. */

@@ -3,6 +3,7 @@
 #include "abi/layout.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "input/read_image.h"
 
 #define CLASS_TYPE_INFO ABI_NAMESPACE "17__class_type_infoE"
 
@@ -107,4 +108,31 @@ const struct runtime_family *address_comparing_runtime(const struct link_map *ma
     const struct runtime_family *unseen =
         map->unseen_runtime ? family_named(map->unseen_runtime) : NULL;
     return unseen && unseen->compares_addresses ? unseen : NULL;
+}
+
+struct own_support {
+    bool has_handler, has_main;
+};
+
+static bool note_support(void *context, const struct symbol *symbol)
+{
+    struct own_support *found = context;
+    if ((symbol->traits & (ZTI_DEFINED | ZTI_WEAK)) == ZTI_DEFINED) {
+        found->has_handler |= equal(symbol->name, "__cxa_pure_virtual");
+        found->has_main |= equal(symbol->name, "main");
+    }
+    return true;
+}
+
+bool looks_freestanding(const struct link_map *map, bool *answer, zti_error *error)
+{
+    struct own_support found = {0};
+    for (size_t i = 0; !found.has_main && i < map->modules.count; i++) {
+        const struct module *module = module_of(map->modules.items[i]);
+        if (module->info.kind == ZTI_MODULE_OBJECT && !module->info.member &&
+            !module_symbols(module, note_support, &found, error))
+            return false;
+    }
+    *answer = found.has_handler && !found.has_main;
+    return true;
 }

@@ -1,4 +1,4 @@
-/* Telling the C++ runtimes apart, and which of them a module runs on. */
+/* Telling the C++ runtimes apart, and which of them a module runs on, if any. */
 #ifndef ZTI_LINK_RUNTIMES_H
 #define ZTI_LINK_RUNTIMES_H
 
@@ -26,5 +26,8 @@ const struct loaded_module *runtime_of(const struct link_map *map,
 
 /* The family of some runtime in the link map that compares addresses, or NULL. */
 const struct runtime_family *address_comparing_runtime(const struct link_map *map);
+
+/* Whether the objects have no main, and bring what only a runtime usually defines. */
+bool looks_freestanding(const struct link_map *map, bool *answer, zti_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "jobs/audit/explain.h"
 #include "jobs/audit/explain_order.h"
 #include "jobs/audit/explain_runtime.h"
+#include "link/runtimes.h"
 
 struct fragility_check {
     const struct diagnosis *diagnosis;

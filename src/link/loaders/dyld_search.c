@@ -51,8 +51,7 @@ static const char *find_from(struct library_search *search, const struct module 
     struct arena scratch = {0};
     const char *origin = path_directory(&scratch, path_real(&scratch, owner->info.path));
     const char *found = find_in(search, arena_format(&scratch, "%s%s", origin, rest), name);
-    search->arena->failed |= scratch.failed;
-    arena_free(&scratch);
+    arena_free_scratch(&scratch, search->arena);
     return found;
 }
 

@@ -22,8 +22,7 @@ const char *find_in_target(struct library_search *search, const char *directory,
     if (search->files.sysroot && directory[0] == '/') {
         struct arena scratch = {0};
         found = find_in(search, search_rooted(&scratch, &search->files, directory), name);
-        search->arena->failed |= scratch.failed;
-        arena_free(&scratch);
+        arena_free_scratch(&scratch, search->arena);
     }
     return found ? found : find_in(search, directory, name);
 }

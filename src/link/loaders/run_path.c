@@ -59,8 +59,7 @@ static const char *find_in_entry(struct library_search *search, const struct mod
         found = span_starts(entry, "/") ? find_in_target(search, directory, name)
                                         : find_in(search, directory, name);
     }
-    search->arena->failed |= scratch.failed;
-    arena_free(&scratch);
+    arena_free_scratch(&scratch, search->arena);
     return found;
 }
 
