@@ -73,12 +73,12 @@ static bool stands_at(const char *text, const char *at, const char *words)
            !(is_identifier_char(end[-1]) && is_identifier_char(*end));
 }
 
-static bool has_words(const char *text, const char *words)
+static size_t count_marks(const char *spelling, const struct dialect *dialect)
 {
-    for (const char *at = text; (at = strstr(at, words)); at++)
-        if (stands_at(text, at, words))
-            return true;
-    return false;
+    size_t count = 0;
+    for (const char *at = spelling; (at = strstr(at, dialect->spelled)); at++)
+        count += stands_at(spelling, at, dialect->spelled);
+    return count;
 }
 
 /* These two give the length of what they rewrote at `at`, or 0. */
@@ -139,7 +139,7 @@ const char *neutral_name(struct arena *arena, const char *type)
 const char *standard_library_of(const char *spelling)
 {
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
-        if (dialects[i].library && has_words(spelling, dialects[i].spelled))
+        if (dialects[i].library && count_marks(spelling, &dialects[i]))
             return dialects[i].library;
     /* libc++ keeps only exceptions and type_info outside its inline namespace. */
     const bool may_be_any = matches_any("std::bad_* std::*_error std::*exception std::type_info "
@@ -155,7 +155,7 @@ const char *standard_library_of(const char *spelling)
 static const struct dialect *dialect_of(const char *spelling)
 {
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
-        if (has_words(spelling, dialects[i].spelled))
+        if (count_marks(spelling, &dialects[i]))
             return &dialects[i];
     return NULL;
 }
@@ -176,21 +176,13 @@ struct mismatch guess_mismatch(struct arena *arena, const char *spelling)
                              dialect->cure};
 }
 
-static size_t count_marks(const char *spelling, const struct dialect *dialect)
-{
-    size_t count = 0;
-    for (const char *at = spelling; (at = strstr(at, dialect->spelled)); at++)
-        count += stands_at(spelling, at, dialect->spelled);
-    return count;
-}
-
 /* How the file was built whose name has fewer of the marks of `other`. */
 static const char *built_without(const struct dialect *other, const char *spelling)
 {
     if (other->without)
         return other->without;
     for (const struct dialect *each = dialects; !each->without; each++)
-        if (each != other && has_words(spelling, each->spelled))
+        if (each != other && count_marks(spelling, each))
             return each->with;
     return "for libstdc++";
 }

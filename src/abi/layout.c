@@ -102,7 +102,7 @@ struct layout layout_of(const zti_target *target)
 
 uint64_t layout_size(const struct layout *layout, zti_kind kind, uint32_t base_count)
 {
-    const unsigned word = layout->name;
+    const unsigned word = layout->word;
     switch (kind) {
     case ZTI_KIND_POINTER:
         return layout->pointee + word;
@@ -120,7 +120,8 @@ uint64_t layout_size(const struct layout *layout, zti_kind kind, uint32_t base_c
 zti_typeinfo fundamental_record(struct arena *arena, const zti_target *target, const char *code,
                                 enum form form)
 {
-    static const char *const prefixes[FORM_COUNT] = {"_ZTI", "_ZTIP", "_ZTIPK"};
+    static const char *const prefixes[FORM_COUNT] = {INFO_PREFIX, INFO_PREFIX "P",
+                                                     INFO_PREFIX "PK"};
     const struct layout layout = layout_of(target);
     const zti_kind kind = form == FORM_PLAIN ? ZTI_KIND_FUNDAMENTAL : ZTI_KIND_POINTER;
     const char *symbol = arena_join(arena, prefixes[form], code, strlen(code));

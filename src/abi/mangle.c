@@ -4,6 +4,7 @@
  */
 #include "abi/mangle.h"
 
+#include "abi/layout.h"
 #include "base/str.h"
 
 #include <stdio.h>
@@ -264,7 +265,8 @@ bool code_of_type(const zti_target *target, struct span text, char code[CODE_SIZ
                   zti_error *error)
 {
     char name[NAME_SIZE];
-    const struct span bare = span_from(text, span_starts(text, "_ZTI") ? strlen("_ZTI") : 0);
+    const struct span bare =
+        span_from(text, span_starts(text, INFO_PREFIX) ? strlen(INFO_PREFIX) : 0);
     const bool is_mangled = copy_text(name, sizeof name, bare) && fundamental_code(name, NULL);
     if (!is_mangled && !mangle_type(target, text, true, name, error))
         return false;
@@ -280,7 +282,7 @@ bool code_of_type(const zti_target *target, struct span text, char code[CODE_SIZ
 char *zti_mangle(const zti_target *target, const char *spelling, unsigned flags, zti_error *error)
 {
     const bool as_symbol = flags & ZTI_MANGLE_SYMBOL;
-    char symbol[sizeof "_ZTI" + NAME_SIZE] = "_ZTI";
+    char symbol[sizeof INFO_PREFIX + NAME_SIZE] = INFO_PREFIX;
     char *name = symbol + strlen(symbol);
     if (!mangle_type(target, span_of(spelling), as_symbol, name, error))
         return NULL;

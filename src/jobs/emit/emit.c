@@ -87,14 +87,13 @@ static bool write_format(struct emission *emission, zti_error *error)
 static bool check_options(const zti_target *target, const zti_emit_options *options,
                           zti_error *error)
 {
-    const bool is_binary =
-        options->format == ZTI_FORMAT_OBJECT || options->format == ZTI_FORMAT_ARCHIVE;
+    const bool is_binary = !is_text_format(options->format);
+    const bool is_c = options->format == ZTI_FORMAT_C;
     const char *refusal = zti_target_describe(target).no_object;
     /* C is the way out only where the object's format is the obstacle. */
-    if (refusal &&
-        (is_binary || (options->format == ZTI_FORMAT_C && format_of_target(target)->write)))
+    if (refusal && (is_binary || (is_c && format_of_target(target)->write)))
         return bad_argument(error, "cannot write for %s: %s", target->triple, refusal);
-    if ((options->strong || options->hidden) && options->format > ZTI_FORMAT_C)
+    if ((options->strong || options->hidden) && !is_binary && !is_c)
         return bad_argument(error,
                             "a version script or a list has no binding or visibility to set");
     const char *node = options->version_node;

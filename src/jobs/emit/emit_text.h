@@ -11,4 +11,9 @@ void write_version_script(struct buffer *out, const zti_typeinfo *records, size_
                           const char *node);
 void write_list(struct buffer *out, const zti_typeinfo *records, size_t count);
 
+static inline bool is_text_format(zti_format format)
+{
+    return format != ZTI_FORMAT_OBJECT && format != ZTI_FORMAT_ARCHIVE;
+}
+
 #endif

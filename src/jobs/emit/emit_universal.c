@@ -2,6 +2,7 @@
 #include "abi/apple.h"
 #include "abi/set.h"
 #include "format/format.h"
+#include "jobs/emit/emit_text.h"
 
 static void *emit_text(const zti_target *const *targets, const zti_selection *selections,
                        size_t count, zti_emit_options options, size_t *size, zti_error *error)
@@ -31,7 +32,7 @@ void *zti_emit_universal(const zti_target *const *targets, const zti_selection *
         own.selection = selections[0];
         return zti_emit(targets[0], &own, size, error);
     }
-    if (count > 1 && options->format > ZTI_FORMAT_ARCHIVE)
+    if (count > 1 && is_text_format(options->format))
         return emit_text(targets, selections, count, own, size, error);
     void *parts[MOST_SLICES] = {NULL};
     struct slices slices = {0};
