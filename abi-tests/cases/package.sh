@@ -93,6 +93,10 @@ scenario_deb() {
     expect 0 cpack --config "$ZTI_BUILD/CPackConfig.cmake" -B .
     dpkg-deb -x zti_*.deb root; main_job root/usr
     dpkg-deb -f zti_*.deb Depends >out; says libelf1; says libc6
+    # What libzti.a is linked with.
+    dpkg-deb -f zti_*.deb Suggests >out
+    read -ra libraries < <(sed -n 's/^Libs.private://p' "$ZTI_BUILD/zti.pc")
+    for library in "${libraries[@]}"; do says "lib${library#-l}-dev"; done
     ls root/usr/share/{man/man1/zti.1*,bash-completion/completions/zti,zsh/*/_zti,doc/zti/copyright} >/dev/null
 }
 
