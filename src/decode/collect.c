@@ -195,7 +195,7 @@ bool take_symbols(struct decoder *decoder)
         return no_memory(decoder->error);
     struct scan scan = {decoder, .has_twins = image->dynamic_count && image->has_symtab};
     const struct symbol_walk walk = {wanted_letters(decoder), take_symbol, &scan};
-    const bool ok = image->format->walk_symbols(image, &walk, decoder->error);
+    const bool ok = image_walk_symbols(image, &walk, decoder->error);
     free(scan.dynamic_typeinfos.slots);
     free(scan.dynamic_vtables.slots);
     return ok;

@@ -181,8 +181,7 @@ static bool check_padding(struct decoder *decoder)
     const struct symbol_walk walk = {NULL, note_sanitizer, decoder->module};
     const bool was_checked = decoder->checked_padding;
     decoder->checked_padding = true;
-    return was_checked ||
-           decoder->image->format->walk_symbols(decoder->image, &walk, decoder->error);
+    return was_checked || image_walk_symbols(decoder->image, &walk, decoder->error);
 }
 
 bool read_contents(struct decoder *decoder, size_t index)

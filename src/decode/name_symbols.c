@@ -129,8 +129,8 @@ static bool take_names(struct finder *finder)
 {
     struct image *image = finder->image;
     const record_vec *records = &finder->module->records;
-    bool ok = image->format->walk_symbols(image, &(struct symbol_walk){"S", take_symbol, finder},
-                                          finder->error);
+    bool ok =
+        image_walk_symbols(image, &(struct symbol_walk){"S", take_symbol, finder}, finder->error);
     for (size_t i = 0; ok && i < records->count; i++)
         ok = !is_own(&records->items[i]) || take_name_of(finder, &records->items[i]);
     if (image->constants.size)

@@ -120,6 +120,14 @@ static inline const char *symbol_prefix_of(const zti_target *target)
     return format->symbol_prefix ? format->symbol_prefix(target) : "";
 }
 
+/* Each walk has its own allowance for names: see charge_name. */
+static inline bool image_walk_symbols(struct image *image, const struct symbol_walk *walk,
+                                      zti_error *error)
+{
+    image->name_bytes = 0;
+    return image->format->walk_symbols(image, walk, error);
+}
+
 static inline struct pointer pointer_at(const struct image *image, uint64_t place)
 {
     return image->format->pointer_at(image, place);

@@ -81,8 +81,7 @@ bool module_symbols(const struct module *module, bool (*visit)(void *, const str
     /* Stands unless the format has a better reason. */
     zti_error cause;
     error_set(&cause, ZTI_NO_MEMORY, "out of memory");
-    return image->format->walk_symbols(image, &(struct symbol_walk){NULL, visit, context},
-                                       &cause) ||
+    return image_walk_symbols(image, &(struct symbol_walk){NULL, visit, context}, &cause) ||
            fail(error, cause.status, "%s", cause.message);
 }
 

@@ -79,9 +79,9 @@ bool take_landmarks(struct survey *survey)
     const record_vec *records = &decoder->module->records;
     if (!reserve_aliases(&survey->aliases, decoder->image->dynamic_count))
         return no_memory(decoder->error);
-    bool ok = decoder->image->format->walk_symbols(
-        decoder->image, &(struct symbol_walk){NULL, take_symbol, survey, .skims = true},
-        decoder->error);
+    bool ok = image_walk_symbols(decoder->image,
+                                 &(struct symbol_walk){NULL, take_symbol, survey, .skims = true},
+                                 decoder->error);
     for (size_t i = 0; ok && i < records->count; i++)
         ok = decoder->places.items[i] == NO_PLACE ||
              take_type_info(survey, &records->items[i], decoder->places.items[i]);

@@ -1,7 +1,7 @@
 #include "format/coff/microsoft.h"
 
 #include "base/str.h"
-#include "format/coff/symbols.h"
+#include "format/format.h"
 
 struct signs {
     bool of_microsoft, of_itanium;
@@ -43,7 +43,7 @@ const char *coff_other_abi(struct image *base)
     struct signs signs = {0};
     /* MinGW's import libraries for Windows' own DLLs list such names among the rest. */
     if ((base->linkage.is_import_member && !image->short_import.symbol) ||
-        !coff_walk_symbols(base, &(struct symbol_walk){NULL, note_symbol, &signs}, NULL) ||
+        !image_walk_symbols(base, &(struct symbol_walk){NULL, note_symbol, &signs}, NULL) ||
         signs.of_itanium)
         return NULL;
     return signs.of_microsoft || (!image_is_object(base) && holds_type_descriptor(image))

@@ -202,7 +202,6 @@ static bool walk_table(struct coff_image *image, const struct symbol_walk *walk,
 bool coff_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error)
 {
     struct coff_image *image = (struct coff_image *)base;
-    base->name_bytes = 0;
     if (image->short_import.symbol)
         return coff_walk_short_import(image, walk);
     if (!walk->rtti && !list_dynamic_names(image))

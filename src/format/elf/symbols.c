@@ -180,7 +180,6 @@ static bool walk_table(struct elf_image *image, const struct symbol_table *table
 bool elf_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error)
 {
     struct elf_image *image = (struct elf_image *)base;
-    base->name_bytes = 0;
     const bool wants_dynamic = walk->rtti || !image->symtab.count;
     return (!wants_dynamic || walk_table(image, &image->dynsym, walk, error)) &&
            walk_table(image, &image->symtab, walk, error);

@@ -239,7 +239,6 @@ bool macho_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_
     const struct export_walk exports = {walk->rtti ? "__ZT" : "", walk->rtti, visit_export,
                                         &listing};
     const bool from_trie = image->trie.size && (walk->rtti || !base->has_symtab);
-    base->name_bytes = 0;
     for (size_t i = 0; i < image->bound.count; i++)
         image->bound.items[i].listed = false;
     return (!from_trie || walk_exports(image, &exports, error)) &&
