@@ -27,6 +27,10 @@
 #define separate_debug_file(error)                                                                 \
     bad_input(error, "a separate debug file, which holds no data; use the file it belongs to")
 
+#define packed_file(error)                                                                         \
+    bad_input(error, "a packed file, whose data appears only when it runs; unpack it, as with "    \
+                     "upx -d, or use the file as it was linked")
+
 enum { SECTION_SHIFT = 32, MOST_DEPENDENCIES = 4096 };
 
 /* A section of an object, or a loaded part of a linked file. */

@@ -63,6 +63,35 @@ static bool add_section(struct coff_image *image, const char *header, zti_error 
     return true;
 }
 
+/* objcopy --only-keep-debug leaves an object its sections, without their bytes. */
+static bool is_emptied_object(const struct coff_image *image)
+{
+    bool lacks_contents = false;
+    for (size_t i = 1; i < image->sections.count; i++) {
+        const uint32_t flags = image->sections.items[i].flags;
+        const struct region *region = &image->base.regions.items[i];
+        if (flags & (SECTION_DISCARDABLE | SECTION_REMOVED))
+            continue;
+        if (region->bytes.size)
+            return false;
+        lacks_contents |= !(flags & SECTION_WRITABLE) && (region->size || (flags & SECTION_COMDAT));
+    }
+    return lacks_contents;
+}
+
+/* A packer leaves room for the code that it will unpack. So does Microsoft's incremental linker. */
+static bool is_packed(const struct coff_image *image)
+{
+    for (size_t i = 1; i < image->sections.count; i++) {
+        const struct coff_section *section = &image->sections.items[i];
+        const struct region *region = &image->base.regions.items[i];
+        if ((section->flags & SECTION_EXECUTABLE) && (section->flags & SECTION_WRITABLE) &&
+            region->bytes.size < region->size / 2 && !span_is(section->name, ".textbss"))
+            return true;
+    }
+    return false;
+}
+
 static bool read_sections(struct coff_image *image, const struct coff_header *header,
                           zti_error *error)
 {
@@ -83,8 +112,12 @@ static bool read_sections(struct coff_image *image, const struct coff_header *he
         total += (uint64_t)image->base.regions.items[i].bytes.size +
                  image->sections.items[i].relocations.size;
     }
-    if (image->base.code.size && !image->base.code.bytes.size)
+    const bool is_object = image_is_object(&image->base);
+    if (is_object ? is_emptied_object(image)
+                  : image->base.code.size && !image->base.code.bytes.size)
         return separate_debug_file(error);
+    if (!is_object && is_packed(image))
+        return packed_file(error);
     return total <= image->base.bytes.size || damaged(error, "its sections overlap");
 }
 

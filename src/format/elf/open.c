@@ -1,5 +1,6 @@
 #include "format/elf/open.h"
 
+#include "format/elf/absent.h"
 #include "format/elf/dynamic.h"
 #include "format/elf/identify.h"
 #include "format/elf/relocations.h"
@@ -242,8 +243,9 @@ bool elf_open(struct image *base, const struct image_input *input, zti_error *er
         return false;
     if (is_debug_file(image))
         return separate_debug_file(error);
-    if (!read_segments(image, &header, error) || !list_regions(image, error) ||
-        !read_symtab(image, error) || !dynamic_read(image, arena, error))
+    if (!read_segments(image, &header, error) || !check_data_is_here(image, error) ||
+        !list_regions(image, error) || !read_symtab(image, error) ||
+        !dynamic_read(image, arena, error))
         return false;
     identify(image, arena);
     image->base.has_symtab = image->symtab.count != 0;

@@ -107,6 +107,8 @@ static bool read_section(struct reader *reader)
         image->base.code = span_is(name, "__text") ? region : image->base.code;
         image->base.constants = span_is(name, "__const") ? region : image->base.constants;
     }
+    if (span_is(name, "upxTEXT"))
+        return packed_file(reader->error);
     if (image->sections.count > MOST_SECTIONS)
         return bad_input(reader->error, "past the limit of %d sections", MOST_SECTIONS);
     return (VEC_PUSH(&image->sections, section) || no_memory(reader->error)) &&
