@@ -367,4 +367,17 @@ scenario_mixed_runtimes() {
     counter g++; counted g++ -DMORE=; quiet app counted libpair.so libcounter.so
 }
 
+# The linker takes libc++abi from the first library, and only the rest of libstdc++ from its archive.
+scenario_libstdcxx_over_libcxxabi() {
+    $LIBCXX -xc++ - -shared -fPIC -static-libstdc++ -o libfirst.so <<<'#include <vector>
+        int is_vector(void *type) { try { throw 1; } catch (int) {} return typeid(std::vector<int>) == *(std::type_info *)type; }'
+    g++ -xc++ - -xnone -L. -lfirst -Wl,-rpath,"$PWD" -static-libstdc++ -o app <<<'#include <string>
+        #include <typeinfo>
+        #include <vector>
+        int is_vector(void *);
+        int main(int, char **words) { return std::string(*words).empty() || !is_vector((void *)&typeid(std::vector<int>)); }'
+    expect 1 ./app
+    expect 1 zti audit app; says two-runtimes; says 'same -stdlib'
+}
+
 run_scenarios "$@"

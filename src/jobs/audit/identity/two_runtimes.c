@@ -152,7 +152,7 @@ static const struct loaded_module *main_runtime(const struct link_map *map)
 
 /*
  * libc++ can run over libstdc++'s half of the runtime. Unless it was built to, the linker took
- * that half from whichever library came first.
+ * that half from whichever library came first, as it may take libc++abi for libstdc++.
  */
 bool check_standard_libraries(struct process *process)
 {
@@ -161,13 +161,16 @@ bool check_standard_libraries(struct process *process)
         const struct loaded_module *loaded = process->map->modules.items[i];
         const bool has_own =
             holds_runtime(loaded) && process->members[i].headers == HEADERS_UNKNOWN;
-        if (!is_runtime_library(loaded) && !runtime_compares_addresses(&process->members[i]))
+        if (!is_runtime_library(loaded))
             users[has_own ? HEADERS_LIBSTDCXX : process->members[i].headers] = loaded;
     }
     const struct loaded_module *libcxx = users[HEADERS_LIBCXX];
     if (!libcxx || !users[HEADERS_LIBSTDCXX])
         return false;
-    const struct runtime_family *linked = linked_family(module_of(libcxx));
+    const bool on_libcxxabi = runtime_compares_addresses(member_of(process, libcxx));
+    if (on_libcxxabi != runtime_compares_addresses(member_of(process, users[HEADERS_LIBSTDCXX])))
+        return false;
+    const struct runtime_family *linked = on_libcxxabi ? NULL : linked_family(module_of(libcxx));
     report_add(
         process->report,
         (zti_finding){
