@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(zti VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Write, verify and inspect C++ run-time type information")
 
@@ -26,12 +26,16 @@ if(CMAKE_CROSSCOMPILING AND NOT PROJECT_IS_TOP_LEVEL)
   if(NOT host_program)
     _zti_build_host_program("${PROJECT_SOURCE_DIR}")
   endif()
-  if(NOT ZTI_MISSING)
+  if(NOT ZTI_MISSING AND NOT ZTI_OLD_COMPILER)
     add_subdirectory(src)
   endif()
   return()
 endif()
 
+if(ZTI_OLD_COMPILER)
+  message(FATAL_ERROR "zti needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, and "
+    "${CMAKE_C_COMPILER} is ${ZTI_OLD_COMPILER}. Name another with CC, in a new build directory.")
+endif()
 if(ZTI_MISSING)
   list(JOIN ZTI_MISSING " " packages)
   message(FATAL_ERROR "zti lacks libraries that it needs. On Debian, install: ${packages}")

@@ -19,7 +19,7 @@ build() {
 
 # project LINE...: writes a project, and its sources. m.cc succeeds if it and l.cc agree on a type.
 project() {
-    printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(p CXX)' 'find_package(zti REQUIRED)' "$@" >CMakeLists.txt
+    printf '%s\n' 'cmake_minimum_required(VERSION 4.4)' 'project(p CXX)' 'find_package(zti REQUIRED)' "$@" >CMakeLists.txt
     printf '%s\n' '#include <typeinfo>' 'const std::type_info &f() { return typeid(_Float16); }' >l.cc
     printf '%s\n' '#include <typeinfo>' 'const std::type_info &f();' 'int main() { return f() != typeid(_Float16); }' >m.cc
 }

@@ -3,7 +3,8 @@
 # shellcheck source=tools/toolchains.sh
 . "$(dirname "${BASH_SOURCE[0]}")/toolchains.sh"
 
-BUILD_PACKAGES="cmake make gcc libc6-dev libelf-dev libiberty-dev libjson-c-dev libyaml-dev"
+# Beside GCC 16 and CMake 4.4, which the distribution may be too old to have.
+BUILD_PACKAGES="make binutils libc6-dev libelf-dev libiberty-dev libjson-c-dev libyaml-dev"
 TEST_PACKAGES="g++ check pkg-config elfutils mold qemu-user jq graphviz libxml2-utils zsh man-db
     meson dpkg-dev file bsdutils ninja-build musl-tools"
 # For abi-tests/cases/full.

@@ -19,7 +19,6 @@ case ${1:-} in
     conda_package ld64 ld64_osx-64=956.6
     conda_package macos-arm64 --platform osx-arm64 --no-deps icu=78.3 libcxx=22.1.0
     conda_package macos-x86_64 --platform osx-64 --no-deps libllvm18=18.1.3
-    conda_package cmake 'cmake>=3.31'
     source_package tinyxml
     source_package tinyxml2
     # shellcheck disable=SC2086

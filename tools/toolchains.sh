@@ -15,7 +15,8 @@ OTHER_RUNTIMES="amd64 mipsr6 mipsr6el mips64r6 mips64r6el"
 # Where the tools and files of the full tests are kept, that Debian does not have.
 ZTI_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/zti
 
-gcc_version() { g++ -dumpversion | cut -d. -f1; }
+# That of the distribution's own GCC, and so of its cross compilers. The default one may be newer.
+gcc_version() { /usr/bin/gcc -dumpversion | cut -d. -f1; }
 
 # cross_gxx TRIPLE
 cross_gxx() { echo "$1-g++-$(gcc_version)"; }

@@ -98,7 +98,7 @@ scenario_damage_is_refused() {
 
 scenario_cmake() {
     cat >CMakeLists.txt <<END
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(gated CXX)
 add_executable(zti::cli IMPORTED)
 set_target_properties(zti::cli PROPERTIES IMPORTED_LOCATION "$ZTI_BUILD/zti")

@@ -49,7 +49,7 @@ scenario_static_runtime_in_standard_libraries() {
 scenario_only_a_subfolder_has_cxx() {
     mkdir inner; cd inner
     project 'add_library(l STATIC l.cc)' 'zti_target_support(l)' 'add_executable(app m.cc)' 'target_link_libraries(app l)'
-    cd ..; printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(top NONE)' 'add_subdirectory(inner)' >CMakeLists.txt
+    cd ..; printf '%s\n' 'cmake_minimum_required(VERSION 4.4)' 'project(top NONE)' 'add_subdirectory(inner)' >CMakeLists.txt
     build . -DCMAKE_CXX_LINKER_LAUNCHER=env; build/inner/app
 }
 
@@ -75,7 +75,7 @@ installed_libraries() {
     build .
     expect 0 cmake --install build --prefix staged
     mv staged installed; rm -r build; mkdir user
-    printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(user CXX)' 'include(../installed/lib/e.cmake)' \
+    printf '%s\n' 'cmake_minimum_required(VERSION 4.4)' 'project(user CXX)' 'include(../installed/lib/e.cmake)' \
         "${users[@]}" >user/CMakeLists.txt
     build user
     for kind; do "build/$kind-app"; done

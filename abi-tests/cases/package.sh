@@ -77,7 +77,7 @@ scenario_example_static() {
 scenario_example_through_cmake() {
     install_and_move
     mkdir client; cat >client/CMakeLists.txt <<END
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(client C)
 find_package(zti 0.1 REQUIRED)
 foreach(library zti static)

@@ -1,5 +1,5 @@
 # An outside project: a program and two plug-ins that throw `_Float16 *` to each other.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(consumer CXX)
 
 if(ZTI_SOURCE)

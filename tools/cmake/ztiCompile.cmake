@@ -4,6 +4,14 @@ include(CheckStructHasMember)
 include(CheckSymbolExists)
 include(CMakePushCheckState)
 
+# zti is written in C23. Sets ZTI_OLD_COMPILER if this is not one that it is built with.
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+set(oldest_AppleClang 17)
+if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_C_COMPILER_ID}}")
+  set(ZTI_OLD_COMPILER "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+endif()
+
 cmake_push_check_state(RESET)
 set(CMAKE_REQUIRED_DEFINITIONS -D_GNU_SOURCE)
 set(CMAKE_REQUIRED_QUIET ON)
@@ -15,7 +23,7 @@ cmake_pop_check_state()
 
 function(zti_configure target)
   set_target_properties(${target} PROPERTIES
-    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+    C_STANDARD 23 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   # Without _GNU_SOURCE, glibc hides the newer parts of POSIX.
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64
     HAVE_MEMFD_CREATE=$<BOOL:${ZTI_HAVE_MEMFD_CREATE}>

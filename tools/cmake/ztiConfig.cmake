@@ -1,6 +1,6 @@
-if(CMAKE_VERSION VERSION_LESS 3.21)
+if(CMAKE_VERSION VERSION_LESS 4.4)
   set(zti_FOUND FALSE)
-  set(zti_NOT_FOUND_MESSAGE "zti's package needs CMake 3.21 or later")
+  set(zti_NOT_FOUND_MESSAGE "zti's package needs CMake 4.4 or later")
   return()
 endif()
 

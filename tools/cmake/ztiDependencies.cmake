@@ -40,9 +40,6 @@ if(ZTI_FETCH_DEMANGLER AND ZTI_MISSING)
   return()
 elseif(ZTI_FETCH_DEMANGLER)
   include(FetchContent)
-  if(POLICY CMP0135)
-    cmake_policy(SET CMP0135 NEW)
-  endif()
   FetchContent_Declare(binutils
     URL https://ftp.gnu.org/gnu/binutils/binutils-2.40.tar.xz
     URL_HASH SHA256=0f8a4c272d7f17f369ded10a4aca28b8e304828e95526da482b0ccc4dfc9d8e1)

@@ -1,7 +1,7 @@
 # zti_target_support() and the test helpers. docs/build-systems.md is their manual.
 include_guard(GLOBAL)
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.21)
+cmake_policy(VERSION 4.4)
 include("${CMAKE_CURRENT_LIST_DIR}/ztiProject.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ztiSupport.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ztiTests.cmake")

@@ -1,6 +1,6 @@
 # Part of the install script of a project that calls zti_target_support(). Which support library a
 # target needs is known only once it is linked, and where it goes only once it is installed.
-cmake_policy(VERSION 3.21)
+cmake_policy(VERSION 4.4)
 
 # Installs the file that those who link a library are given: the support library, else `file` if
 # that is an object, else an empty archive, since the library then holds the types itself.

@@ -1,5 +1,5 @@
 # cmake -DZTI=program -DFILE=library -DBASELINE=file -P: replaces the baseline once it is complete.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 cmake_path(GET BASELINE PARENT_PATH folder)
 file(MAKE_DIRECTORY "${folder}")
 execute_process(COMMAND "${ZTI}" nm --baseline "${FILE}"

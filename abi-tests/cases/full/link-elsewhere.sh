@@ -59,9 +59,8 @@ scenario_cortex_m() {
     done
 }
 
-# This CMake has the linker list its inputs, and can run each folder's install script by itself.
-scenario_newest_cmake_and_a_parallel_install() {
-    PATH=$ZTI_CACHE/cmake/bin:$PATH
+# CMake has the linker list its inputs, and can run each folder's install script by itself.
+scenario_a_parallel_install() {
     project 'set_property(GLOBAL PROPERTY INSTALL_PARALLEL ON)' 'add_subdirectory(plugins)' \
         "add_executable(host $FIXTURES/host.cc)" 'install(TARGETS host)'
     mkdir plugins
@@ -93,7 +92,7 @@ scenario_a_program_that_links_as_fortran() {
     printf '%s\n' 'call use()' end >main.f90
     build .; build/app
     rm -r build; build . -G Ninja -DHOW=SHARED; build/app
-    rm -r build; PATH=$ZTI_CACHE/cmake/bin:$PATH build . -G Ninja; build/app
+    rm -r build; build . -G Ninja; build/app
 }
 
 # An SDK of two stubs, whose runtime has the vtables and no _Float16. Sets $apple, a compiler.
