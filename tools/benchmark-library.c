@@ -10,8 +10,8 @@ struct inputs {
 
 static bool mangle(const struct inputs *inputs, unsigned flags)
 {
-    char *name = zti_mangle(inputs->host, "const _Float16 *", flags, NULL);
-    const bool ok = name != NULL;
+    char *name = zti_mangle(inputs->host, "const _Float16 *", flags, nullptr);
+    const bool ok = name != nullptr;
     zti_free(name);
     return ok;
 }
@@ -20,23 +20,23 @@ static bool emit(const struct inputs *inputs, unsigned format)
 {
     size_t size = 0;
     zti_free(zti_emit(inputs->host, &(zti_emit_options){.selection.set = "all", .format = format},
-                      &size, NULL));
+                      &size, nullptr));
     return size != 0;
 }
 
 static bool verify(const struct inputs *inputs, unsigned flags)
 {
     zti_report *report =
-        zti_verify(inputs->runtime, &(zti_verify_options){.read_flags = flags}, NULL);
-    const bool ok = report != NULL;
+        zti_verify(inputs->runtime, &(zti_verify_options){.read_flags = flags}, nullptr);
+    const bool ok = report != nullptr;
     zti_report_free(report);
     return ok;
 }
 
 static bool read_large(const struct inputs *inputs, unsigned flags)
 {
-    zti_file *file = zti_file_read(inputs->large, flags, NULL);
-    const bool ok = file != NULL;
+    zti_file *file = zti_file_read(inputs->large, flags, nullptr);
+    const bool ok = file != nullptr;
     zti_file_free(file);
     return ok;
 }
@@ -55,7 +55,7 @@ static const struct {
     {"zti_file_read of libLLVM, mapped", read_large, ZTI_READ_MAPPED},
 };
 
-static double seconds(void)
+static double seconds()
 {
     struct timespec now;
     timespec_get(&now, TIME_UTC);
@@ -66,9 +66,9 @@ int main(int argc, char **argv)
 {
     if (argc != 3)
         return 2;
-    zti_target *host = zti_target_new(&(zti_target_options){0}, NULL);
+    zti_target *host = zti_target_new(&(zti_target_options){}, nullptr);
     const struct inputs inputs = {host, argv[1], argv[2]};
-    bool ok = host != NULL;
+    bool ok = host != nullptr;
     puts("\n| Library call | Microseconds |\n|---|---|");
     for (size_t i = 0; ok && i < sizeof calls / sizeof calls[0]; i++) {
         const double start = seconds();

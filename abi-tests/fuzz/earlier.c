@@ -4,9 +4,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct type_set types = {0};
+    struct type_set types = {};
     bool is_ours = false;
-    take_types_of_text(&types, (struct span){(const char *)data, size}, &is_ours, NULL);
+    take_types_of_text(&types, (struct span){(const char *)data, size}, &is_ours, nullptr);
     set_free(&types);
     return 0;
 }

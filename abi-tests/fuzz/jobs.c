@@ -27,7 +27,7 @@ const char *as_file(const char *prefix, const uint8_t *data, size_t size)
 }
 
 /* A runtime as a list, which suits any machine. */
-static const char *runtime(void)
+static const char *runtime()
 {
     static int fd;
     static char path[32];
@@ -42,9 +42,9 @@ static void visit(const zti_module *module)
     const zti_typeinfo **sorted = calloc(module->typeinfo_count + 1, sizeof(zti_typeinfo *));
     for (size_t i = 0; i < module->typeinfo_count; i++) {
         sorted[i] = &module->typeinfos[i];
-        zti_free(zti_demangle(sorted[i]->symbol, 0, NULL));
+        zti_free(zti_demangle(sorted[i]->symbol, 0, nullptr));
     }
-    zti_sort(sorted, module->typeinfo_count, false, NULL);
+    zti_sort(sorted, module->typeinfo_count, false, nullptr);
     for (size_t i = 1; i < module->typeinfo_count; i++)
         if (strcmp(sorted[i - 1]->symbol, sorted[i]->symbol) > 0)
             abort();
@@ -67,25 +67,25 @@ static void visit_vtable(const zti_vtable *vtable)
 
 static void read_vtables(const char *path)
 {
-    zti_file *file = zti_file_read(path, ZTI_READ_VTABLES, NULL);
-    const zti_module *module = NULL;
+    zti_file *file = zti_file_read(path, ZTI_READ_VTABLES, nullptr);
+    const zti_module *module = nullptr;
     for (size_t i = 0; file && (module = zti_file_module(file, i)); i++)
         for (size_t j = 0; module->triple && zti_module_vtable(module, j); j++)
             visit_vtable(zti_module_vtable(module, j));
-    zti_changes_free(file ? zti_diff(file, file, NULL) : NULL);
+    zti_changes_free(file ? zti_diff(file, file, nullptr) : nullptr);
     zti_file_free(file);
 }
 
 static void read_and_compare(const char *path)
 {
-    zti_file *file = zti_file_read(path, 0, NULL);
-    zti_file *shallow = file ? zti_file_read(path, ZTI_READ_SHALLOW, NULL) : NULL;
+    zti_file *file = zti_file_read(path, 0, nullptr);
+    zti_file *shallow = file ? zti_file_read(path, ZTI_READ_SHALLOW, nullptr) : nullptr;
     if (!file)
         return;
     for (size_t i = 0; zti_file_module(file, i); i++)
         visit(zti_file_module(file, i));
-    zti_changes *none = zti_diff(file, file, NULL);
-    if (!shallow || !none || none->count || zti_diff(file, shallow, NULL))
+    zti_changes *none = zti_diff(file, file, nullptr);
+    if (!shallow || !none || none->count || zti_diff(file, shallow, nullptr))
         abort();
     zti_changes_free(none);
     zti_file_free(shallow);
@@ -96,7 +96,7 @@ void read_and_verify(const char *path)
 {
     read_and_compare(path);
     read_vtables(path);
-    zti_report_free(zti_verify(path, &(zti_verify_options){.selection.types = "i,Dd"}, NULL));
+    zti_report_free(zti_verify(path, &(zti_verify_options){.selection.types = "i,Dd"}, nullptr));
 }
 
 void audit_and_fix(const char *path)
@@ -104,11 +104,11 @@ void audit_and_fix(const char *path)
     const char *const runtimes[] = {runtime()};
     const zti_link link = {
         .inputs = {&path, 1}, .runtimes = {runtimes, 1}, .sysroot = "/proc/self/fdinfo"};
-    zti_report_free(zti_audit(&link, NULL, NULL));
-    zti_gap *gap = zti_find_gap(&(zti_fix_options){.link = link}, NULL);
+    zti_report_free(zti_audit(&link, nullptr, nullptr));
+    zti_gap *gap = zti_find_gap(&(zti_fix_options){.link = link}, nullptr);
     size_t size = 0;
     if (gap)
         zti_free(
-            zti_emit(gap->target, &(zti_emit_options){.selection.types = gap->types}, &size, NULL));
+            zti_emit(gap->target, &(zti_emit_options){.selection.types = gap->types}, &size, nullptr));
     zti_gap_free(gap);
 }

@@ -14,7 +14,7 @@
 
 static long allocations_left = -1;
 
-static bool is_refused(void)
+static bool is_refused()
 {
     const bool refused = allocations_left >= 0 && allocations_left-- == 0;
     errno = refused ? ENOMEM : errno;
@@ -29,10 +29,10 @@ static bool is_refused(void)
         return is_refused() ? (refusal) : real_##name arguments;                                   \
     }
 
-WRAP(void *, malloc, (size_t size), (size), NULL)
-WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
-WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
-WRAP(char *, strdup, (const char *text), (text), NULL)
+WRAP(void *, malloc, (size_t size), (size), nullptr)
+WRAP(void *, calloc, (size_t count, size_t size), (count, size), nullptr)
+WRAP(void *, realloc, (void *old, size_t size), (old, size), nullptr)
+WRAP(char *, strdup, (const char *text), (text), nullptr)
 WRAP(int, vasprintf, (char **out, const char *format, va_list values), (out, format, values), -1)
 
 json_object *real_parse(json_tokener *tokener, const char *text,
@@ -97,8 +97,8 @@ static size_t verify(const struct inputs *inputs, zti_error *error)
 static size_t diff(const struct inputs *inputs, zti_error *error)
 {
     zti_file *before = zti_file_read(inputs->archive, 0, error);
-    zti_file *after = before ? zti_file_read(inputs->list, 0, error) : NULL;
-    zti_changes *changes = after ? zti_diff(before, after, error) : NULL;
+    zti_file *after = before ? zti_file_read(inputs->list, 0, error) : nullptr;
+    zti_changes *changes = after ? zti_diff(before, after, error) : nullptr;
     const size_t count = changes ? changes->count : 0;
     zti_changes_free(changes);
     zti_file_free(before);
@@ -116,7 +116,7 @@ static size_t audit(const struct inputs *inputs, zti_error *error)
 {
     const char *const files[] = {inputs->log, inputs->object, inputs->archive};
     return digest(
-        zti_audit(&(zti_link){{files, COUNT_OF(files)}, {&inputs->list, 1}}, NULL, error));
+        zti_audit(&(zti_link){{files, COUNT_OF(files)}, {&inputs->list, 1}}, nullptr, error));
 }
 
 static size_t fix(const struct inputs *inputs, zti_error *error)
@@ -145,9 +145,8 @@ static size_t fix_again(const struct inputs *inputs, zti_error *error)
     return kept;
 }
 
-static size_t demangle(const struct inputs *inputs, zti_error *error)
+static size_t demangle(const struct inputs *, zti_error *error)
 {
-    (void)inputs;
     char *text = zti_demangle("_ZTI1AIDB8_S0_S0_S0_S0_S0_S0_S0_S0_S0_E", 0, error);
     const size_t length = text ? strlen(text) : 0;
     zti_free(text);
@@ -183,7 +182,7 @@ static size_t apple(const struct inputs *inputs, zti_error *error)
     size_t size = 0;
     void *bytes = emit_universal(inputs, &size, error);
     const zti_link link = {{&inputs->universal, 1}, {&inputs->stub, 1}};
-    const size_t sum = bytes ? digest(zti_audit(&link, NULL, error)) : 0;
+    const size_t sum = bytes ? digest(zti_audit(&link, nullptr, error)) : 0;
     zti_free(bytes);
     return sum ? sum + size : 0;
 }
@@ -194,7 +193,7 @@ static job *const jobs[] = {launch, emit, verify,    diff,     diff_baselines,
 static char *emitted(const zti_target *target, const char *types, zti_format format)
 {
     size_t size = 0;
-    void *bytes = zti_emit(target, &(zti_emit_options){{.types = types}, format}, &size, NULL);
+    void *bytes = zti_emit(target, &(zti_emit_options){{.types = types}, format}, &size, nullptr);
     char *path = temporary_file(bytes, size);
     zti_free(bytes);
     return path;
@@ -203,8 +202,8 @@ static char *emitted(const zti_target *target, const char *types, zti_format for
 static void emit_to(char *template, const zti_target *target, zti_format format)
 {
     size_t size = 0;
-    void *bytes = zti_emit(target, &(zti_emit_options){{.types = "Dh"}, format}, &size, NULL);
-    ck_assert(close(mkstemp(template)) == 0 && zti_write_file(template, bytes, size, NULL));
+    void *bytes = zti_emit(target, &(zti_emit_options){{.types = "Dh"}, format}, &size, nullptr);
+    ck_assert(close(mkstemp(template)) == 0 && zti_write_file(template, bytes, size, nullptr));
     zti_free(bytes);
 }
 
@@ -235,8 +234,8 @@ START_TEST(a_failed_allocation_is_an_error)
     char universal[] = "/tmp/zti-XXXXXX";
     char *stub_path = temporary_file(stub, strlen(stub));
     size_t size = 0;
-    void *bytes = emit_universal(&inputs, &size, NULL);
-    ck_assert(close(mkstemp(universal)) == 0 && zti_write_file(universal, bytes, size, NULL));
+    void *bytes = emit_universal(&inputs, &size, nullptr);
+    ck_assert(close(mkstemp(universal)) == 0 && zti_write_file(universal, bytes, size, nullptr));
     inputs.universal = universal;
     inputs.stub = stub_path;
     zti_error error;
@@ -269,12 +268,12 @@ END_TEST
 static size_t read_vtables(const char *path, zti_error *error)
 {
     zti_file *file = zti_file_read(path, ZTI_READ_VTABLES, error);
-    const zti_vtable *vtable = NULL;
+    const zti_vtable *vtable = nullptr;
     size_t sum = 0;
     for (size_t i = 0; file && (vtable = zti_module_vtable(zti_file_module(file, 0), i)); i++)
         for (size_t j = 0; j < vtable->entry_count; j++)
             sum +=
-                zti_vtable_entry(vtable, j)->offset + (zti_vtable_entry(vtable, j)->symbol != NULL);
+                zti_vtable_entry(vtable, j)->offset + (zti_vtable_entry(vtable, j)->symbol != nullptr);
     zti_file_free(file);
     return sum;
 }

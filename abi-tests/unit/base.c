@@ -30,8 +30,8 @@ END_TEST
 START_TEST(numbers_names_in_order_of_arrival)
 {
     enum { COUNT = 500 };
-    struct arena arena = {0};
-    struct names names = {0};
+    struct arena arena = {};
+    struct names names = {};
     for (size_t i = 0; i < 2 * (size_t)COUNT; i++)
         ck_assert_uint_eq(names_add(&names, arena_format(&arena, "name %zu", i % COUNT)),
                           i % COUNT);
@@ -57,16 +57,16 @@ END_TEST
 
 START_TEST(splits_and_quotes_as_a_shell_does)
 {
-    struct arena arena = {0};
-    string_vec words = {0};
+    struct arena arena = {};
+    string_vec words = {};
     const char *quoted = command_quote(&arena, "it's $HOME");
     const char *line = arena_format(&arena, " c++  \"-L a\"b c\\ d '' %s", quoted);
-    ck_assert(command_split(&arena, span_of(line), &words, NULL));
+    ck_assert(command_split(&arena, span_of(line), &words, nullptr));
     const char *const expected[] = {"c++", "-L ab", "c d", "", "it's $HOME"};
     ck_assert_uint_eq(words.count, COUNT_OF(expected));
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         ck_assert_str_eq(words.items[i], expected[i]);
-    ck_assert(!command_split(&arena, span_of("c++ 'open"), &words, NULL));
+    ck_assert(!command_split(&arena, span_of("c++ 'open"), &words, nullptr));
     free(words.items);
     arena_free(&arena);
 }

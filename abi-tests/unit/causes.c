@@ -23,7 +23,7 @@ static const struct {
 
 START_TEST(one_type_has_one_key)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     const char *first = pairs[_i].first;
     const char *second = pairs[_i].second;
     ck_assert(equal(neutral_name(&arena, first), neutral_name(&arena, second)) ==
@@ -47,8 +47,8 @@ static const struct {
     {"1A", "_ZN1AcvN1n1BEEv", "A", "A::operator n::B()", MEMBER_FUNCTION},
     {"1AIFvvEE", "_ZN1AIFvvEE1fEv", "A<void ()>", "A<void ()>::f()", MEMBER_FUNCTION},
     {"1A", "_ZN1A5countE", "A", "A::count", MEMBER_DATA},
-    {"1A", "_ZN1A5Inner1fEv", NULL, "f(A::B)", NOT_A_MEMBER},
-    {"1A", "_ZN1A99", NULL, "A", NOT_A_MEMBER},
+    {"1A", "_ZN1A5Inner1fEv", nullptr, "f(A::B)", NOT_A_MEMBER},
+    {"1A", "_ZN1A99", nullptr, "A", NOT_A_MEMBER},
 };
 
 START_TEST(a_member_shows_its_class)
@@ -57,7 +57,7 @@ START_TEST(a_member_shows_its_class)
     const char *nested = nested_part(members[_i].symbol);
     ck_assert_mem_eq(nested, prefix.data, prefix.size);
     ck_assert_int_eq(kind_of_member(nested + prefix.size), members[_i].kind);
-    struct span owner = {0};
+    struct span owner = {};
     ck_assert_int_eq(kind_of_spelled_member(members[_i].spelling, &owner), members[_i].kind);
     ck_assert(!members[_i].owner || span_is(owner, members[_i].owner));
 }
@@ -81,7 +81,7 @@ static void open_blob(struct buffer *out, uint64_t block)
 /* Bitcode whose symbols all have one long name. */
 static zti_file *read_bitcode_with(uint64_t symbols, zti_error *error)
 {
-    struct buffer out = {0};
+    struct buffer out = {};
     buffer_add_text(&out, "BC\xc0\xde");
     open_blob(&out, 25);
     const uint64_t header[16] = {[7] = 64, [8] = symbols, [12] = strlen("x86_64-linux-gnu")};

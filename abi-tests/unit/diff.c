@@ -21,9 +21,9 @@ char *baseline_with(const char *slots)
 size_t diff_slots(const char *before, const char *after, char words[DIFF_WORDS], zti_error *error)
 {
     zti_file *old = zti_file_read(before, ZTI_READ_VTABLES, error);
-    zti_file *new = old ? zti_file_read(after, ZTI_READ_VTABLES, error) : NULL;
+    zti_file *new = old ? zti_file_read(after, ZTI_READ_VTABLES, error) : nullptr;
     const zti_diff_options options = {.allow = {(const char *[]){"ns::*,int"}, 1}};
-    zti_changes *changes = new ? zti_diff_with(old, new, &options, error) : NULL;
+    zti_changes *changes = new ? zti_diff_with(old, new, &options, error) : nullptr;
     zti_file_free(old);
     zti_file_free(new);
     size_t length = 0;
@@ -64,7 +64,7 @@ START_TEST(matches_slots)
 {
     char *paths[] = {baseline_with(edits[_i].before), baseline_with(edits[_i].after)};
     char words[DIFF_WORDS];
-    zti_error error = {0};
+    zti_error error = {};
     diff_slots(paths[0], paths[1], words, &error);
     ck_assert_str_eq(error.message, "");
     ck_assert_str_eq(words, edits[_i].changes);
@@ -76,7 +76,7 @@ END_TEST
 START_TEST(refuses_a_shallow_file)
 {
     char *path = temporary_file("_ZTIi\n", strlen("_ZTIi\n"));
-    zti_file *files[] = {zti_file_read(path, 0, NULL), zti_file_read(path, ZTI_READ_SHALLOW, NULL)};
+    zti_file *files[] = {zti_file_read(path, 0, nullptr), zti_file_read(path, ZTI_READ_SHALLOW, nullptr)};
     zti_error error;
     ck_assert_ptr_null(zti_diff(files[_i], files[!_i], &error));
     ck_assert_int_eq(error.status, ZTI_BAD_ARGUMENT);
@@ -89,8 +89,8 @@ END_TEST
 START_TEST(compares_no_slots_that_were_not_read)
 {
     char *path = baseline_with("_ZN1S1fEv");
-    zti_file *files[] = {zti_file_read(path, ZTI_READ_VTABLES | ZTI_READ_NO_ENTRIES, NULL),
-                         zti_file_read(path, ZTI_READ_VTABLES, NULL)};
+    zti_file *files[] = {zti_file_read(path, ZTI_READ_VTABLES | ZTI_READ_NO_ENTRIES, nullptr),
+                         zti_file_read(path, ZTI_READ_VTABLES, nullptr)};
     ck_assert_uint_eq(zti_module_vtable(zti_file_module(files[0], 0), 0)->entry_count, 0);
     zti_error error;
     ck_assert_ptr_null(zti_diff(files[_i], files[!_i], &error));

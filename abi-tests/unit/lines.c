@@ -30,11 +30,11 @@ static const struct {
 
 START_TEST(a_compiler_line_is_understood)
 {
-    struct arena arena = {0};
-    string_vec words = {0};
+    struct arena arena = {};
+    string_vec words = {};
     struct compiler_line line;
-    ck_assert(command_split(&arena, span_of(compiler_lines[_i].command), &words, NULL));
-    ck_assert(compiler_line_read(&line, &arena, strings_of(&words), NULL));
+    ck_assert(command_split(&arena, span_of(compiler_lines[_i].command), &words, nullptr));
+    ck_assert(compiler_line_read(&line, &arena, strings_of(&words), nullptr));
     ck_assert_str_eq(command_join(&arena, &line.program), compiler_lines[_i].program);
     ck_assert_str_eq(line.output, compiler_lines[_i].output);
     ck_assert_int_eq(line.links, compiler_lines[_i].links);
@@ -59,11 +59,11 @@ static const struct {
 
 START_TEST(a_linker_line_gives_its_inputs)
 {
-    struct arena arena = {0};
-    string_vec words = {0};
+    struct arena arena = {};
+    string_vec words = {};
     struct linker_line line;
-    ck_assert(command_split(&arena, span_of(linker_lines[_i].command), &words, NULL));
-    ck_assert(linker_line_read(&line, &arena, strings_of(&words), NULL));
+    ck_assert(command_split(&arena, span_of(linker_lines[_i].command), &words, nullptr));
+    ck_assert(linker_line_read(&line, &arena, strings_of(&words), nullptr));
     const char *inputs = "";
     for (size_t i = 0; i < line.inputs.count; i++)
         inputs = arena_format(&arena, "%s %s%s", inputs, line.inputs.items[i].word,

@@ -102,7 +102,7 @@ static void become(struct trial *trial, struct buffer rewritten)
 
 static void replace(struct trial *trial, const char *old, const char *with)
 {
-    struct buffer out = {0};
+    struct buffer out = {};
     for (const char *at = buffer_span(&trial->log).data; *at;) {
         const bool matches = starts_with(at, old);
         buffer_add(&out, matches ? with : at, matches ? strlen(with) : 1);
@@ -116,7 +116,7 @@ static void add_margin(struct trial *trial)
     static const char *const margins[] = {"2026-01-02T03:04:05.6789012Z ", "#12 34.56 ", "[build] ",
                                           "> ", "    "};
     const char *margin = margins[pick(trial, COUNT_OF(margins))];
-    struct buffer out = {0};
+    struct buffer out = {};
     struct span rest = buffer_span(&trial->log);
     for (struct span line; next_line(&rest, &line);)
         buffer_format(&out, "%s%.*s\n", margin, (int)line.size, line.data);
@@ -128,7 +128,7 @@ static void wrap(struct trial *trial)
 {
     const size_t width = trial->narrowest + pick(trial, 2 * trial->narrowest + 10);
     const uint32_t way = pick(trial, 3);
-    struct buffer out = {0};
+    struct buffer out = {};
     struct span rest = buffer_span(&trial->log);
     for (struct span line; next_line(&rest, &line);) {
         while (line.size > width) {
@@ -156,7 +156,7 @@ static void join_lines(struct trial *trial)
 
 static void embed(struct trial *trial)
 {
-    struct buffer out = {0};
+    struct buffer out = {};
     buffer_format(&out,
                   "#!/bin/bash -eo pipefail\n[1/3] c++ -Werror -Wl,-u,_ZTI5Decoy -c error.cc\n"
                   "a.cc:3:9: warning: '_ZTI5Decoy' macro redefined\n#define _ZTI5Decoy 2\n"
@@ -193,7 +193,7 @@ static void put_in_json(struct trial *trial)
         {"\x1b", "\\u001b"}, {"\a", "\\u0007"}, {"’", "\\u2019"}, {">", "\\u003e"}};
     for (size_t i = 0; i < COUNT_OF(escapes); i++)
         replace(trial, escapes[i][0], escapes[i][1]);
-    struct buffer out = {0};
+    struct buffer out = {};
     buffer_format(&out, "{\"level\": 3, \"message\": \"Output:\\n%s\", \"code\": null}\n",
                   trial->log.items);
     become(trial, out);
@@ -296,8 +296,8 @@ START_TEST(a_shredded_log_never_passes)
         const size_t first = pick(&trial, COUNT_OF(names));
         write_log(&trial, first, 1);
         rewrite(&trial);
-        zti_file *file = read_log(&trial, NULL);
-        const struct module *module = file ? &file->modules.items[0] : NULL;
+        zti_file *file = read_log(&trial, nullptr);
+        const struct module *module = file ? &file->modules.items[0] : nullptr;
         ck_assert_msg(!file || module->log.failed, "%.1500s", trial.log.items);
         for (size_t i = 0; file && i < module->records.count; i++)
             ck_assert_msg(module->records.items[i].kind == ZTI_KIND_UNKNOWN ||

@@ -15,7 +15,7 @@ zti_target *target_named(const char *triple)
 char *temporary_file(const void *bytes, size_t size)
 {
     const int fd = memfd_create("test", 0);
-    char *path = NULL;
+    char *path = nullptr;
     ck_assert_int_eq(write(fd, bytes, size), (ssize_t)size);
     ck_assert_int_gt(asprintf(&path, "/proc/self/fd/%d", fd), 0);
     return path;
@@ -27,7 +27,7 @@ uint32_t random_below(uint64_t *state, uint32_t limit)
     return (uint32_t)(*state >> 33) % limit;
 }
 
-int main(void)
+int main()
 {
     static const struct {
         const char *name;

@@ -29,7 +29,7 @@ static const struct {
 START_TEST(mangles)
 {
     zti_target *target = target_named(spellings[_i].triple);
-    char *name = zti_mangle(target, spellings[_i].spelling, 0, NULL);
+    char *name = zti_mangle(target, spellings[_i].spelling, 0, nullptr);
     ck_assert_pstr_eq(name, spellings[_i].name);
     zti_free(name);
     zti_target_free(target);
@@ -83,12 +83,12 @@ static const struct {
     {"_ZTSP__builtin_neon_ti", "typeinfo name for __builtin_neon_ti*"},
     {"__ZTIDF16b", "typeinfo for std::bfloat16_t"},
     {"*N12_GLOBAL__N_11AE", "(anonymous namespace)::A"},
-    {"_ZTIN3a", NULL},
+    {"_ZTIN3a", nullptr},
 };
 
 START_TEST(demangles)
 {
-    char *spelling = zti_demangle(names[_i].name, 0, NULL);
+    char *spelling = zti_demangle(names[_i].name, 0, nullptr);
     ck_assert_pstr_eq(spelling, names[_i].spelling);
     zti_free(spelling);
 }
@@ -96,7 +96,7 @@ END_TEST
 
 static void assert_left_mangled(const char *name)
 {
-    char *spelling = zti_demangle(name, 0, NULL);
+    char *spelling = zti_demangle(name, 0, nullptr);
     ck_assert(spelling && strcmp(spelling, name) == 0);
     zti_free(spelling);
 }
@@ -120,7 +120,7 @@ static const char *const pack_seekers[][2] = {
 START_TEST(leaves_a_costly_pack_mangled)
 {
     enum { LEVELS = 34 };
-    const unsigned first = LEVELS + (strstr(pack_seekers[_i][0], "sr") != NULL);
+    const unsigned first = LEVELS + (strstr(pack_seekers[_i][0], "sr") != nullptr);
     const char *digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
     char name[1024];
     snprintf(name, sizeof name, "_ZTI%s", pack_seekers[_i][0]);
@@ -177,7 +177,7 @@ static const struct {
     const char *name;
     struct name_origin origin;
 } origins[] = {
-    {"N3lib7__ThingE", {0}},
+    {"N3lib7__ThingE", {}},
     {"3BoxIZ1fvE1AE", {.is_local = true}},
     {"PKSd", {.is_standard = true}},
     {"NSt3__16vectorIN3lib7__ThingENS_9allocatorIS2_EEEE", {.is_standard = true}},

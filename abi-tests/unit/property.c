@@ -38,19 +38,19 @@ static int find_symbol(const struct victim *victim, const char *prefix, GElf_Sym
 
 static Elf_Data *data_of(Elf *elf, GElf_Word type, size_t info)
 {
-    Elf_Scn *section = NULL;
+    Elf_Scn *section = nullptr;
     GElf_Shdr header;
     while ((section = elf_nextscn(elf, section)))
         if (gelf_getshdr(section, &header)->sh_type == type && (!info || header.sh_info == info))
             break;
-    Elf_Data *data = elf_getdata(section, NULL);
+    Elf_Data *data = elf_getdata(section, nullptr);
     elf_flagdata(data, ELF_C_SET, ELF_F_DIRTY);
     return data;
 }
 
 static char *bytes_of(const struct victim *victim, const GElf_Sym *symbol)
 {
-    Elf_Data *data = elf_getdata(elf_getscn(victim->elf, symbol->st_shndx), NULL);
+    Elf_Data *data = elf_getdata(elf_getscn(victim->elf, symbol->st_shndx), nullptr);
     elf_flagdata(data, ELF_C_SET, ELF_F_DIRTY);
     return (char *)data->d_buf + symbol->st_value;
 }
@@ -69,7 +69,7 @@ static void misdirect(const struct victim *victim, size_t offset)
     GElf_Rela entry;
     GElf_Rel plain;
     for (int i = 0;
-         rela ? gelf_getrela(rela, i, &entry) != NULL : gelf_getrel(rel, i, &plain) != NULL; i++) {
+         rela ? gelf_getrela(rela, i, &entry) != nullptr : gelf_getrel(rel, i, &plain) != nullptr; i++) {
         GElf_Xword *info = rela ? &entry.r_info : &plain.r_info;
         if ((rela ? entry.r_offset : plain.r_offset) != offset)
             continue;
@@ -105,7 +105,7 @@ static void corrupt(struct victim *victim, const char *fault)
 static void corrupt_file(const char *path, const char *code, const char *fault)
 {
     const int fd = open(path, O_RDWR);
-    struct victim victim = {.elf = elf_begin(fd, ELF_C_RDWR, NULL), .code = code};
+    struct victim victim = {.elf = elf_begin(fd, ELF_C_RDWR, nullptr), .code = code};
     victim.symbols = data_of(victim.elf, SHT_SYMTAB, 0);
     victim.index = find_symbol(&victim, "_ZTIPK", &victim.symbol);
     victim.word = victim.symbol.st_size / 4;
@@ -134,26 +134,26 @@ static void play_round(uint64_t *seed)
 {
     zti_target *target = random_target(seed);
     const char *triple = zti_target_describe(target).triple;
-    zti_type_list *types = zti_types(target, NULL, NULL);
+    zti_type_list *types = zti_types(target, nullptr, nullptr);
     const char *code = types->items[random_below(seed, (uint32_t)types->count)].code;
-    struct buffer list = {0};
+    struct buffer list = {};
     buffer_add_text(&list, code);
     for (size_t i = 0; i < types->count; i++)
         if (random_below(seed, 3) == 0)
             buffer_add_item(&list, ",", types->items[i].code);
     const zti_emit_options emit = {.selection.types = list.items, .strong = random_below(seed, 2)};
     size_t size = 0;
-    void *object = zti_emit(target, &emit, &size, NULL);
+    void *object = zti_emit(target, &emit, &size, nullptr);
     char *path = temporary_file(object, size);
 
     const zti_verify_options options = {.selection = emit.selection, .exact = true};
-    zti_report *sound = zti_verify(path, &options, NULL);
+    zti_report *sound = zti_verify(path, &options, nullptr);
     ck_assert_msg(sound && sound->finding_count == 0, "%s: %s", triple, list.items);
     ck_assert_str_eq(sound->triple, triple);
 
     const char *fault = faults[random_below(seed, COUNT_OF(faults))];
     corrupt_file(path, code, fault);
-    zti_report *broken = zti_verify(path, &options, NULL);
+    zti_report *broken = zti_verify(path, &options, nullptr);
     ck_assert_msg(broken && broken->finding_count == 1 && broken->errors == 1, "%s: %s of %s",
                   triple, fault, code);
     ck_assert_str_eq(broken->findings[0].code, fault);

@@ -21,11 +21,11 @@ static const struct {
     {"x86_64-pc-windows-gnu", "x86_64-w64-mingw32"},
     {"wasm32-wasip1", "wasm32-unknown-wasi"},
     {"riscv32", "riscv32-unknown-elf"},
-    {"x86_64-linux-gun", NULL},
-    {"aarch64-linux-gnu_ilp32", NULL},
-    {"vax-linux-gnu", NULL},
-    {"x86_64-bogus", NULL},
-    {"", NULL},
+    {"x86_64-linux-gun", nullptr},
+    {"aarch64-linux-gnu_ilp32", nullptr},
+    {"vax-linux-gnu", nullptr},
+    {"x86_64-bogus", nullptr},
+    {"", nullptr},
 };
 
 START_TEST(reads_a_triple)
@@ -33,7 +33,7 @@ START_TEST(reads_a_triple)
     zti_error error;
     zti_target *target =
         zti_target_new(&(zti_target_options){.triple = triples[_i].spelling}, &error);
-    ck_assert_pstr_eq(target ? zti_target_describe(target).triple : NULL, triples[_i].triple);
+    ck_assert_pstr_eq(target ? zti_target_describe(target).triple : nullptr, triples[_i].triple);
     ck_assert(target || strstr(error.message, "wasm64-unknown-wasi"));
     zti_target_free(target);
 }
@@ -76,11 +76,11 @@ END_TEST
 
 START_TEST(the_host_is_what_the_compiler_built_for)
 {
-    zti_target *host = target_named(NULL);
+    zti_target *host = target_named(nullptr);
     const zti_target_facts facts = zti_target_describe(host);
     ck_assert_uint_eq(facts.pointer_size, sizeof(void *));
     ck_assert_int_eq(facts.big_endian, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
-    zti_type_list *types = zti_types(host, "core", NULL);
+    zti_type_list *types = zti_types(host, "core", nullptr);
     size_t size = 0;
     for (size_t i = 0; i < types->count; i++)
         size += strcmp(types->items[i].spelling, "long double") == 0 ? types->items[i].size : 0;

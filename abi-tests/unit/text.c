@@ -38,18 +38,18 @@ static const struct sample lists[] = {
     {"_ZTIi |0000| V | OBJECT|0010| |.data\n_ZTIj |    | U | NOTYPE| | |*UND*", "V _ZTIi, U _ZTIj"},
     {"0000 V typeinfo for complex\n0000 V typeinfo for std::ios_base::failure[abi:cxx11]",
      "V _ZTI7complex, V _ZTINSt8ios_base7failureB5cxx11E"},
-    {"#include <typeinfo>\nextern char _ZTIi[];", NULL},
+    {"#include <typeinfo>\nextern char _ZTIi[];", nullptr},
     {"DW.ref._ZTIi\n_ZTI1A.rtti_proxy\n_ZTIi$got\n_ZTSi", ""},
-    {"_ZTI[a-z];", NULL},
-    {" (symver)CXXABI_1.3 4.1\n _ZTIi@Base 1", NULL},
-    {"0000 V typeinfo for Box<int>", NULL},
-    {"Dear reader,", NULL},
-    {"\xff\xfe_", NULL},
-    {"", NULL},
-    {"x.o: undefined reference to `typeinfo for int'", NULL},
-    {"INPUT(a.so", NULL},
-    {"INPUT() SECTIONS {}", NULL},
-    {"OUTPUT_FORMAT(elf64-x86-64)", NULL},
+    {"_ZTI[a-z];", nullptr},
+    {" (symver)CXXABI_1.3 4.1\n _ZTIi@Base 1", nullptr},
+    {"0000 V typeinfo for Box<int>", nullptr},
+    {"Dear reader,", nullptr},
+    {"\xff\xfe_", nullptr},
+    {"", nullptr},
+    {"x.o: undefined reference to `typeinfo for int'", nullptr},
+    {"INPUT(a.so", nullptr},
+    {"INPUT() SECTIONS {}", nullptr},
+    {"OUTPUT_FORMAT(elf64-x86-64)", nullptr},
 };
 
 static const struct sample logs[] = {
@@ -72,8 +72,8 @@ static const struct sample logs[] = {
      "U _ZTIDF16_"},
     {"mold: error: undefined symbol: typeinfo for long long _Accum const*",
      "U _ZTIPKDF32x, U _ZTIPKDF64x"},
-    {"ld: b.o:(.data+0x0): multiple definition of `typeinfo for half'", NULL},
-    {"./app: libstdc++.so.6: version `CXXABI_1.3.14' not found (required by ./app)", NULL},
+    {"ld: b.o:(.data+0x0): multiple definition of `typeinfo for half'", nullptr},
+    {"./app: libstdc++.so.6: version `CXXABI_1.3.14' not found (required by ./app)", nullptr},
     {"undefined symbol: typeinfo for Shape (./libx.so)\nundefined symbol: typeinfo for int (*)()",
      "U _ZTI5Shape, U "},
     {"main.cc:12:1: undefined reference to `typeinfo name for half'", "U _ZTIDh"},
@@ -81,9 +81,9 @@ static const struct sample logs[] = {
      "WARNING: /x/b.so: undefined symbol: _ZTI1B",
      "U _ZTI1A, U _ZTI1B"},
     {"warning: pkg@0.1: m.cc:(.text+0x1): undefined reference to `typeinfo for half'", "U _ZTIDh"},
-    {"ld.gold: \xef\xee: a.o: \xef\xee \xabtypeinfo for half\xbb", NULL},
-    {"ld: error: a.o: definici\xf3n m\xfaltiple de 'typeinfo for half'", NULL},
-    {"ld: a.o:(.data+0x0): \xd0\xcf\xd7 \"typeinfo for half\"; b.o:(.data+0x0): \xda\xc4", NULL},
+    {"ld.gold: \xef\xee: a.o: \xef\xee \xabtypeinfo for half\xbb", nullptr},
+    {"ld: error: a.o: definici\xf3n m\xfaltiple de 'typeinfo for half'", nullptr},
+    {"ld: a.o:(.data+0x0): \xd0\xcf\xd7 \"typeinfo for half\"; b.o:(.data+0x0): \xda\xc4", nullptr},
     {"a.o:a.cc:p: \xb4\xed: \xb6\xd4\xa1\xaetypeinfo for half\xa1\xaf\xce\xb4", "U _ZTIDh"},
     {"a.o:a.cc:p: eroare: nedefinit\xe3 la ,,typeinfo for half\"", "U _ZTIDh"},
     {"ld: a.o: Verweis auf \x91typeinfo for half\x92", "U _ZTIDh"},
@@ -102,12 +102,12 @@ static const struct sample logs[] = {
     {"ld: a.o: reference to _ZTIDh\nld: skipping incompatible libc.so when searching\nld: warning: "
      "a",
      ""},
-    {">>> referenced by a.o:(typeinfo for B)", NULL},
-    {"Nicht definierter Verweis auf typeinfo for Shape", NULL},
+    {">>> referenced by a.o:(typeinfo for B)", nullptr},
+    {"Nicht definierter Verweis auf typeinfo for Shape", nullptr},
     {"0000 (__DATA,__const) weak external __ZTIi\n  (undefined) external __ZTIj (from libc++)",
      "D _ZTIi, U _ZTIj"},
     {"0000000000001139 T error\n0000000000001140 V _ZTI5error", "V _ZTI5error"},
-    {"#!/bin/sh\necho", NULL},
+    {"#!/bin/sh\necho", nullptr},
     {"a.cc:1:1: warning: unused variable", ""},
     {"", ""},
     {"/usr/bin/ld: a.o:(.data+0x0): undefinierter Verweis auf \xc2\xbbtypeinfo for half\xc2\xab",
@@ -119,8 +119,8 @@ static void check_sample(const struct sample *sample, unsigned flags)
     zti_error error;
     zti_file *file = file_read_bytes("sample", span_of(sample->text),
                                      (struct read_options){.flags = flags}, &error);
-    const zti_module *module = file ? zti_file_module(file, 0) : NULL;
-    struct buffer found = {0};
+    const zti_module *module = file ? zti_file_module(file, 0) : nullptr;
+    struct buffer found = {};
     for (size_t i = 0; module && i < module->typeinfo_count; i++) {
         const zti_typeinfo *record = &module->typeinfos[i];
         buffer_format(&found, "%s%c %s", i ? ", " : "", record->letter, record->symbol);
@@ -128,8 +128,8 @@ static void check_sample(const struct sample *sample, unsigned flags)
             buffer_format(&found, "%s%s", record->traits & ZTI_OLD_VERSION ? "@" : "@@",
                           record->version);
     }
-    char *text = buffer_finish(&found, NULL);
-    ck_assert_pstr_eq(file ? text : NULL, sample->records);
+    char *text = buffer_finish(&found, nullptr);
+    ck_assert_pstr_eq(file ? text : nullptr, sample->records);
     ck_assert(file || error.status == ZTI_BAD_INPUT);
     free(text);
     zti_file_free(file);
@@ -157,7 +157,7 @@ START_TEST(a_log_gives_members_and_vtables)
         "a.o:(.text+0x3): undefined reference to `helper()'\n"
         "a.o:(.text+0x4): undefined reference to `VTT for Box<int>'\n";
     zti_file *file =
-        file_read_bytes("log", span_of(log), (struct read_options){.flags = READ_LOGS}, NULL);
+        file_read_bytes("log", span_of(log), (struct read_options){.flags = READ_LOGS}, nullptr);
     const struct module *module = &file->modules.items[0];
     ck_assert_uint_eq(module->log.members.count, 3);
     ck_assert_str_eq(module->log.members.items[0], "ui::Widget::paint(int) const");
@@ -175,7 +175,7 @@ START_TEST(a_linker_is_told_from_a_loader)
     static const char *const texts[] = {"./u.so: error: undefined reference to '_ZTIDh'",
                                         "Error: ./u.so: undefined symbol: _ZTIDh"};
     zti_file *file =
-        file_read_bytes("log", span_of(texts[_i]), (struct read_options){.flags = READ_LOGS}, NULL);
+        file_read_bytes("log", span_of(texts[_i]), (struct read_options){.flags = READ_LOGS}, nullptr);
     ck_assert_int_eq(file->modules.items[0].log.from_loader, _i);
     zti_file_free(file);
 }
@@ -185,7 +185,7 @@ START_TEST(a_log_without_its_layout_is_still_a_string)
 {
     static const char *const texts[][2] = {{"> a\n> bc\n", "a\nbc\n"},
                                            {"abc\ndef\ng\n", "\nabcdefg\n"}};
-    struct buffer text = {0};
+    struct buffer text = {};
     buffer_add_text(&text, texts[_i][0]);
     undo_layout(&text);
     ck_assert_str_eq(text.items, texts[_i][1]);

@@ -49,7 +49,7 @@ const struct apple_arch *apple_arch_by_name(struct span name)
     for (size_t i = 0; i < COUNT_OF(archs); i++)
         if (span_is(name, archs[i].name))
             return &archs[i];
-    return NULL;
+    return nullptr;
 }
 
 const struct apple_arch *known_arch(const char *arch, zti_error *error)
@@ -64,7 +64,7 @@ const struct apple_arch *known_arch(const char *arch, zti_error *error)
 
 const struct apple_arch *apple_arch_by_number(uint32_t cpu, uint32_t subtype)
 {
-    const struct apple_arch *found = NULL;
+    const struct apple_arch *found = nullptr;
     for (const struct apple_arch *arch = archs; arch < archs + COUNT_OF(archs); arch++)
         if (arch->cpu == cpu && (!found || !((arch->subtype ^ subtype) & SUBTYPE_MASK)))
             found = arch;
@@ -74,7 +74,7 @@ const struct apple_arch *apple_arch_by_number(uint32_t cpu, uint32_t subtype)
 const struct apple_arch *apple_arch_of(const zti_target *target)
 {
     if (target->system != DARWIN)
-        return NULL;
+        return nullptr;
     return apple_arch_by_name((struct span){target->triple, strcspn(target->triple, "-")});
 }
 

@@ -124,7 +124,7 @@ static enum name_status run_libiberty(struct buffer *out, const char *name, int 
  */
 static char *disguise_bit_ints(const char *name, const struct name_facts *facts)
 {
-    struct buffer out = {0};
+    struct buffer out = {};
     for (size_t i = 0; i < facts->bit_int_count; i++) {
         const char *code = facts->bit_ints[i];
         const char *sign = code[1] == 'U' ? "unsigned " : "";
@@ -135,7 +135,7 @@ static char *disguise_bit_ints(const char *name, const struct name_facts *facts)
         name = code + digits + strlen("DB_");
     }
     buffer_add_text(&out, name);
-    return buffer_finish(&out, NULL);
+    return buffer_finish(&out, nullptr);
 }
 
 static enum name_status demangle_into(struct buffer *out, const char *name, int options)
@@ -164,17 +164,17 @@ static char *demangle(const char *name, const char *version, unsigned flags, zti
     const bool is_rtti = is_info || starts_with(symbol, "_ZTS");
     const char *type = is_rtti ? symbol + strlen("_ZTI") : symbol;
     type += type[0] == '*'; /* GCC's mark on the name of a local type */
-    struct buffer out = {0};
+    struct buffer out = {};
     out.failed = !VEC_RESERVE(&out, USUAL_RESULT);
     if (is_rtti && !(flags & ZTI_DEMANGLE_TYPE))
         buffer_add_text(&out, is_info ? "typeinfo for " : "typeinfo name for ");
     const int options = BASE_OPTIONS | (flags & ZTI_DEMANGLE_VERBOSE ? DMGL_VERBOSE : 0);
     const enum name_status status =
-        spell_fundamental(&out, NULL, type) ? NAME_OK : demangle_into(&out, type, options);
+        spell_fundamental(&out, nullptr, type) ? NAME_OK : demangle_into(&out, type, options);
     if (status == NAME_MALFORMED && !out.failed) {
         free(out.items);
         (void)bad_argument(error, "'%.200s' is not a mangled name", name);
-        return NULL;
+        return nullptr;
     }
     if (status == NAME_TOO_COSTLY) {
         out.count = 0;
@@ -189,10 +189,10 @@ char *zti_demangle(const char *name, unsigned flags, zti_error *error)
     const char *version = name + strcspn(name, "@");
     if (!*version)
         return demangle(name, "", flags, error);
-    struct buffer bare = {0};
+    struct buffer bare = {};
     buffer_add(&bare, name, (size_t)(version - name));
     char *copy = buffer_finish(&bare, error);
-    char *result = copy ? demangle(copy, version, flags, error) : NULL;
+    char *result = copy ? demangle(copy, version, flags, error) : nullptr;
     free(copy);
     return result;
 }

@@ -14,20 +14,20 @@ static const struct dialect {
     const char *cure;
     const char *neutral; /* what stands for `spelled` in a key, if anything does */
 } dialects[] = {
-    {"6__ndk1", "__ndk1::", "the NDK's libc++", "for the NDK's libc++ (std::__ndk1)", NULL,
+    {"6__ndk1", "__ndk1::", "the NDK's libc++", "for the NDK's libc++ (std::__ndk1)", nullptr,
      ONE_LIBRARY},
-    {"4__Cr", "__Cr::", "Chromium's libc++", "for Chromium's libc++ (std::__Cr)", NULL,
+    {"4__Cr", "__Cr::", "Chromium's libc++", "for Chromium's libc++ (std::__Cr)", nullptr,
      ONE_LIBRARY},
-    {"3__2", "__2::", "libc++ with ABI version 2", "for libc++ with ABI version 2 (std::__2)", NULL,
+    {"3__2", "__2::", "libc++ with ABI version 2", "for libc++ with ABI version 2 (std::__2)", nullptr,
      ONE_LIBRARY},
-    {"3__1", "__1::", "libc++", "for libc++ (std::__1)", NULL, ONE_LIBRARY},
+    {"3__1", "__1::", "libc++", "for libc++ (std::__1)", nullptr, ONE_LIBRARY},
     {"7__debug", "__debug::", "libstdc++", "with -D_GLIBCXX_DEBUG", "without it",
      "compile everything with -D_GLIBCXX_DEBUG, or nothing"},
     {"7__cxx11", "__cxx11::", "libstdc++", "with _GLIBCXX_USE_CXX11_ABI=1",
      "with _GLIBCXX_USE_CXX11_ABI=0", "compile everything with the same -D_GLIBCXX_USE_CXX11_ABI"},
     {"B5cxx11", "[abi:cxx11]", "libstdc++", "with _GLIBCXX_USE_CXX11_ABI=1",
      "with _GLIBCXX_USE_CXX11_ABI=0", "compile everything with the same -D_GLIBCXX_USE_CXX11_ABI"},
-    {"LDn0E", "(decltype(nullptr))0", NULL, "by a compiler that mangles nullptr as Clang does",
+    {"LDn0E", "(decltype(nullptr))0", nullptr, "by a compiler that mangles nullptr as Clang does",
      "by one that mangles it as GCC does",
      "build both with one compiler, or keep nullptr out of the type's template arguments",
      "decltype(nullptr)"},
@@ -107,7 +107,7 @@ static size_t drop_mark(struct buffer *out, const char *text, const char *at)
 
 static const char *make_key(struct arena *arena, const char *text, bool is_neutral)
 {
-    struct buffer out = {0};
+    struct buffer out = {};
     for (const char *at = text; *at;) {
         size_t length = *at == 's' ? expand_abbreviation(&out, text, at) : 0;
         if (is_neutral && strchr("_[(", *at))
@@ -118,7 +118,7 @@ static const char *make_key(struct arena *arena, const char *text, bool is_neutr
         }
         at += length;
     }
-    return arena_adopt(arena, buffer_finish(&out, NULL));
+    return arena_adopt(arena, buffer_finish(&out, nullptr));
 }
 
 const char *plain_spelling(struct arena *arena, const char *spelling)
@@ -133,7 +133,7 @@ const char *neutral_spelling(struct arena *arena, const char *spelling)
 
 const char *neutral_name(struct arena *arena, const char *type)
 {
-    return neutral_spelling(arena, spell_type(arena, NULL, type));
+    return neutral_spelling(arena, spell_type(arena, nullptr, type));
 }
 
 const char *standard_library_of(const char *spelling)
@@ -149,7 +149,7 @@ const char *standard_library_of(const char *spelling)
                             !matches_any("std::system_error std::future_error std::regex_error "
                                          "std::bad_function_call std::bad_weak_ptr",
                                          spelling);
-    return !may_be_any && matches_any("std::* __gnu_cxx::*", spelling) ? "libstdc++" : NULL;
+    return !may_be_any && matches_any("std::* __gnu_cxx::*", spelling) ? "libstdc++" : nullptr;
 }
 
 static const struct dialect *dialect_of(const char *spelling)
@@ -157,20 +157,20 @@ static const struct dialect *dialect_of(const char *spelling)
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
         if (count_marks(spelling, &dialects[i]))
             return &dialects[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *dialect_shown_by(const char *spelling)
 {
     const struct dialect *dialect = dialect_of(spelling);
-    return dialect ? dialect->with : NULL;
+    return dialect ? dialect->with : nullptr;
 }
 
 struct mismatch guess_mismatch(struct arena *arena, const char *spelling)
 {
     const struct dialect *dialect = dialect_of(spelling);
     if (!dialect || !same(dialect->library, "libstdc++"))
-        return (struct mismatch){0};
+        return (struct mismatch){};
     return (struct mismatch){arena_format(arena, "its user was built %s, and the library likely %s",
                                           dialect->with, dialect->without),
                              dialect->cure};

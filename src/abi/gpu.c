@@ -79,19 +79,19 @@ static const struct gpu *gpu_at(const zti_target *target, size_t index)
     for (size_t i = 0; target_is_amdgpu(target) && i < COUNT_OF(gpus); i++)
         if ((gpus[i].flags != 0) == is_amdgcn(target) && index-- == 0)
             return &gpus[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *zti_target_cpu_at(const zti_target *target, size_t index)
 {
     const struct gpu *gpu = gpu_at(target, index);
-    return gpu ? gpu->name : NULL;
+    return gpu ? gpu->name : nullptr;
 }
 
 static bool unknown_processor(const zti_target *target, const char *name, zti_error *error)
 {
-    struct buffer list = {0};
-    const struct gpu *gpu = NULL;
+    struct buffer list = {};
+    const struct gpu *gpu = nullptr;
     for (size_t i = 0; (gpu = gpu_at(target, i)); i++) {
         buffer_add_item(&list, ", ", gpu->name);
         if (gpu->aliases)
@@ -130,7 +130,7 @@ bool gpu_select(zti_target *target, const char *name, zti_error *error)
     char processor[32];
     if (!next_field(&rest, ":", &field) || !copy_text(processor, sizeof processor, field))
         return unknown_processor(target, name, error);
-    const struct gpu *gpu = NULL;
+    const struct gpu *gpu = nullptr;
     for (size_t i = 0; (gpu = gpu_at(target, i)); i++)
         if (equal(gpu->name, processor) || has_word(gpu->aliases, processor))
             break;
@@ -146,7 +146,7 @@ bool gpu_select(zti_target *target, const char *name, zti_error *error)
 
 void gpu_select_by_variant(zti_target *target)
 {
-    const struct gpu *gpu = NULL;
+    const struct gpu *gpu = nullptr;
     for (size_t i = 0; is_amdgcn(target) && (gpu = gpu_at(target, i)); i++)
         if (((gpu->flags ^ target->variant) & PROCESSOR_MASK) == 0)
             target->gpu = gpu;
@@ -183,7 +183,7 @@ void gpu_describe(const zti_target *target, zti_target_facts *facts)
     const unsigned baseline = is_amdgcn(target) ? GCN_SLOW : 0;
     const unsigned features = target->gpu ? target->gpu->features : baseline;
     facts->code_object_version = gpu_code_object_version(target);
-    facts->cpu = target->gpu ? target->gpu->name : NULL;
+    facts->cpu = target->gpu ? target->gpu->name : nullptr;
     for (size_t i = 0, count = 0; i < COUNT_OF(macros); i++)
         if (features & macros[i].feature)
             facts->macros[count++] = macros[i].name;

@@ -22,7 +22,7 @@ static const struct {
 
 const char *zti_kind_name(zti_kind kind)
 {
-    return (unsigned)kind < KIND_COUNT ? kinds[kind].name : NULL;
+    return (unsigned)kind < KIND_COUNT ? kinds[kind].name : nullptr;
 }
 
 const char *kind_vtable(zti_kind kind)
@@ -71,7 +71,7 @@ bool is_standard_class(const char *symbol)
 
 bool in_every_runtime(const char *symbol)
 {
-    const char *code = symbol[0] ? fundamental_code(name_in(symbol), NULL) : NULL;
+    const char *code = symbol[0] ? fundamental_code(name_in(symbol), nullptr) : nullptr;
     return (code && !code[1] && !strchr("egno", code[0])) ||
            equal(symbol, INFO_PREFIX "St9exception");
 }
@@ -126,7 +126,7 @@ zti_typeinfo fundamental_record(struct arena *arena, const zti_target *target, c
     const zti_kind kind = form == FORM_PLAIN ? ZTI_KIND_FUNDAMENTAL : ZTI_KIND_POINTER;
     const char *symbol = arena_join(arena, prefixes[form], code, strlen(code));
     const char *pointee =
-        form == FORM_PLAIN ? NULL : arena_join(arena, INFO_PREFIX, code, strlen(code));
+        form == FORM_PLAIN ? nullptr : arena_join(arena, INFO_PREFIX, code, strlen(code));
     return (zti_typeinfo){
         .symbol = symbol,
         .name = arena->failed ? "" : name_in(symbol),

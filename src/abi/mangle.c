@@ -178,7 +178,7 @@ static const char *modified_code(const struct parser *parser)
     const char *base = parser->base;
     const bool is_unsigned = parser->is_unsigned;
     if (parser->signs > 1 || parser->shorts > 1 || parser->longs > (parser->shorts ? 0 : 2))
-        return NULL;
+        return nullptr;
     if (!base[0] || equal(base, "int")) {
         static const char *const codes[][2] = {{"s", "t"}, {"i", "j"}, {"l", "m"}, {"x", "y"}};
         return codes[1 + parser->longs - parser->shorts][is_unsigned];
@@ -186,10 +186,10 @@ static const char *modified_code(const struct parser *parser)
     if (equal(base, "double") && parser->longs == 1 && !parser->signs)
         return parser->target ? parser->target->long_double.code : "e";
     if (parser->shorts || parser->longs)
-        return NULL;
+        return nullptr;
     if (equal(base, "char"))
         return is_unsigned ? "h" : "a";
-    return equal(base, "__int128") ? (is_unsigned ? "o" : "n") : NULL;
+    return equal(base, "__int128") ? (is_unsigned ? "o" : "n") : nullptr;
 }
 
 /* The types of one word. A few mean different things on different targets. */
@@ -198,7 +198,7 @@ static const char *plain_code(const struct parser *parser)
     const zti_target *target = parser->target;
     const char *base = parser->base;
     if (!base[0])
-        return parser->domain ? "d" : NULL;
+        return parser->domain ? "d" : nullptr;
     if (equal(base, "__float80"))
         return "e";
     if (target && equal(base, "__float128"))
@@ -206,7 +206,7 @@ static const char *plain_code(const struct parser *parser)
     if (target && has_word("__bf16 std::bfloat16_t", base))
         return target_bf16(target);
     const struct type_row *type = type_row_by_spelling(base);
-    return type ? type->code : NULL;
+    return type ? type->code : nullptr;
 }
 
 /* <builtin-type> */
@@ -267,10 +267,10 @@ bool code_of_type(const zti_target *target, struct span text, char code[CODE_SIZ
     char name[NAME_SIZE];
     const struct span bare =
         span_from(text, span_starts(text, INFO_PREFIX) ? strlen(INFO_PREFIX) : 0);
-    const bool is_mangled = copy_text(name, sizeof name, bare) && fundamental_code(name, NULL);
+    const bool is_mangled = copy_text(name, sizeof name, bare) && fundamental_code(name, nullptr);
     if (!is_mangled && !mangle_type(target, text, true, name, error))
         return false;
-    const char *found = fundamental_code(name, NULL);
+    const char *found = fundamental_code(name, nullptr);
     if (!found)
         return bad_argument(error,
                             "'%.*s' is not X, X* or X const*; compilers emit the type_info "
@@ -285,7 +285,7 @@ char *zti_mangle(const zti_target *target, const char *spelling, unsigned flags,
     char symbol[sizeof INFO_PREFIX + NAME_SIZE] = INFO_PREFIX;
     char *name = symbol + strlen(symbol);
     if (!mangle_type(target, span_of(spelling), as_symbol, name, error))
-        return NULL;
+        return nullptr;
     char *result = strdup(as_symbol ? symbol : name);
     if (!result)
         (void)no_memory(error);

@@ -11,8 +11,8 @@ struct span member_prefix(const char *type)
 
 const char *nested_part(const char *symbol)
 {
-    const char *after = starts_with(symbol, "_ZN") ? symbol + strlen("_ZN") : NULL;
-    return after ? after + strspn(after, "rVKRO") : NULL;
+    const char *after = starts_with(symbol, "_ZN") ? symbol + strlen("_ZN") : nullptr;
+    return after ? after + strspn(after, "rVKRO") : nullptr;
 }
 
 /* NULL if no <source-name> is there. */
@@ -22,7 +22,7 @@ static const char *past_source_name(const char *text)
     struct span digits = {text, strnlen(text, MOST_DIGITS)};
     uint64_t length = 0;
     if (!take_number(&digits, &length) || strnlen(digits.data, (size_t)length) < length)
-        return NULL;
+        return nullptr;
     return digits.data + length;
 }
 

@@ -30,7 +30,7 @@ static bool in_core(const zti_target *target, const struct type_row *type)
 
 static bool in_gcc(const zti_target *target, const struct type_row *type)
 {
-    const char *own = target->long_double_option ? NULL : target->row->gcc_long_double;
+    const char *own = target->long_double_option ? nullptr : target->row->gcc_long_double;
     return (type->flags & (IN_CORE | GCC_ALWAYS)) ||
            equal(type->code, own ? own : target->long_double.code) ||
            has_word(target->row->gcc, type->code);
@@ -102,7 +102,7 @@ static int compare_codes(const void *left, const void *right)
 bool set_sort(struct type_set *set, zti_error *error)
 {
     struct names unsorted = set->codes;
-    set->codes = (struct names){0};
+    set->codes = (struct names){};
     VEC_SORT(&unsorted.list, compare_codes);
     bool sorted = true;
     for (size_t i = 0; sorted && i < unsorted.list.count; i++)
@@ -117,7 +117,7 @@ static bool add_named(struct type_set *set, const zti_target *target, const char
     enum named_set named = SET_CORE;
     if (!named_set_find(name, &named, error))
         return false;
-    const struct type_row *type = NULL;
+    const struct type_row *type = nullptr;
     for (size_t i = 0; (type = type_row_at(i)); i++)
         if (named_set_holds(target, named, type) && !set_add(set, type->code, error))
             return false;
@@ -148,18 +148,18 @@ bool set_select(struct type_set *set, const zti_target *target, zti_selection se
 const char *set_as_argument(struct arena *arena, const struct type_set *set,
                             const zti_target *target)
 {
-    struct buffer list = {0};
+    struct buffer list = {};
     for (size_t i = 0; i < set->codes.list.count; i++) {
         const char *code = set->codes.list.items[i];
         const char *spelling = spell_type(arena, target, code);
         char back[CODE_SIZE];
         /* A spelling reads better, where it is one word and means this very type. */
         const bool serves = !strpbrk(spelling, " (") &&
-                            code_of_type(target, span_of(spelling), back, NULL) &&
+                            code_of_type(target, span_of(spelling), back, nullptr) &&
                             equal(back, code);
         buffer_add_item(&list, ",", serves ? spelling : code);
     }
-    return arena_adopt(arena, buffer_finish(&list, NULL));
+    return arena_adopt(arena, buffer_finish(&list, nullptr));
 }
 
 void set_free(struct type_set *set)

@@ -81,7 +81,7 @@ bool target_set_long_double(zti_target *target, const char *option, zti_error *e
         return bad_argument(error, "unknown long double '%.200s'; it is 64, ibm or ieee", option);
     }
     target->long_double = chosen;
-    target->long_double_option = chosen.format == usual.format ? NULL : option;
+    target->long_double_option = chosen.format == usual.format ? nullptr : option;
     return true;
 }
 
@@ -97,5 +97,5 @@ bool targets_compatible(const zti_target *a, const zti_target *b)
 
 const char *zti_target_triple_at(size_t index)
 {
-    return index < target_row_count ? target_rows[index].triple : NULL;
+    return index < target_row_count ? target_rows[index].triple : nullptr;
 }

@@ -51,7 +51,7 @@ static const char *abi_of(const char *triple, const char *name)
         return "hf";
     if (ends_with(triple, "x32"))
         return "x32";
-    return ends_with(triple, "n32") || starts_with(name, "mipsn32") ? "n32" : NULL;
+    return ends_with(triple, "n32") || starts_with(name, "mipsn32") ? "n32" : nullptr;
 }
 
 static bool parse_triple(const char *triple, struct parsed_triple *parsed)
@@ -88,7 +88,7 @@ static bool parse_triple(const char *triple, struct parsed_triple *parsed)
 
 static bool unknown_target(const char *triple, zti_error *error)
 {
-    struct buffer list = {0};
+    struct buffer list = {};
     const char *candidates[128];
     size_t count = 0;
     for (; count < COUNT_OF(candidates) && count < target_row_count; count++) {
@@ -107,7 +107,7 @@ static bool unknown_target(const char *triple, zti_error *error)
 
 bool target_from_triple(zti_target *target, const char *triple, zti_error *error)
 {
-    struct parsed_triple wanted = {0};
+    struct parsed_triple wanted = {};
     /* To Clang, Windows with no environment is Microsoft's. */
     if (matches_any("*-windows *-win32 *-msvc *-msvc[0-9]*", triple))
         return bad_argument(error,
@@ -124,7 +124,7 @@ bool target_from_triple(zti_target *target, const char *triple, zti_error *error
     if (row == end)
         return unknown_target(triple, error);
     target_from_row(target, row, wanted.system);
-    struct parsed_triple canonical = {0};
+    struct parsed_triple canonical = {};
     if (wanted.system == DARWIN)
         apple_read_triple(target, triple);
     else if (parse_triple(row->triple, &canonical) && canonical.system != wanted.system)

@@ -70,7 +70,7 @@ zti_type_list *zti_types(const zti_target *target, const char *set, zti_error *e
 {
     enum named_set wanted = SET_ALL;
     if (set && !named_set_find(set, &wanted, error))
-        return NULL;
+        return nullptr;
     size_t rows = 0;
     while (type_row_at(rows))
         rows++;
@@ -80,7 +80,7 @@ zti_type_list *zti_types(const zti_target *target, const char *set, zti_error *e
     } *block = calloc(1, sizeof *block + rows * sizeof(zti_type));
     if (!block) {
         (void)no_memory(error);
-        return NULL;
+        return nullptr;
     }
     block->list.items = block->items;
     for (size_t i = 0; i < rows; i++) {

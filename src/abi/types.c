@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 
-#define PLAIN(code, spelling, size, flags) {code, spelling, size, NOT_FLOAT, flags, NULL}
+#define PLAIN(code, spelling, size, flags) {code, spelling, size, NOT_FLOAT, flags, nullptr}
 #define VENDOR(length, name, size) PLAIN("u" #length name, name, size, SELF_EMITTED)
 
 /* Output follows this order. Which targets have the optional types is in target_table.c. */
@@ -22,12 +22,12 @@ static const struct type_row types[] = {
     PLAIN("m", "unsigned long", AS_LONG, IN_CORE),
     PLAIN("x", "long long", 8, IN_CORE),
     PLAIN("y", "unsigned long long", 8, IN_CORE),
-    {"f", "float", 4, SINGLE, IN_CORE, NULL},
-    {"d", "double", AS_DOUBLE, DOUBLE, IN_CORE, NULL},
+    {"f", "float", 4, SINGLE, IN_CORE, nullptr},
+    {"d", "double", AS_DOUBLE, DOUBLE, IN_CORE, nullptr},
     /* Whichever of these three is the target's long double is in `core`. */
-    {"e", "long double", AS_LONG_DOUBLE, DOUBLE, 0, NULL},
+    {"e", "long double", AS_LONG_DOUBLE, DOUBLE, 0, nullptr},
     {"g", "__float128", 16, QUAD, WIDE_ALIGNED, "__ibm128"},
-    {"u9__ieee128", "__ieee128", 16, QUAD, 0, NULL},
+    {"u9__ieee128", "__ieee128", 16, QUAD, 0, nullptr},
     PLAIN("Du", "char8_t", 1, IN_CORE),
     PLAIN("Ds", "char16_t", 2, IN_CORE),
     PLAIN("Di", "char32_t", AS_CHAR32, IN_CORE),
@@ -43,12 +43,12 @@ static const struct type_row types[] = {
     {"DF32_", "_Float32", 4, SINGLE, 0, "std::float32_t"},
     {"DF64_", "_Float64", 8, DOUBLE, 0, "std::float64_t"},
     {"DF128_", "_Float128", 16, QUAD, WIDE_ALIGNED, "std::float128_t"},
-    {"DF32x", "_Float32x", 8, DOUBLE, 0, NULL},
-    {"DF64x", "_Float64x", AS_WIDEST, QUAD, 0, NULL},
-    {"DF128x", "_Float128x", 0, NOT_FLOAT, 0, NULL},
-    {"DF16b", "std::bfloat16_t", 2, BFLOAT, CLANG_EMITS, NULL},
-    {"u6__bf16", "__bf16", 2, BFLOAT, CLANG_EMITS, NULL},
-    {"u6__mfp8", "__mfp8", 1, FP8, STORAGE_ONLY | CLANG_EMITS, NULL},
+    {"DF32x", "_Float32x", 8, DOUBLE, 0, nullptr},
+    {"DF64x", "_Float64x", AS_WIDEST, QUAD, 0, nullptr},
+    {"DF128x", "_Float128x", 0, NOT_FLOAT, 0, nullptr},
+    {"DF16b", "std::bfloat16_t", 2, BFLOAT, CLANG_EMITS, nullptr},
+    {"u6__bf16", "__bf16", 2, BFLOAT, CLANG_EMITS, nullptr},
+    {"u6__mfp8", "__mfp8", 1, FP8, STORAGE_ONLY | CLANG_EMITS, nullptr},
     /* GCC on ARM leaves out the "u17" that the grammar asks for. */
     PLAIN("__builtin_neon_ti", "__builtin_neon_ti", 16, 0),
     VENDOR(13, "__vector_pair", 32),
@@ -71,7 +71,7 @@ static const struct type_row types[] = {
 
 const struct type_row *type_row_at(size_t index)
 {
-    return index < COUNT_OF(types) ? &types[index] : NULL;
+    return index < COUNT_OF(types) ? &types[index] : nullptr;
 }
 
 const struct type_row *type_row_by_code(const char *code)
@@ -80,7 +80,7 @@ const struct type_row *type_row_by_code(const char *code)
         if (types[i].code[0] == code[0] && types[i].code[1] == code[1] &&
             equal(types[i].code, code))
             return &types[i];
-    return NULL;
+    return nullptr;
 }
 
 const struct type_row *type_row_by_spelling(const char *spelling)
@@ -88,7 +88,7 @@ const struct type_row *type_row_by_spelling(const char *spelling)
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (equal(types[i].spelling, spelling) || has_word(types[i].aliases, spelling))
             return &types[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *float_format_name(enum float_format format)
@@ -150,5 +150,5 @@ const char *fundamental_code(const char *name, enum form *form)
     const char *code = name + strlen(form_prefix(found));
     if (form)
         *form = found;
-    return is_type_code(code) ? code : NULL;
+    return is_type_code(code) ? code : nullptr;
 }

@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,11 +31,11 @@ static bool add_block(struct arena *arena, size_t needed)
 void *arena_array(struct arena *arena, size_t count, size_t item_size)
 {
     size_t size = 0;
-    const bool fits = !__builtin_mul_overflow(count, item_size, &size) && size < SIZE_MAX / 2;
+    const bool fits = !ckd_mul(&size, count, item_size) && size < SIZE_MAX / 2;
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!fits || ((size > arena->left || !arena->blocks) && !add_block(arena, size))) {
         arena->failed = true;
-        return NULL;
+        return nullptr;
     }
     void *memory = arena->next;
     arena->next += size;
@@ -73,10 +74,10 @@ const char *arena_format(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
+    char *text = nullptr;
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return arena_adopt(arena, length < 0 ? NULL : text);
+    return arena_adopt(arena, length < 0 ? nullptr : text);
 }
 
 bool arena_ok(const struct arena *arena, zti_error *error)
@@ -91,7 +92,7 @@ void arena_free(struct arena *arena)
         arena->blocks = block->previous;
         free(block);
     }
-    *arena = (struct arena){0};
+    *arena = (struct arena){};
 }
 
 void arena_free_scratch(struct arena *scratch, struct arena *served)

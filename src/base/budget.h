@@ -2,7 +2,6 @@
 #ifndef ZTI_BASE_BUDGET_H
 #define ZTI_BASE_BUDGET_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* False, with nothing taken, if less than `cost` is left. */

@@ -53,7 +53,7 @@ void buffer_add_part(struct buffer *buffer, struct buffer *part)
     buffer->failed |= part->failed;
     buffer_add(buffer, part->items, part->count);
     free(part->items);
-    *part = (struct buffer){0};
+    *part = (struct buffer){};
 }
 
 void buffer_add_item(struct buffer *buffer, const char *separator, const char *text)
@@ -67,7 +67,7 @@ void buffer_format(struct buffer *buffer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
+    char *text = nullptr;
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     if (length < 0) {
@@ -84,9 +84,9 @@ char *buffer_finish(struct buffer *buffer, zti_error *error)
     char *contents = buffer->items;
     if (buffer->failed) {
         free(contents);
-        contents = NULL;
+        contents = nullptr;
         (void)no_memory(error);
     }
-    *buffer = (struct buffer){0};
+    *buffer = (struct buffer){};
     return contents;
 }

@@ -30,9 +30,9 @@ static bool take_word(struct span *line, struct buffer *word)
 bool command_split(struct arena *arena, struct span line, string_vec *words, zti_error *error)
 {
     for (line = trim(line); line.size; line = trim(line)) {
-        struct buffer word = {0};
+        struct buffer word = {};
         const bool closed = take_word(&line, &word);
-        if (!VEC_PUSH(words, arena_adopt(arena, buffer_finish(&word, NULL))))
+        if (!VEC_PUSH(words, arena_adopt(arena, buffer_finish(&word, nullptr))))
             return no_memory(error);
         if (!closed)
             return bad_argument(error, "a quote is not closed");
@@ -44,15 +44,15 @@ const char *command_quote(struct arena *arena, const char *word)
 {
     bool plain = word[0] != '\0';
     for (const char *c = word; *c; c++)
-        plain &= is_identifier_char(*c) || strchr("+,-./:=@", *c) != NULL;
+        plain &= is_identifier_char(*c) || strchr("+,-./:=@", *c) != nullptr;
     if (plain)
         return word;
-    struct buffer quoted = {0};
+    struct buffer quoted = {};
     buffer_add_text(&quoted, "'");
     for (const char *c = word; *c; c++)
         buffer_add(&quoted, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
     buffer_add_text(&quoted, "'");
-    return arena_adopt(arena, buffer_finish(&quoted, NULL));
+    return arena_adopt(arena, buffer_finish(&quoted, nullptr));
 }
 
 /* Errs towards no: it leaves out every block that has a control, a format mark or a gap. */
@@ -71,7 +71,7 @@ const char *command_quote_shown(struct arena *arena, const char *word)
 {
     if (is_fit_to_show(span_of(word)))
         return command_quote(arena, word);
-    struct buffer quoted = {0};
+    struct buffer quoted = {};
     buffer_add_text(&quoted, "\"$(printf '");
     for (const char *c = word; *c; c++)
         if (is_identifier_char(*c) || strchr("./", *c) || (*c == '-' && c > word))
@@ -79,15 +79,15 @@ const char *command_quote_shown(struct arena *arena, const char *word)
         else
             buffer_format(&quoted, "\\%03o", (unsigned char)*c);
     buffer_add_text(&quoted, "')\"");
-    return arena_adopt(arena, buffer_finish(&quoted, NULL));
+    return arena_adopt(arena, buffer_finish(&quoted, nullptr));
 }
 
 const char *command_join(struct arena *arena, const string_vec *words)
 {
-    struct buffer line = {0};
+    struct buffer line = {};
     for (size_t i = 0; i < words->count; i++)
         buffer_add_item(&line, " ", command_quote(arena, words->items[i]));
-    return arena_adopt(arena, buffer_finish(&line, NULL));
+    return arena_adopt(arena, buffer_finish(&line, nullptr));
 }
 
 bool command_add(string_vec *words, const char *const *items, size_t count, zti_error *error)
@@ -105,7 +105,7 @@ static bool push_response_file(struct arena *arena, const char *path, string_vec
     struct source source;
     if (!source_open(&source, path, SOURCE_REGULAR, error))
         return false;
-    string_vec words = {0};
+    string_vec words = {};
     const size_t mark = span_starts(source.bytes, "\xef\xbb\xbf") ? 3 : 0;
     bool ok =
         command_split(arena, span_from(source.bytes, mark), &words, error) || fail_in(error, path);
@@ -118,7 +118,7 @@ static bool push_response_file(struct arena *arena, const char *path, string_vec
 
 bool command_expand(struct arena *arena, zti_strings given, string_vec *words, zti_error *error)
 {
-    string_vec pending = {0};
+    string_vec pending = {};
     size_t files = 0;
     bool ok = true;
     for (size_t i = 0; ok && (pending.count || i < given.count);) {

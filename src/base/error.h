@@ -4,7 +4,7 @@
 
 #include <zti/zti.h>
 
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#define PRINTF_LIKE(at) [[gnu::format(printf, at, (at) + 1)]]
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #define fail(...) (error_set(__VA_ARGS__), false)

@@ -27,9 +27,9 @@ static size_t capacity_for(size_t total)
 
 bool index_allocate(struct index *index, size_t total)
 {
-    *index = (struct index){0};
+    *index = (struct index){};
     if (total && total <= INT32_MAX / 2)
-        index->slots = resize_array(NULL, capacity_for(total), sizeof *index->slots);
+        index->slots = resize_array(nullptr, capacity_for(total), sizeof *index->slots);
     return index->slots || !total;
 }
 

@@ -11,7 +11,6 @@
 #ifndef ZTI_BASE_INDEX_H
 #define ZTI_BASE_INDEX_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <zti/zti.h>
 
-const char *zti_version(void)
+const char *zti_version()
 {
     return ZTI_VERSION;
 }

@@ -38,5 +38,5 @@ void names_free(struct names *names)
 {
     free(names->list.items);
     free(names->index.slots);
-    *names = (struct names){0};
+    *names = (struct names){};
 }

@@ -5,7 +5,7 @@
 #include "base/index.h"
 #include "base/vec.h"
 
-#define NOT_FOUND SIZE_MAX
+constexpr size_t NOT_FOUND = SIZE_MAX;
 
 struct names {
     string_vec list;

@@ -68,7 +68,7 @@ static bool replace(struct arena *arena, const char *path, const struct stat *ol
                     struct span bytes)
 {
     const char *destination = final_name(arena, path);
-    const char *temporary = NULL;
+    const char *temporary = nullptr;
     const int fd = create_temporary(arena, destination, &temporary);
     if (fd < 0)
         return false;
@@ -108,11 +108,11 @@ static bool write_path(const char *path, struct span bytes)
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    struct arena arena = {0};
-    const bool replaced = replace(&arena, path, exists ? &old : NULL, bytes);
+    struct arena arena = {};
+    const bool replaced = replace(&arena, path, exists ? &old : nullptr, bytes);
     const int cause = errno;
     arena_free(&arena);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     errno = cause;
     return replaced;
 }

@@ -2,7 +2,6 @@
 #ifndef ZTI_BASE_OUTPUT_H
 #define ZTI_BASE_OUTPUT_H
 
-#include <stdbool.h>
 #include <sys/stat.h>
 
 /* Whether zti_write_file would replace a file that is there now, and if so which. */

@@ -11,7 +11,7 @@ struct partial_copy *partial_copy_open(int fd, size_t size)
 {
     struct partial_copy *copy = calloc(1, sizeof *copy + size / PIECE + 1);
     if (!copy)
-        return NULL;
+        return nullptr;
     copy->size = size;
     copy->memory = malloc(size);
     copy->fd = copy->memory ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1;
@@ -20,7 +20,7 @@ struct partial_copy *partial_copy_open(int fd, size_t size)
     const int cause = errno;
     partial_copy_close(copy);
     errno = cause;
-    return NULL;
+    return nullptr;
 }
 
 void partial_copy_close(struct partial_copy *copy)

@@ -77,7 +77,7 @@ static bool open_terminal(int ends[2])
     return true;
 }
 
-static bool user_has_one_stream(void)
+static bool user_has_one_stream()
 {
     struct stat output;
     struct stat messages;
@@ -134,13 +134,13 @@ static int start(struct child *child, const string_vec *words, struct process_se
         return errno;
     char c_locale[] = "LC_ALL=C";
     char **arguments = as_exec_vector(words->items, words->count);
-    char **environment = environment_with(setup.flags & PROCESS_AS_USER ? NULL : c_locale);
+    char **environment = environment_with(setup.flags & PROCESS_AS_USER ? nullptr : c_locale);
     posix_spawn_file_actions_t actions;
     int cause = ENOMEM;
     if (arguments && environment && posix_spawn_file_actions_init(&actions) == 0) {
         if (redirect(&actions, child, setup))
             cause =
-                posix_spawnp(&child->pid, words->items[0], &actions, NULL, arguments, environment);
+                posix_spawnp(&child->pid, words->items[0], &actions, nullptr, arguments, environment);
         posix_spawn_file_actions_destroy(&actions);
     }
     free(arguments);
@@ -180,7 +180,7 @@ static void listen_to(struct child *child, struct outcome *outcome)
 {
     int *const fds[] = {&child->ends[MESSAGES][OURS], &child->ends[OUTPUT][OURS]};
     struct buffer *const buffers[] = {&outcome->messages, &outcome->output};
-    time_t last_alive = time(NULL);
+    time_t last_alive = time(nullptr);
     while (*fds[MESSAGES] >= 0 || *fds[OUTPUT] >= 0) {
         pass_on_signal(child);
         struct pollfd polled[] = {{*fds[MESSAGES], POLLIN}, {*fds[OUTPUT], POLLIN}};
@@ -188,10 +188,10 @@ static void listen_to(struct child *child, struct outcome *outcome)
         for (size_t i = 0; ready > 0 && i < STREAMS; i++)
             if (polled[i].revents)
                 read_some(fds[i], buffers[i]);
-        if (child->has_ended && (ready <= 0 || time(NULL) - last_alive > LATE_SECONDS))
+        if (child->has_ended && (ready <= 0 || time(nullptr) - last_alive > LATE_SECONDS))
             break;
         if (!child->has_ended) {
-            last_alive = time(NULL);
+            last_alive = time(nullptr);
             reap(child, WNOHANG);
         }
     }
@@ -212,7 +212,7 @@ bool process_run(const string_vec *words, struct process_setup setup, struct out
 {
     /* If the status is lost, as when SIGCHLD is ignored, it must not read as success. */
     struct child child = {.ends = {{-1, -1}, {-1, -1}}, .signal = setup.signal, .status = -1};
-    *outcome = (struct outcome){0};
+    *outcome = (struct outcome){};
     const int cause = start(&child, words, setup);
     for (size_t i = 0; i < STREAMS; i++)
         close_end(&child.ends[i][THEIRS]);
@@ -239,5 +239,5 @@ void outcome_free(struct outcome *outcome)
 {
     free(outcome->output.items);
     free(outcome->messages.items);
-    *outcome = (struct outcome){0};
+    *outcome = (struct outcome){};
 }

@@ -28,16 +28,16 @@ const char *scratch_path(struct scratch *scratch, struct arena *arena, const cha
                          zti_error *error)
 {
     if (!make_folder(scratch, arena, error))
-        return NULL;
+        return nullptr;
     const char *path = arena_format(arena, "%s/%s", scratch->folder, name);
-    return arena_ok(arena, error) ? path : NULL;
+    return arena_ok(arena, error) ? path : nullptr;
 }
 
 const char *scratch_write(struct scratch *scratch, struct arena *arena, const char *name,
                           struct span bytes, zti_error *error)
 {
     const char *path = scratch_path(scratch, arena, name, error);
-    return path && zti_write_file(path, bytes.data, bytes.size, error) ? path : NULL;
+    return path && zti_write_file(path, bytes.data, bytes.size, error) ? path : nullptr;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -52,5 +52,5 @@ void scratch_remove(struct scratch *scratch)
     enum { OPEN_FOLDERS = 8 };
     if (scratch->folder)
         (void)nftw(scratch->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    scratch->folder = NULL;
+    scratch->folder = nullptr;
 }

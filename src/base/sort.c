@@ -62,7 +62,7 @@ static void quicksort(struct keyed *items, size_t count)
 
 static void deal_by_digit(const struct keyed *from, struct keyed *to, size_t count, unsigned shift)
 {
-    size_t starts[DIGITS] = {0};
+    size_t starts[DIGITS] = {};
     for (size_t i = 0; i < count; i++)
         starts[from[i].key >> shift & (DIGITS - 1)]++;
     for (size_t digit = 0, total = 0; digit < DIGITS; digit++) {
@@ -95,7 +95,7 @@ void sort_keyed(struct keyed *items, size_t count)
 {
     if (is_sorted(items, count))
         return;
-    struct keyed *spare = count >= MANY ? resize_array(NULL, count, sizeof *spare) : NULL;
+    struct keyed *spare = count >= MANY ? resize_array(nullptr, count, sizeof *spare) : nullptr;
     if (spare)
         radix_sort(items, spare, count);
     else

@@ -20,7 +20,7 @@ static bool read_all(struct source *source, int fd, size_t expected, const char 
                      zti_error *error)
 {
     const size_t limit = expected + ((size_t)STREAM_LIMIT_MIB << 20);
-    VEC(char) bytes = {0};
+    VEC(char) bytes = {};
     for (size_t room = expected + 1;; room = bytes.count < bytes.capacity ? 1 : STREAM_CHUNK) {
         if (!VEC_RESERVE(&bytes, bytes.count + room))
             return no_memory(error) || fail_in(error, name);
@@ -42,7 +42,7 @@ static bool read_all(struct source *source, int fd, size_t expected, const char 
 
 bool source_drain(struct source *source, int fd, const char *name, zti_error *error)
 {
-    *source = (struct source){0};
+    *source = (struct source){};
     if (read_all(source, fd, 0, name, error))
         return true;
     source_close(source);
@@ -67,7 +67,7 @@ static bool load(struct source *source, int fd, const char *path, unsigned flags
     }
     if (!(flags & SOURCE_MAP) || size < SMALLEST_MAPPING)
         return read_all(source, fd, (size_t)size, path, error);
-    void *mapping = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0);
+    void *mapping = mmap(nullptr, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0);
     if (mapping == MAP_FAILED)
         return fail_errno(error, ZTI_BAD_INPUT, path);
     source->memory = mapping;
@@ -80,7 +80,7 @@ bool source_open(struct source *source, const char *path, unsigned flags, zti_er
 {
     if (equal(path, "-") && !(flags & SOURCE_REGULAR))
         return source_drain(source, STDIN_FILENO, "standard input", error);
-    *source = (struct source){0};
+    *source = (struct source){};
     /* Merely opening some devices does something. */
     if ((flags & SOURCE_REGULAR) && stat(path, &source->status) == 0 &&
         !S_ISREG(source->status.st_mode))
@@ -108,7 +108,7 @@ struct span source_start(const char *path, char *room, size_t size)
     const ssize_t count = fd < 0 ? -1 : read(fd, room, size);
     if (fd >= 0)
         close(fd);
-    return count < 0 ? (struct span){NULL, 0} : (struct span){room, (size_t)count};
+    return count < 0 ? (struct span){nullptr, 0} : (struct span){room, (size_t)count};
 }
 
 static bool changed(zti_error *error, const char *path)
@@ -137,5 +137,5 @@ void source_close(struct source *source)
         munmap(source->memory, source->bytes.size);
     else
         free(source->memory);
-    *source = (struct source){0};
+    *source = (struct source){};
 }

@@ -2,7 +2,6 @@
 #ifndef ZTI_BASE_SPAN_H
 #define ZTI_BASE_SPAN_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -54,7 +53,7 @@ static inline bool span_is(struct span span, const char *text)
 /* The rest of `span` from the first `text` on; empty if there is none. */
 static inline struct span span_find(struct span span, const char *text)
 {
-    const char *found = span.size ? memmem(span.data, span.size, text, strlen(text)) : NULL;
+    const char *found = span.size ? memmem(span.data, span.size, text, strlen(text)) : nullptr;
     return span_from(span, found ? (size_t)(found - span.data) : span.size);
 }
 

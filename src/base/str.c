@@ -48,7 +48,7 @@ bool next_field(struct span *rest, const char *separators, struct span *field)
 {
     if (!rest->size)
         return false;
-    uint64_t is_separator[4] = {0};
+    uint64_t is_separator[4] = {};
     for (size_t i = strlen(separators); i-- > 0;) {
         const unsigned char c = (unsigned char)separators[i];
         is_separator[c / 64] |= UINT64_C(1) << c % 64;

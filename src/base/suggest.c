@@ -21,7 +21,7 @@ static size_t edit_distance(const char *a, const char *b)
     const size_t b_length = strlen(b);
     if (a_length > LONGEST_WORD || b_length > LONGEST_WORD)
         return SIZE_MAX;
-    unsigned char cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    unsigned char cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{}};
     for (size_t i = 0; i <= a_length; i++) {
         for (size_t j = 0; j <= b_length; j++) {
             size_t best = i + j;
@@ -38,7 +38,7 @@ static size_t edit_distance(const char *a, const char *b)
 
 const char *zti_suggest(const char *word, zti_strings candidates)
 {
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     size_t limit = strlen(word) / 3 + 2;
     for (size_t i = 0; i < candidates.count; i++) {
         const size_t distance = edit_distance(word, candidates.items[i]);

@@ -4,7 +4,7 @@
 
 void *resize_array(void *items, size_t count, size_t item_size)
 {
-    return count && count <= SIZE_MAX / item_size ? realloc(items, count * item_size) : NULL;
+    return count && count <= SIZE_MAX / item_size ? realloc(items, count * item_size) : nullptr;
 }
 
 void *vec_grow(void *items, size_t *capacity, size_t total, size_t item_size)

@@ -2,7 +2,6 @@
 #ifndef ZTI_BASE_VEC_H
 #define ZTI_BASE_VEC_H
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 #define VEC(type)                                                                                  \

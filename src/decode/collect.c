@@ -31,7 +31,7 @@ static bool share(struct decoder *decoder, struct shared_text *shared, const cha
 {
     if (text == shared->source)
         return true;
-    *shared = (struct shared_text){text, text ? arena_copy(decoder->arena, text) : NULL};
+    *shared = (struct shared_text){text, text ? arena_copy(decoder->arena, text) : nullptr};
     return !text || charge_budget(decoder, strlen(text));
 }
 
@@ -87,7 +87,7 @@ static bool take_typeinfo(struct scan *scan, const struct symbol *symbol)
     struct decoder *decoder = scan->decoder;
     const record_vec *records = &decoder->module->records;
     if (decoder->options.depth == DEPTH_FUNDAMENTAL &&
-        !fundamental_code(name_in(symbol->name), NULL))
+        !fundamental_code(name_in(symbol->name), nullptr))
         return true;
     const struct span name = span_of(symbol->name);
     if (!charge_budget(decoder, name.size))
@@ -150,12 +150,12 @@ static bool take_name_string(struct decoder *decoder, const struct symbol *symbo
 {
     if (!(symbol->traits & ZTI_DEFINED) || !(symbol->traits & ZTI_GLOBAL) ||
         strnlen(symbol->name, CODE_SIZE) == CODE_SIZE ||
-        !fundamental_code(name_in(symbol->name), NULL))
+        !fundamental_code(name_in(symbol->name), nullptr))
         return true;
     const struct span text = image_string(decoder->image, symbol->place, 2 * (size_t)CODE_SIZE);
     const struct name_string string = {
         arena_copy(decoder->arena, symbol->name),
-        text.data ? arena_copy_n(decoder->arena, text.data, text.size) : NULL};
+        text.data ? arena_copy_n(decoder->arena, text.data, text.size) : nullptr};
     return VEC_PUSH(&decoder->module->name_strings, string) || no_memory(decoder->error);
 }
 

@@ -54,10 +54,10 @@ static bool read_link(const struct reading *reading, uint64_t offset, struct lin
     const struct span name = pointer.has_place && !span_starts(symbol, INFO_PREFIX)
                                  ? name_of_object(decoder, pointer.place)
                                  : span_of("");
-    *link = (struct link){{NULL, pointer.has_place ? (int64_t)pointer.place : pointer.number}};
+    *link = (struct link){{nullptr, pointer.has_place ? (int64_t)pointer.place : pointer.number}};
     if (name.size)
         *link = (struct link){
-            {arena_join(decoder->arena, INFO_PREFIX, name.data, name.size), 0}, NULL, true};
+            {arena_join(decoder->arena, INFO_PREFIX, name.data, name.size), 0}, nullptr, true};
     else if (symbol.size)
         link->ref =
             (zti_ref){arena_copy_n(decoder->arena, symbol.data, symbol.size), pointer.number};
@@ -93,7 +93,7 @@ static bool read_pointer_fields(const struct reading *reading, zti_kind kind)
     zti_typeinfo *record = reading->record;
     uint64_t flags = 0;
     struct link pointee;
-    struct link owner = {0};
+    struct link owner = {};
     if (!read_uint(reading, layout->flags, reading->decoder->layout.int_size, &flags) ||
         !read_link(reading, layout->pointee, &pointee) ||
         (kind == ZTI_KIND_MEMBER_POINTER && !read_link(reading, layout->member_of, &owner)))
@@ -103,14 +103,14 @@ static bool read_pointer_fields(const struct reading *reading, zti_kind kind)
     record->member_of = owner.ref.symbol;
     record->traits |= pointee.unnamed ? ZTI_POINTEE_UNNAMED : 0;
     zti_typeinfo *const stand_ins[] = {
-        flags & (POINTEE_INCOMPLETE | CLASS_INCOMPLETE) ? record : NULL,
-        flags & POINTEE_INCOMPLETE ? pointee.record : NULL,
-        flags & CLASS_INCOMPLETE ? owner.record : NULL,
+        flags & (POINTEE_INCOMPLETE | CLASS_INCOMPLETE) ? record : nullptr,
+        flags & POINTEE_INCOMPLETE ? pointee.record : nullptr,
+        flags & CLASS_INCOMPLETE ? owner.record : nullptr,
     };
     /* GCC also sets the bit on pointers to decimals, which are never incomplete. */
     for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
         if (stand_ins[i] && !(stand_ins[i]->traits & ZTI_GLOBAL) &&
-            !fundamental_code(name_in(stand_ins[i]->symbol), NULL))
+            !fundamental_code(name_in(stand_ins[i]->symbol), nullptr))
             stand_ins[i]->traits |= ZTI_INCOMPLETE;
     return true;
 }
@@ -178,7 +178,7 @@ static bool note_sanitizer(void *context, const struct symbol *symbol)
 /* AddressSanitizer makes a symbol's size larger than its object. */
 static bool check_padding(struct decoder *decoder)
 {
-    const struct symbol_walk walk = {NULL, note_sanitizer, decoder->module};
+    const struct symbol_walk walk = {nullptr, note_sanitizer, decoder->module};
     const bool was_checked = decoder->checked_padding;
     decoder->checked_padding = true;
     return was_checked || image_walk_symbols(decoder->image, &walk, decoder->error);
@@ -188,7 +188,7 @@ bool read_contents(struct decoder *decoder, size_t index)
 {
     zti_typeinfo *record = &decoder->module->records.items[index];
     const struct reading reading = {decoder, record, decoder->places.items[index]};
-    const bool is_fundamental = fundamental_code(name_in(record->symbol), NULL) != NULL;
+    const bool is_fundamental = fundamental_code(name_in(record->symbol), nullptr) != nullptr;
     struct pointer vptr;
     if (!read_pointer(&reading, 0, &vptr) || !resolve_vptr(decoder, &vptr, &record->vptr) ||
         !read_name(&reading))

@@ -62,7 +62,7 @@ static bool find_unnamed(struct decoder *decoder)
 static bool read_all_contents(struct decoder *decoder)
 {
     const record_vec *records = &decoder->module->records;
-    VEC(struct keyed) wanted = {0};
+    VEC(struct keyed) wanted = {};
     bool ok = index_places(decoder);
     for (size_t i = 0; ok && i < records->count; i++)
         if (is_own(&records->items[i]) && decoder->places.items[i] != NO_PLACE)
@@ -112,7 +112,7 @@ struct decoder *decoder_open(struct module *module, struct arena *arena, struct 
     if (!decoder) {
         image_close(image);
         (void)no_memory(error);
-        return NULL;
+        return nullptr;
     }
     *decoder = (struct decoder){
         .module = module,
@@ -126,7 +126,7 @@ struct decoder *decoder_open(struct module *module, struct arena *arena, struct 
     if (take_symbols(decoder))
         return decoder;
     decoder_close(decoder);
-    return NULL;
+    return nullptr;
 }
 
 struct image *decoder_image(const struct decoder *decoder)

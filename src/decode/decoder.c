@@ -52,7 +52,7 @@ zti_typeinfo *type_behind(const struct decoder *decoder, const struct pointer *p
     const size_t index = mark && mark < VTABLE_MARK ? mark - 1
                          : pointer->has_place       ? record_at(decoder, pointer->place)
                                                     : NO_RECORD;
-    return index == NO_RECORD ? NULL : &decoder->module->records.items[index];
+    return index == NO_RECORD ? nullptr : &decoder->module->records.items[index];
 }
 
 bool index_places(struct decoder *decoder)

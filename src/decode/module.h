@@ -79,7 +79,7 @@ bool module_list_vtables(struct module *module, zti_error *error);
 
 static inline bool module_has_contents(const struct module *module)
 {
-    return module->info.triple != NULL;
+    return module->info.triple != nullptr;
 }
 
 static inline bool module_is_linked(const struct module *module)

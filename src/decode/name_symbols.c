@@ -41,7 +41,7 @@ static bool add_name(struct finder *finder, const char *name, zti_typeinfo recor
     return arena_ok(finder->search->arena, finder->error) &&
            ((names_add(&finder->names, name_in(record.symbol)) != NOT_FOUND &&
              VEC_PUSH(finder->search->found, record) &&
-             VEC_PUSH(&finder->uses, (struct uses){0})) ||
+             VEC_PUSH(&finder->uses, (struct uses){})) ||
             no_memory(finder->error));
 }
 
@@ -88,7 +88,7 @@ static bool take_name_of(struct finder *finder, const zti_typeinfo *type_info)
 static bool is_telling(struct span word)
 {
     return word.size > 3 || (word.size > 1 && is_digit(word.data[0])) ||
-           (word.size == 3 && !fundamental_code(word.data, NULL));
+           (word.size == 3 && !fundamental_code(word.data, nullptr));
 }
 
 static bool take_word(struct finder *finder, const struct region *region, size_t start, size_t end)
@@ -150,9 +150,8 @@ static void count_reference_to(struct finder *finder, uint64_t place)
         }
 }
 
-static bool count_pointer(void *context, uint64_t place, const struct pointer *pointer)
+static bool count_pointer(void *context, uint64_t, const struct pointer *pointer)
 {
-    (void)place;
     struct finder *finder = context;
     const uint32_t mark = pointer->kind == POINTER_SYMBOL ? finder->marks[pointer->symbol] : 0;
     if (mark && pointer->interposable) {

@@ -14,7 +14,7 @@ struct span name_behind(const struct decoder *decoder, const struct pointer *poi
     /* Where the string is another module's, its _ZTS symbol says what it should hold. */
     const struct span symbol = pointer->number ? span_of("") : bound_name(decoder, pointer);
     return span_starts(symbol, NAME_PREFIX) ? span_from(symbol, PREFIX_LENGTH)
-                                            : (struct span){NULL, 0};
+                                            : (struct span){nullptr, 0};
 }
 
 struct span name_of_object(const struct decoder *decoder, uint64_t place)

@@ -10,7 +10,7 @@ const struct runtime_vtable *runtime_vtable_at(const struct decoder *decoder, ui
     for (size_t i = 0; i < decoder->runtime_vtable_count; i++)
         if (place - decoder->runtime_vtables[i].place < decoder->runtime_vtables[i].size)
             return &decoder->runtime_vtables[i];
-    return NULL;
+    return nullptr;
 }
 
 void add_runtime_vtable(struct decoder *decoder, struct runtime_vtable vtable)
@@ -93,7 +93,7 @@ static bool resolve_by_rtti(struct decoder *decoder, uint64_t address_point, zti
         *ref = (zti_ref){arena_join(decoder->arena, VTABLE_PREFIX, name.data, name.size), offset};
         return charge_budget(decoder, name.size);
     }
-    *ref = (zti_ref){NULL, (int64_t)address_point};
+    *ref = (zti_ref){nullptr, (int64_t)address_point};
     return decoder->options.depth != DEPTH_FUNDAMENTAL ||
            !is_vtable_without_rtti(decoder, address_point) ||
            bad_input(decoder->error, "its vtables have neither symbols nor RTTI, so nothing tells "
@@ -110,7 +110,7 @@ bool resolve_vptr(struct decoder *decoder, const struct pointer *vptr, zti_ref *
     }
     /* The place comes before the name, which may be that of a local alias. */
     const struct runtime_vtable *vtable =
-        vptr->has_place ? runtime_vtable_at(decoder, vptr->place) : NULL;
+        vptr->has_place ? runtime_vtable_at(decoder, vptr->place) : nullptr;
     const struct span name = vtable ? span_of("") : bound_name(decoder, vptr);
     if (span_starts(name, VTABLE_PREFIX) || (name.size && !vptr->has_place)) {
         *ref = (zti_ref){arena_copy_n(decoder->arena, name.data, name.size), vptr->number};
@@ -121,7 +121,7 @@ bool resolve_vptr(struct decoder *decoder, const struct pointer *vptr, zti_ref *
     else if (vptr->has_place)
         return resolve_by_rtti(decoder, vptr->place, ref);
     else
-        *ref = (zti_ref){NULL, vptr->number};
+        *ref = (zti_ref){nullptr, vptr->number};
     return true;
 }
 
@@ -214,12 +214,12 @@ void find_unnamed_runtime_vtables(struct decoder *decoder)
         return;
     struct hunt hunt = {.decoder = decoder, .low = UINT64_MAX};
     search_pointers(decoder->image,
-                    &(struct pointer_search){0, UINT64_MAX, NULL, 0, visit_name, &hunt});
+                    &(struct pointer_search){0, UINT64_MAX, nullptr, 0, visit_name, &hunt});
     const size_t known = decoder->runtime_vtable_count;
     if (hunt.count && !known && has_relative_vptr(decoder, hunt.classes[0].place))
         find_relative_vtables(&hunt, &decoder->image->constants);
     else if (hunt.count)
-        search_pointers(decoder->image, &(struct pointer_search){hunt.low, hunt.high, NULL, 0,
+        search_pointers(decoder->image, &(struct pointer_search){hunt.low, hunt.high, nullptr, 0,
                                                                  visit_rtti_slot, &hunt});
     decoder->module->holds_runtime |= decoder->runtime_vtable_count > known;
 }

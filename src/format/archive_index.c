@@ -62,7 +62,7 @@ const char *archive_next_symbol(struct cursor *index)
     struct span name = cursor_string(index);
     if (span_starts(name, "__imp_"))
         name = span_from(name, strlen("__imp_"));
-    return index->overrun ? NULL : span_from(name, span_starts(name, "__Z")).data;
+    return index->overrun ? nullptr : span_from(name, span_starts(name, "__Z")).data;
 }
 
 bool archive_lacks_members(struct span archive)

@@ -111,7 +111,7 @@ bool target_from_host(zti_target *target, zti_error *error);
 
 static inline bool target_is_readable(const zti_target *target)
 {
-    return format_of_target(target)->open != NULL;
+    return format_of_target(target)->open != nullptr;
 }
 
 static inline const char *symbol_prefix_of(const zti_target *target)

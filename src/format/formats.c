@@ -27,12 +27,12 @@ const struct format *format_of_bytes(struct span start)
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (formats[i]->recognise && formats[i]->recognise(start))
             return formats[i];
-    return NULL;
+    return nullptr;
 }
 
 const struct format *format_of_text(struct span text)
 {
-    return is_stub(text) ? &stub_format : NULL;
+    return is_stub(text) ? &stub_format : nullptr;
 }
 
 bool has_slices(struct span start)
@@ -53,7 +53,7 @@ void join_slices(struct buffer *out, const struct slices *slices)
 bool is_foreign_image(struct span start, const zti_target *target)
 {
     struct slices slices;
-    if (has_slices(start) && slices_of(start, false, &slices, NULL))
+    if (has_slices(start) && slices_of(start, false, &slices, nullptr))
         return !apple_arch_of(target) || !slice_for(&slices, apple_arch_of(target)->name);
     const struct format *format = format_of_bytes(start);
     return format && (format != format_of_target(target) || format->is_foreign(start, target));
@@ -81,7 +81,7 @@ const char *unreadable_format(struct span bytes)
         if (bytes.size >= others[i].magic.size &&
             memcmp(bytes.data, others[i].magic.data, others[i].magic.size) == 0)
             return others[i].what;
-    return NULL;
+    return nullptr;
 }
 
 bool target_from_host(zti_target *target, zti_error *error)

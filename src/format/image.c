@@ -6,12 +6,12 @@ struct image *image_open(const struct format *format, const struct image_input *
     struct image *image = calloc(1, format->state_size);
     if (!image) {
         (void)no_memory(error);
-        return NULL;
+        return nullptr;
     }
     *image = (struct image){format, input->bytes, .partial = input->partial};
     if (!format->open(image, input, error)) {
         image_close(image);
-        return NULL;
+        return nullptr;
     }
     if (!image->address_digits)
         image->address_digits = 2 * target_pointer_size(&image->target);
@@ -36,7 +36,7 @@ const struct region *image_region(const struct image *image, uint64_t place)
     for (uint64_t i = first; i < image->regions.count && (i == first || !is_object); i++)
         if (place - regions[i].place < regions[i].size)
             return &regions[i];
-    return NULL;
+    return nullptr;
 }
 
 struct span image_rest(const struct image *image, uint64_t place)
@@ -64,7 +64,7 @@ struct span image_string(const struct image *image, uint64_t place, size_t most)
         return span_upto(bytes, length);
     const struct span all = image_bytes(image, place, most);
     const size_t whole = strnlen(all.data, all.size);
-    return whole < all.size ? span_upto(all, whole) : (struct span){NULL, 0};
+    return whole < all.size ? span_upto(all, whole) : (struct span){nullptr, 0};
 }
 
 bool image_uint(const struct image *image, uint64_t place, unsigned size, uint64_t *value)
@@ -74,7 +74,7 @@ bool image_uint(const struct image *image, uint64_t place, unsigned size, uint64
         return false;
     const struct span bytes =
         fetched(image->partial, span_upto(span_from(region->bytes, place - region->place), size));
-    char padded[sizeof *value] = {0};
+    char padded[sizeof *value] = {};
     if (bytes.size < size)
         memcpy(padded, bytes.data, bytes.size);
     *value =

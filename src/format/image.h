@@ -12,8 +12,8 @@
 #include "base/partial_copy.h"
 #include "base/vec.h"
 
-#define NO_PLACE UINT64_MAX
-#define NOT_BOUND UINT32_MAX
+constexpr uint64_t NO_PLACE = UINT64_MAX;
+constexpr uint32_t NOT_BOUND = UINT32_MAX;
 
 /* The library of an import that the program itself is to provide. */
 #define PROGRAM_AS_LIBRARY "the main executable"

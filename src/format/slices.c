@@ -10,7 +10,7 @@ const struct slice *slice_named(const struct slices *slices, const char *arch)
     for (size_t i = 0; i < slices->count; i++)
         if (equal(slices->items[i].arch, arch))
             return &slices->items[i];
-    return NULL;
+    return nullptr;
 }
 
 void add_slice(struct slices *slices, const char *arch)
@@ -27,7 +27,7 @@ const struct slice *slice_for(const struct slices *slices, const char *arch)
 
 bool no_slice_for(const struct slices *slices, const char *arch, zti_error *error)
 {
-    struct buffer list = {0};
+    struct buffer list = {};
     for (size_t i = 0; i < slices->count; i++)
         buffer_add_item(&list, ", ", slices->items[i].arch);
     char *names = buffer_finish(&list, error);

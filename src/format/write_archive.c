@@ -43,12 +43,12 @@ void archive_write(struct buffer *out, const struct new_member *members, size_t 
     buffer_add_text(out, ARCHIVE_MAGIC);
     if (!count)
         return;
-    struct buffer names = {0};
-    struct buffer symbols = {0};
+    struct buffer names = {};
+    struct buffer symbols = {};
     const size_t symbol_count = add_symbol_names(&symbols, members, count);
     for (size_t i = 0; i < count; i++)
         buffer_format(&names, "%s/\n", members[i].name);
-    struct buffer index = {0};
+    struct buffer index = {};
     buffer_add_uint(&index, 4, true, symbol_count);
     size_t offset =
         SARMAG + stored_size(4 + 4 * symbol_count + symbols.count) + stored_size(names.count);
@@ -81,7 +81,7 @@ static size_t bsd_stored_size(const char *name, size_t size)
 static void add_bsd_member(struct buffer *out, const char *name, struct span bytes)
 {
     char field[sizeof "#1/18446744073709551615"];
-    struct buffer member = {0};
+    struct buffer member = {};
     snprintf(field, sizeof field, "#1/%zu", bsd_name_size(name));
     buffer_add_padded(&member, span_of(name), bsd_name_size(name));
     buffer_add_padded(&member, bytes, round_up(bytes.size, BSD_ALIGNMENT));
@@ -90,10 +90,10 @@ static void add_bsd_member(struct buffer *out, const char *name, struct span byt
 
 void archive_write_bsd(struct buffer *out, const struct new_member *members, size_t count)
 {
-    struct buffer names = {0};
+    struct buffer names = {};
     const size_t symbol_count = add_symbol_names(&names, members, count);
     buffer_add_zeros(&names, round_up(names.count + 1, BSD_ALIGNMENT) - names.count);
-    struct buffer index = {0};
+    struct buffer index = {};
     buffer_add_le(&index, 4, 8 * symbol_count);
     size_t offset = SARMAG + bsd_stored_size(BSD_INDEX, 8 + 8 * symbol_count + names.count);
     for (size_t i = 0, name_offset = 0; i < count; i++) {

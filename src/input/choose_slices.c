@@ -39,7 +39,7 @@ bool choose_universal_slices(struct span bytes, const char *arch, struct slices 
 bool choose_text_slices(struct span text, const struct format *format, struct read_options options,
                         struct slices *slices, zti_error *error)
 {
-    *slices = (struct slices){0};
+    *slices = (struct slices){};
     if (format && !options.arch)
         return format->list_slices(text, slices, error);
     if (!format && is_baseline(text, options))
@@ -47,7 +47,7 @@ bool choose_text_slices(struct span text, const struct format *format, struct re
     if (slices->count)
         return keep_only(slices, options.arch, error);
     /* A stub finds the architecture for itself, as it is opened. */
-    slices->items[slices->count++].arch = format ? options.arch : NULL;
+    slices->items[slices->count++].arch = format ? options.arch : nullptr;
     return true;
 }
 

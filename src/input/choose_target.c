@@ -48,7 +48,7 @@ static bool target_like(zti_target *target, struct arena *arena, const zti_targe
 {
     const char *path = options->like;
     zti_file *file =
-        file_read(path, (struct read_options){DEPTH_FUNDAMENTAL, 0, options->arch}, NULL, error);
+        file_read(path, (struct read_options){DEPTH_FUNDAMENTAL, 0, options->arch}, nullptr, error);
     const bool ok =
         file && has_one_slice(file, error) &&
         (infer_target(file, target) ||
@@ -87,12 +87,12 @@ zti_target *zti_target_new(const zti_target_options *options, zti_error *error)
     struct owned_target *owned = calloc(1, sizeof *owned);
     if (!owned) {
         (void)no_memory(error);
-        return NULL;
+        return nullptr;
     }
-    if (choose_target(&owned->target, &owned->arena, options, NULL, error))
+    if (choose_target(&owned->target, &owned->arena, options, nullptr, error))
         return &owned->target;
     zti_target_free(&owned->target);
-    return NULL;
+    return nullptr;
 }
 
 void zti_target_free(zti_target *target)

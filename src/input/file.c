@@ -72,7 +72,7 @@ static bool read_archive(struct reader *reader, struct origin origin, struct spa
         if (!found)
             return !archive_lacks_members(bytes) || truncated_archive(reader->error);
         struct origin inner = {origin.path, arena_copy_n(arena, member.name.data, member.name.size),
-                               NULL, origin.arch};
+                               nullptr, origin.arch};
         if (archive.thin)
             inner.real = path_beside(arena, path_real(arena, origin.real), inner.member);
         if (!(archive.thin ? read_path(reader, inner) : read_bytes(reader, inner, member.bytes)))
@@ -123,7 +123,7 @@ static bool read_script(struct reader *reader, const char *path, struct span tex
         if (!inputs.search.target)
             script_inputs_set_target(&inputs, file_target(reader->file));
         const char *found = script_inputs_find(&inputs, i, reader->error);
-        ok = found && read_path(reader, (struct origin){found, NULL, found});
+        ok = found && read_path(reader, (struct origin){found, nullptr, found});
     }
     script_inputs_close(&inputs);
     return ok;
@@ -158,7 +158,7 @@ static bool read_copy(struct reader *reader, struct origin origin, const struct 
 {
     const struct span start =
         fetched(source->partial, span_upto(source->bytes, LONGEST_FORMAT_START));
-    const struct format *format = source->partial ? format_of_bytes(start) : NULL;
+    const struct format *format = source->partial ? format_of_bytes(start) : nullptr;
     if (!format || !format->fetches)
         return read_bytes(reader, origin, fetched(source->partial, source->bytes));
     origin.partial = source->partial;
@@ -214,30 +214,30 @@ static zti_file *read_either(const char *path, const struct span *bytes, struct 
     if (reader->options.arch) {
         const struct apple_arch *arch = known_arch(reader->options.arch, reader->error);
         if (!arch)
-            return NULL;
+            return nullptr;
         reader->options.arch = arch->name;
     }
     zti_file *file = reader->file = calloc(1, sizeof *file);
     if (!file) {
         (void)no_memory(reader->error);
-        return NULL;
+        return nullptr;
     }
     file->options = reader->options;
     file->path = equal(path, "-") ? "standard input" : arena_copy(&file->arena, path);
-    const struct origin origin = {file->path, NULL, path};
+    const struct origin origin = {file->path, nullptr, path};
     const bool ok = (bytes ? read_bytes(reader, origin, *bytes) : read_path(reader, origin)) &&
                     arena_ok(&file->arena, reader->error);
     visits_free(&reader->visits);
     if (ok)
         return file;
     zti_file_free(file);
-    return NULL;
+    return nullptr;
 }
 
 zti_file *file_read(const char *path, struct read_options options, const struct search *search,
                     zti_error *error)
 {
-    return read_either(path, NULL,
+    return read_either(path, nullptr,
                        &(struct reader){.options = options, .search = search, .error = error});
 }
 
@@ -252,7 +252,7 @@ bool file_leads_to(const char *path, const struct stat *sought, bool *leads, zti
     zti_error cause;
     struct reader reader = {
         .options.flags = READ_MAPPED | READ_REGULAR, .error = &cause, .sought = sought};
-    zti_file *file = read_either(path, NULL, &reader);
+    zti_file *file = read_either(path, nullptr, &reader);
     const bool ok = file || cause.status != ZTI_NO_MEMORY || no_memory(error);
     zti_file_free(file);
     *leads = reader.found;
@@ -261,7 +261,7 @@ bool file_leads_to(const char *path, const struct stat *sought, bool *leads, zti
 
 zti_file *zti_file_read(const char *path, unsigned read_flags, zti_error *error)
 {
-    return zti_file_read_arch(path, NULL, read_flags, error);
+    return zti_file_read_arch(path, nullptr, read_flags, error);
 }
 
 /* Some were needed to find where vtables end, and a baseline comes with all. */
@@ -285,7 +285,7 @@ zti_file *zti_file_read_arch(const char *path, const char *arch, unsigned read_f
         options = (struct read_options){DEPTH_CONTENTS,
                                         options.flags | READ_VTABLES | READ_VTABLE_SYMBOLS};
     options.arch = arch;
-    zti_file *file = file_read(path, options, NULL, error);
+    zti_file *file = file_read(path, options, nullptr, error);
     for (size_t i = 0; file && options.depth == DEPTH_CONTENTS && i < file->modules.count; i++)
         publish_traits(&file->modules.items[i]);
     if (file && (read_flags & READ_NO_ENTRIES))

@@ -2,12 +2,12 @@
 
 const zti_module *zti_file_module(const zti_file *file, size_t index)
 {
-    return index < file->modules.count ? &file->modules.items[index].info : NULL;
+    return index < file->modules.count ? &file->modules.items[index].info : nullptr;
 }
 
 const zti_target *file_target(const zti_file *file)
 {
-    const zti_target *best = NULL;
+    const zti_target *best = nullptr;
     for (size_t i = 0; i < file->modules.count && (!best || best->assumed_glibc); i++) {
         const struct module *module = &file->modules.items[i];
         if (module_has_contents(module) && (!best || !module->target.assumed_glibc))

@@ -64,7 +64,7 @@ static bool read_folder(struct walk *walk, const char *folder)
     if (!stream)
         return fail_errno(walk->error, ZTI_BAD_INPUT, folder);
     bool ok = true;
-    for (const struct dirent *entry = NULL; ok && (errno = 0, entry = readdir(stream));)
+    for (const struct dirent *entry = nullptr; ok && (errno = 0, entry = readdir(stream));)
         ok = take_entry(walk, folder, entry->d_name);
     ok = ok && (!errno || fail_errno(walk->error, ZTI_BAD_INPUT, folder));
     closedir(stream);
@@ -94,18 +94,18 @@ const char *program_of_app(struct arena *arena, const char *folder)
     while (span_ends(path, "/"))
         path.size--;
     if (!span_ends(path, ".app") || !is_folder(folder))
-        return NULL;
+        return nullptr;
     folder = arena_copy_n(arena, path.data, path.size);
     const char *contents = arena_format(arena, "%s/Contents/MacOS", folder);
     const char *name = path_base(folder);
     const char *named = arena_format(arena, "%s/%.*s", is_folder(contents) ? contents : folder,
                                      (int)(strlen(name) - strlen(".app")), name);
     if (arena->failed || is_regular_file(named))
-        return arena->failed ? NULL : named;
-    string_vec images = {0};
-    zti_error error = {0};
+        return arena->failed ? nullptr : named;
+    string_vec images = {};
+    zti_error error = {};
     const bool is_alone = list_images(arena, contents, &images, &error) && images.count == 1;
-    const char *only = is_alone ? images.items[0] : NULL;
+    const char *only = is_alone ? images.items[0] : nullptr;
     arena->failed |= error.status == ZTI_NO_MEMORY;
     free(images.items);
     return only;

@@ -31,12 +31,12 @@ void baseline_slices(struct span text, struct slices *slices)
 {
     slices->count = 0;
     while ((text = span_find(text, "\"arch\"")).size) {
-        struct span name = {0};
+        struct span name = {};
         text = span_from(text, strlen("\"arch\""));
         next_field(&text, "\"", &name);
         const bool is_key = span_is(trim(name), ":") && next_field(&text, "\"", &name);
-        const struct apple_arch *arch = is_key ? apple_arch_by_name(name) : NULL;
-        add_slice(slices, arch ? arch->name : NULL);
+        const struct apple_arch *arch = is_key ? apple_arch_by_name(name) : nullptr;
+        add_slice(slices, arch ? arch->name : nullptr);
     }
 }
 
@@ -106,13 +106,13 @@ static size_t length_of(json_object *array)
 
 static void read_bases(struct fields *fields, json_object *array, zti_typeinfo *record)
 {
-    zti_base *bases = array ? arena_array(fields->arena, length_of(array), sizeof *bases) : NULL;
+    zti_base *bases = array ? arena_array(fields->arena, length_of(array), sizeof *bases) : nullptr;
     for (size_t i = 0; bases && i < length_of(array); i++) {
         json_object *base = json_object_array_get_idx(array, i);
         const char *symbol = text_field(fields, base, "symbol");
         require_field(fields, "bases", symbol);
         bases[record->base_count++] =
-            (zti_base){symbol, NULL, signed_field(fields, base, "offset"),
+            (zti_base){symbol, nullptr, signed_field(fields, base, "offset"),
                        flag_field(fields, base, "virtual"), flag_field(fields, base, "public")};
     }
     record->bases = bases;
@@ -164,7 +164,7 @@ static bool read_vtable(struct reading *reading, json_object *object)
     struct fields *fields = &reading->fields;
     struct module *module = reading->module;
     if (!VEC_PUSH(&module->vtable_symbols, read_head(reading, object, "VTC")) ||
-        !module_list_vtables(module, NULL))
+        !module_list_vtables(module, nullptr))
         return false;
     struct vtable *vtable = &module->vtables.items[module->vtables.count - 1];
     json_object *array = field_of(fields, object, "entries", json_type_array);
@@ -209,7 +209,7 @@ static bool visit(void *context, const char *key, json_object *value, zti_error 
     if (equal(key, "recorded"))
         read_declaration(reading, value);
     reading->arrays |= array;
-    const char *arch = array && value ? text_field(&reading->fields, value, "arch") : NULL;
+    const char *arch = array && value ? text_field(&reading->fields, value, "arch") : nullptr;
     if (arch && reading->module->info.arch && !equal(arch, reading->module->info.arch))
         return true;
     if (array && value && !(array == RECORDS_VTABLES ? read_vtable : read_typeinfo)(reading, value))

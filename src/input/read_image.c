@@ -47,7 +47,7 @@ bool module_read_image(struct module *module, const struct format *format,
                     (!(options.flags & READ_VTABLES) || module_load_vtables(module, error));
     if (!ok || !(options.flags & READ_KEEP_OPEN)) {
         decoder_close(module->decoder);
-        module->decoder = NULL;
+        module->decoder = nullptr;
     }
     return ok;
 }
@@ -81,7 +81,7 @@ bool module_symbols(const struct module *module, bool (*visit)(void *, const str
     /* Stands unless the format has a better reason. */
     zti_error cause;
     error_set(&cause, ZTI_NO_MEMORY, "out of memory");
-    return image_walk_symbols(image, &(struct symbol_walk){NULL, visit, context}, &cause) ||
+    return image_walk_symbols(image, &(struct symbol_walk){nullptr, visit, context}, &cause) ||
            fail(error, cause.status, "%s", cause.message);
 }
 

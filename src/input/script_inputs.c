@@ -17,7 +17,7 @@ bool script_inputs_open(struct script_inputs *inputs, struct arena *arena, const
         command_add(directories, script->directories.items, script->directories.count, error) &&
         (!link || command_add(directories, link->first.items, link->first.count, error));
     inputs->search.first = strings_of(directories);
-    inputs->search.sysroot = link ? link->sysroot : NULL;
+    inputs->search.sysroot = link ? link->sysroot : nullptr;
     return ok;
 }
 
@@ -42,11 +42,11 @@ static const char *find_input(struct arena *arena, struct search *search, const 
         return search_library(arena, search, name + strlen("-l"), false);
     name += name[0] == '=' ? 1 : starts_with(name, "$SYSROOT") ? strlen("$SYSROOT") : 0;
     if (name[0] != '/') {
-        const char *found = search_file(arena, search, name, NULL);
+        const char *found = search_file(arena, search, name, nullptr);
         return found || !is_regular_file(name) ? found : name;
     }
     const char *rooted = search_rooted(arena, search, name);
-    return is_regular_file(rooted) ? rooted : is_regular_file(name) ? name : NULL;
+    return is_regular_file(rooted) ? rooted : is_regular_file(name) ? name : nullptr;
 }
 
 const char *script_inputs_find(struct script_inputs *inputs, size_t index, zti_error *error)
@@ -56,5 +56,5 @@ const char *script_inputs_find(struct script_inputs *inputs, size_t index, zti_e
     if (!found)
         error_set(error, ZTI_BAD_INPUT, "a linker script that names '%.500s', which was not found",
                   name);
-    return arena_ok(inputs->arena, error) ? found : NULL;
+    return arena_ok(inputs->arena, error) ? found : nullptr;
 }

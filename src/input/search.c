@@ -15,12 +15,12 @@ const char *search_rooted(struct arena *arena, const struct search *search, cons
 static bool is_foreign_archive(const char *path, const zti_target *target)
 {
     struct source source;
-    if (!source_open(&source, path, SOURCE_REGULAR, NULL))
+    if (!source_open(&source, path, SOURCE_REGULAR, nullptr))
         return false;
     struct archive archive = archive_open(source.bytes);
     struct member member;
     bool found = false;
-    const bool is_foreign = archive_next(&archive, &member, &found, NULL) && found &&
+    const bool is_foreign = archive_next(&archive, &member, &found, nullptr) && found &&
                             is_foreign_image(member.bytes, target);
     source_close(&source);
     return is_foreign;
@@ -39,14 +39,14 @@ const char *search_directory(struct arena *arena, const struct search *search,
                              const char *directory, const char *name)
 {
     /* Most candidates do not exist, so only the one that does is kept. */
-    struct arena scratch = {0};
+    struct arena scratch = {};
     const char *path = arena_format(&scratch, "%s/%s", directory, name);
     const size_t root_length = search->sysroot ? strlen(search->sysroot) : 0;
     if (root_length && starts_with(path, search->sysroot) && path[root_length] == '/')
         path = search_rooted(&scratch, search, path + root_length);
     path = is_regular_file(path) && !(search->target && is_foreign(path, search->target))
                ? arena_copy(arena, path)
-               : NULL;
+               : nullptr;
     arena_free_scratch(&scratch, arena);
     return path;
 }
@@ -54,7 +54,7 @@ const char *search_directory(struct arena *arena, const struct search *search,
 static const char *search_in(struct arena *arena, const struct search *search,
                              zti_strings directories, const char *name, const char *other_name)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     for (size_t i = 0; !found && i < directories.count; i++) {
         found = search_directory(arena, search, directories.items[i], name);
         if (!found && other_name)
@@ -81,9 +81,9 @@ const char *search_library(struct arena *arena, struct search *search, const cha
                            bool is_static)
 {
     if (name[0] == ':')
-        return search_file(arena, search, name + 1, NULL);
+        return search_file(arena, search, name + 1, nullptr);
     const char *archive = arena_format(arena, "lib%s.a", name);
-    return is_static ? search_file(arena, search, archive, NULL)
+    return is_static ? search_file(arena, search, archive, nullptr)
                      : search_file(arena, search, arena_format(arena, "lib%s.so", name), archive);
 }
 

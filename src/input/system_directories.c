@@ -43,7 +43,7 @@ static void include(struct listing *listing, const char *from, struct span patte
             path_beside(listing->arena, from, arena_copy_n(listing->arena, word.data, word.size));
         glob_t matches;
         const int result =
-            glob(arena_format(listing->arena, "%s%s", root, pattern), 0, NULL, &matches);
+            glob(arena_format(listing->arena, "%s%s", root, pattern), 0, nullptr, &matches);
         listing->arena->failed |= result == GLOB_NOSPACE;
         for (size_t i = 0; result == 0 && i < matches.gl_pathc; i++)
             read_configuration(listing, matches.gl_pathv[i] + strlen(root));
@@ -61,12 +61,12 @@ static void read_configuration(struct listing *listing, const char *path)
     errno = 0;
     if (!source_open(&source,
                      listing->root[0] ? path_in_root(listing->arena, listing->root, path) : path,
-                     SOURCE_REGULAR, NULL)) {
+                     SOURCE_REGULAR, nullptr)) {
         listing->arena->failed |= errno == ENOMEM;
         return;
     }
     struct span text = source.bytes;
-    if (!text_open(&text, NULL))
+    if (!text_open(&text, nullptr))
         text.size = 0;
     for (struct span line; next_line(&text, &line);) {
         line = trim(span_upto(line, line.size - span_find(line, "#").size));

@@ -15,7 +15,7 @@ static void add_types(struct allowances *allowances, const zti_target *target)
     const string_vec *words = &allowances->words.list;
     char name[NAME_SIZE];
     for (size_t i = 0; i < words->count; i++)
-        if (mangle_type(target, span_of(words->items[i]), true, name, NULL))
+        if (mangle_type(target, span_of(words->items[i]), true, name, nullptr))
             add(allowances, &allowances->types, span_of(name));
 }
 
@@ -27,7 +27,7 @@ void allowances_read(struct allowances *allowances, zti_strings lists)
             if (word.size)
                 add(allowances, &allowances->words, word);
     }
-    add_types(allowances, NULL);
+    add_types(allowances, nullptr);
 }
 
 void allowances_free(struct allowances *allowances)
@@ -51,7 +51,7 @@ static void read_for_target(struct allowances *allowances, const zti_target *tar
         return;
     memcpy(allowances->wide_codes, codes, sizeof codes);
     names_free(&allowances->types);
-    add_types(allowances, NULL);
+    add_types(allowances, nullptr);
     add_types(allowances, target);
 }
 
@@ -62,7 +62,7 @@ bool allows_type(struct allowances *allowances, const zti_target *target, const 
     if (target)
         read_for_target(allowances, target);
     const char *name = name_in(symbol);
-    const char *code = fundamental_code(name, NULL);
+    const char *code = fundamental_code(name, nullptr);
     return allows_word(allowances, name) || allows_word(allowances, code) ||
            names_has(&allowances->types, name) || (code && names_has(&allowances->types, code));
 }

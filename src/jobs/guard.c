@@ -34,7 +34,7 @@ static bool spare_input(const char *path, const struct stat *output, const char 
 static bool is_for_linking(struct arena *arena, const char *path, struct span bytes)
 {
     return is_archive(bytes) || span_starts(bytes, "--- !tapi") ||
-           !text_decode(arena, &bytes, NULL) || is_script(bytes) ||
+           !text_decode(arena, &bytes, nullptr) || is_script(bytes) ||
            matches_any("*.tbd */ld.so.conf */ld.so.conf.d/* */ld-musl-*.path",
                        path_real(arena, path));
 }
@@ -45,7 +45,7 @@ static bool is_for_linking(struct arena *arena, const char *path, struct span by
  */
 static bool spare_libraries(const char *path, zti_error *error)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     struct source source;
     zti_error cause;
     if (!source_open(&source, path, SOURCE_REGULAR, &cause))

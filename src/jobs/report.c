@@ -12,11 +12,11 @@ const char *zti_severity_name(zti_severity severity)
 
 struct report *report_new(const zti_policy *policy, zti_error *error)
 {
-    static const zti_policy lenient = {0};
+    static const zti_policy lenient = {};
     struct report *report = calloc(1, sizeof *report);
     if (!report) {
         (void)no_memory(error);
-        return NULL;
+        return nullptr;
     }
     report->policy = policy ? policy : &lenient;
     allowances_read(&report->allowances, report->policy->allow);
@@ -44,7 +44,7 @@ bool policy_check(const zti_policy *policy, const char *codes, zti_error *error)
             char text[CODE_SIZE];
             if (word.size && !span_starts(word, INFO_PREFIX) &&
                 !(copy_text(text, sizeof text, word) && has_word(codes, text)) &&
-                !code_of_type(NULL, word, text, NULL))
+                !code_of_type(nullptr, word, text, nullptr))
                 return bad_argument(error,
                                     "--allow takes a type, a symbol or one of these codes, and "
                                     "'%.*s' is none: %s",
@@ -58,7 +58,7 @@ zti_severity report_add(struct report *report, zti_finding finding)
 {
     struct arena *arena = &report->arena;
     const size_t count = report->findings.count;
-    const char *last_file = count ? report->findings.items[count - 1].file : NULL;
+    const char *last_file = count ? report->findings.items[count - 1].file : nullptr;
     finding.file = same(last_file, finding.file) ? last_file : arena_copy(arena, finding.file);
     finding.arch = report->arch;
     finding.symbol = finding.symbol ? arena_copy(arena, finding.symbol) : "";
@@ -73,7 +73,7 @@ zti_severity report_add(struct report *report, zti_finding finding)
     enum form form = FORM_PLAIN;
     const char *code = starts_with(finding.symbol, INFO_PREFIX)
                            ? fundamental_code(name_in(finding.symbol), &form)
-                           : NULL;
+                           : nullptr;
     finding.family =
         code && form != FORM_PLAIN ? spell_type(arena, report->target, code) : finding.type;
     finding.allowed = finding.severity != ZTI_NOTE && is_allowed(report, &finding);
@@ -105,7 +105,7 @@ zti_report *report_finish(struct report *report, bool ok, zti_error *error)
     if (ok && arena_ok(&report->arena, error) && arena_ok(&report->allowances.arena, error))
         return &report->view;
     zti_report_free(&report->view);
-    return NULL;
+    return nullptr;
 }
 
 void zti_report_free(zti_report *report)

@@ -59,7 +59,7 @@ static void sort_by_name(const zti_typeinfo **records, struct keyed *items, size
 
 bool zti_sort(const zti_typeinfo **records, size_t count, bool by_address, zti_error *error)
 {
-    struct keyed *items = resize_array(NULL, count + 1, sizeof *items);
+    struct keyed *items = resize_array(nullptr, count + 1, sizeof *items);
     if (!items)
         return no_memory(error);
     for (size_t i = 0; i < count; i++) {

@@ -56,7 +56,7 @@ bool link_map_load_contents(struct link_map *map, zti_error *error)
 
 static bool is_defined_type(const void *map, const char *name)
 {
-    return copies_named(map, 'I', name) != NULL;
+    return copies_named(map, 'I', name) != nullptr;
 }
 
 bool link_map_load_names(struct link_map *map, zti_error *error)

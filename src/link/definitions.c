@@ -23,7 +23,7 @@ static struct copies *probe_for(const struct link_map *map, char letter, const c
         if (letter_of(copies->symbol) == letter && equal(name_in(copies->symbol), name))
             return copies;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* There is room for every symbol. */
@@ -122,9 +122,9 @@ bool index_definitions(struct link_map *map, zti_error *error)
         for (size_t kind = 0; kind < RECORD_KINDS; kind++)
             most += records_of(map->modules.items[i], kind)->count;
     free(map->by_name.slots);
-    map->by_name = (struct index){0};
+    map->by_name = (struct index){};
     map->definitions.count = 0;
-    struct arena scratch = {0};
+    struct arena scratch = {};
     struct entries entries = {
         .all = arena_array(&scratch, most, sizeof *entries.all),
         .starts = arena_array(&scratch, map->modules.count + 1, sizeof *entries.starts)};
@@ -149,19 +149,19 @@ const struct copies *copies_named(const struct link_map *map, char letter, const
 const struct copies *copies_of(const struct link_map *map, const char *symbol)
 {
     const bool is_whole = strnlen(symbol, PREFIX_LENGTH) == PREFIX_LENGTH;
-    return is_whole ? copies_named(map, letter_of(symbol), name_in(symbol)) : NULL;
+    return is_whole ? copies_named(map, letter_of(symbol), name_in(symbol)) : nullptr;
 }
 
 const struct occurrence *definitions_of(const struct link_map *map, const char *symbol)
 {
     const struct copies *copies = copies_of(map, symbol);
-    return copies ? copies->items : NULL;
+    return copies ? copies->items : nullptr;
 }
 
 const struct occurrence *copy_in(const struct copies *copies, const struct loaded_module *loaded)
 {
     if (!copies)
-        return NULL;
+        return nullptr;
     size_t low = 0;
     for (size_t high = copies->count; low < high;) {
         const size_t middle = low + (high - low) / 2;
@@ -170,5 +170,5 @@ const struct occurrence *copy_in(const struct copies *copies, const struct loade
         else
             high = middle;
     }
-    return low < copies->count && copies->items[low].loaded == loaded ? &copies->items[low] : NULL;
+    return low < copies->count && copies->items[low].loaded == loaded ? &copies->items[low] : nullptr;
 }

@@ -70,7 +70,7 @@ static struct loaded_module *find_loaded(const struct link_map *map,
     for (uint32_t i = 0; index_next(&map->by_file, &probe, &i);)
         if (map->modules.items[i]->cached == cached)
             return map->modules.items[i];
-    return NULL;
+    return nullptr;
 }
 
 bool join(struct link_map *map, struct cached_file *cached, enum role role,
@@ -146,7 +146,7 @@ static struct cached_file *offered_for(struct link_map *map, const char *name, e
             (is_stand_in(runtime) && is_runtime_name(name)))
             return runtime;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool belongs_in(const struct link_map *map, const struct cached_file *cached)
@@ -166,7 +166,7 @@ static struct cached_file *from_folder(struct link_map *map, const char *name)
             belongs_in(map, plugin->cached))
             return plugin->cached;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool may_be_present(const struct link_map *map, const struct dependency *dependency)
@@ -222,7 +222,7 @@ static bool load(struct link_map *map, const struct loaded_module *requester,
     if (for_runtime && !is_runtime_name(name))
         return true;
     enum role role = ROLE_INPUT;
-    struct cached_file *cached = for_runtime ? NULL : offered_for(map, name, &role);
+    struct cached_file *cached = for_runtime ? nullptr : offered_for(map, name, &role);
     if (!cached) {
         role = for_runtime ? ROLE_RUNTIME : ROLE_DEPENDENCY;
         if (!search_for(map, requester, dependency, &cached, error))
@@ -230,7 +230,7 @@ static bool load(struct link_map *map, const struct loaded_module *requester,
     }
     if (cached && !join(map, cached, role, requester, error))
         return false;
-    *found = cached ? find_loaded(map, cached) : NULL;
+    *found = cached ? find_loaded(map, cached) : nullptr;
     /* Another module may not be able to do without it. */
     return (!cached && (dependency->weak || may_be_present(map, dependency))) ||
            name_library(map, name, *found, error);
@@ -249,7 +249,7 @@ bool load_dependencies(struct link_map *map, zti_error *error)
         if (!loaded->dependencies)
             return no_memory(error);
         for (size_t j = 0; j < linkage->dependency_count; j++) {
-            loaded->dependencies[j] = NULL;
+            loaded->dependencies[j] = nullptr;
             if (!load(map, loaded, &linkage->dependencies[j], &loaded->dependencies[j], error))
                 return false;
             if (loaded->dependencies[j] && linkage->dependencies[j].reexported)

@@ -41,7 +41,7 @@ static bool enter(struct class_table *table, const char *name, struct evidence *
 static struct evidence *look_up(const struct class_table *table, const char *name)
 {
     const size_t number = names_find(&table->names, name);
-    return number < table->entries.count ? table->entries.items[number] : NULL;
+    return number < table->entries.count ? table->entries.items[number] : nullptr;
 }
 
 static void class_table_free(struct class_table *table)
@@ -53,14 +53,14 @@ static void class_table_free(struct class_table *table)
 static struct evidence *with_prefix(const struct gathering *gathering, struct span prefix)
 {
     char text[LONGEST_PREFIX];
-    return copy_text(text, sizeof text, prefix) ? look_up(&gathering->by_prefix, text) : NULL;
+    return copy_text(text, sizeof text, prefix) ? look_up(&gathering->by_prefix, text) : nullptr;
 }
 
 static struct evidence *of_symbol(const struct gathering *gathering, const char *symbol)
 {
     return starts_with(symbol, "_ZT") && symbol[PREFIX_LENGTH - 1]
                ? with_prefix(gathering, member_prefix(name_in(symbol)))
-               : NULL;
+               : nullptr;
 }
 
 static bool add_class(struct gathering *gathering, const struct need *need, struct evidence **slot)
@@ -69,7 +69,7 @@ static bool add_class(struct gathering *gathering, const struct need *need, stru
     const char *spelling = plain_spelling(arena, need->type);
     struct evidence *evidence = look_up(&gathering->by_spelling, spelling);
     if (!evidence && (evidence = arena_array(arena, 1, sizeof *evidence)))
-        *evidence = (struct evidence){0};
+        *evidence = (struct evidence){};
     if (!evidence || !enter(&gathering->by_spelling, spelling, evidence))
         return false;
     *slot = evidence;
@@ -148,7 +148,7 @@ static bool try_as_member(struct gathering *gathering, const struct symbol *symb
     for (size_t i = 1; i < LONGEST_PREFIX && nested[i - 1]; i++) {
         const enum member_kind kind =
             gathering->is_prefix_length[i] ? kind_of_member(nested + i) : NOT_A_MEMBER;
-        struct evidence *owner = kind ? with_prefix(gathering, (struct span){nested, i}) : NULL;
+        struct evidence *owner = kind ? with_prefix(gathering, (struct span){nested, i}) : nullptr;
         if (owner)
             return note_member(gathering, symbol, owner, kind);
     }
@@ -184,7 +184,7 @@ static void note_bases(const struct gathering *gathering, const record_vec *reco
     for (size_t i = 0; i < records->count; i++)
         for (size_t j = 0; records->items[i].bases && j < records->items[i].base_count; j++) {
             const char *symbol = records->items[i].bases[j].symbol;
-            struct evidence *base = symbol ? of_symbol(gathering, symbol) : NULL;
+            struct evidence *base = symbol ? of_symbol(gathering, symbol) : nullptr;
             if (base)
                 base->has_plain_use = true;
         }
@@ -207,14 +207,14 @@ static void read_log(struct gathering *gathering, zti_strings members)
     struct arena *arena = &gathering->map->arena;
     for (size_t i = 0; i < members.count; i++) {
         const char *member = members.items[i];
-        const char *spelling = nested_part(member) ? spell_type(arena, NULL, member) : member;
+        const char *spelling = nested_part(member) ? spell_type(arena, nullptr, member) : member;
         gathering->found->lacks_plain_name |= !dialect_shown_by(spelling);
-        struct span owner = {0};
+        struct span owner = {};
         const enum member_kind kind = kind_of_spelled_member(spelling, &owner);
         struct evidence *evidence =
             kind ? look_up(&gathering->by_spelling,
                            plain_spelling(arena, arena_copy_n(arena, owner.data, owner.size)))
-                 : NULL;
+                 : nullptr;
         if (evidence)
             note_undefined(evidence, kind, spelling);
     }
@@ -233,7 +233,7 @@ static bool find_members(struct gathering *gathering, zti_error *error)
         const struct class_member *member = &gathering->members.items[i];
         if (member->is_needed && !member->is_defined)
             note_undefined(member->owner, member->kind,
-                           spell_type(&map->arena, NULL, gathering->member_symbols.list.items[i]));
+                           spell_type(&map->arena, nullptr, gathering->member_symbols.list.items[i]));
     }
     return true;
 }
@@ -243,8 +243,8 @@ static bool find_members(struct gathering *gathering, zti_error *error)
 static bool find_other_names(struct gathering *gathering)
 {
     struct link_map *map = gathering->map;
-    struct class_table by_key = {0};
-    struct arena scratch = {0};
+    struct class_table by_key = {};
+    struct arena scratch = {};
     bool ok = true;
     for (size_t i = 0; ok && i < gathering->by_spelling.entries.count; i++) {
         struct evidence *evidence = gathering->by_spelling.entries.items[i];
@@ -257,7 +257,7 @@ static bool find_other_names(struct gathering *gathering)
         const struct copies *copies = &map->definitions.items[i];
         const char *type = name_in(copies->symbol);
         struct evidence *evidence =
-            may_have_other_name(type) ? look_up(&by_key, neutral_name(&scratch, type)) : NULL;
+            may_have_other_name(type) ? look_up(&by_key, neutral_name(&scratch, type)) : nullptr;
         if (evidence && !evidence->other_name && !same(evidence->mangled, type))
             evidence->other_name = copies->items;
     }

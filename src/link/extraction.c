@@ -7,7 +7,7 @@ bool link_order_read(struct link_order *order, const struct link_map *map, zti_e
 {
     const struct file_cache *cache = map->cache;
     const cached_vec *const parts[] = {&cache->inputs, &cache->linked_by_driver};
-    *order = (struct link_order){0};
+    *order = (struct link_order){};
     if (!map->is_link)
         return true;
     order->places = calloc(cache->all.count + 1, sizeof *order->places);
@@ -74,8 +74,8 @@ static struct name_state *state_of(struct extraction *extraction, const char *na
 {
     const size_t number = names_add(&extraction->names, name);
     if (number == NOT_FOUND || (number == extraction->states.count &&
-                                !VEC_PUSH(&extraction->states, (struct name_state){0})))
-        return NULL;
+                                !VEC_PUSH(&extraction->states, (struct name_state){})))
+        return nullptr;
     return &extraction->states.items[number];
 }
 
@@ -180,7 +180,7 @@ static const bool *extract(struct link_map *map, const struct link_order *order,
     names_free(&extraction.names);
     free(extraction.states.items);
     free(extraction.pending.items);
-    return ok ? extraction.is_passed_over : NULL;
+    return ok ? extraction.is_passed_over : nullptr;
 }
 
 const bool *find_passed_over(struct link_map *map, const struct link_order *order, bool as_needed,
@@ -199,7 +199,7 @@ bool mark_left_out(struct link_map *map, const struct link_order *order, zti_err
     const bool *is_passed_over = extract(map, order, false, false, error);
     for (size_t i = 0; is_passed_over && i < map->modules.count; i++)
         map->modules.items[i]->left_out = is_passed_over[i];
-    return is_passed_over != NULL;
+    return is_passed_over != nullptr;
 }
 
 /* Without its folders, which the linker may write in another way than they were given. */
@@ -211,11 +211,11 @@ static const char *short_name(struct arena *arena, const char *archive, const ch
 bool mark_members_not_taken(struct link_map *map, zti_strings taken, zti_error *error)
 {
     struct arena *arena = &map->arena;
-    struct names names = {0};
+    struct names names = {};
     bool ok = true;
     for (size_t i = 0; ok && i < taken.count; i++) {
         const char *entry = taken.items[i];
-        const char *open = ends_with(entry, ")") ? strrchr(entry, '(') : NULL;
+        const char *open = ends_with(entry, ")") ? strrchr(entry, '(') : nullptr;
         const char *name =
             open ? short_name(arena, arena_copy_n(arena, entry, (size_t)(open - entry)),
                               arena_copy_n(arena, open + 1, strlen(open) - strlen("()")))

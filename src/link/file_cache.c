@@ -10,12 +10,12 @@ struct cached_file *file_cache_find(const struct file_cache *cache, const char *
 {
     struct stat status;
     if (equal(path, "-") || stat(path, &status) != 0)
-        return NULL;
+        return nullptr;
     struct probe probe = index_probe(hash_number(status.st_ino));
     for (uint32_t i = 0; index_next(&cache->by_inode, &probe, &i);)
         if (same_file(&cache->all.items[i]->file->status, &status))
             return cache->all.items[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool note_failure(struct file_cache *cache, const zti_error *cause, zti_error *error)
@@ -45,7 +45,7 @@ static zti_file *read_one_slice(struct file_cache *cache, const char *path, unsi
         file_read(path, (struct read_options){DEPTH_LINKAGE, flags, cache->arch}, &search, error);
     if (!file || !has_one_slice(file, error)) {
         zti_file_free(file);
-        return NULL;
+        return nullptr;
     }
     learn_arch(cache, file_target(file));
     for (size_t i = 0; !cache->arch && i < file->modules.count; i++)
@@ -80,7 +80,7 @@ static bool take_all(struct file_cache *cache, zti_strings paths, unsigned flags
                      zti_error *error)
 {
     for (size_t i = 0; i < paths.count; i++) {
-        struct cached_file *cached = NULL;
+        struct cached_file *cached = nullptr;
         if (!file_cache_take(cache, paths.items[i], flags, &cached, error))
             return false;
         if (cached && !VEC_PUSH(files, cached))
@@ -100,7 +100,7 @@ static bool note_dependencies(struct names *needed, const struct module *module)
 /* A library that another of them needs is not opened by itself, so it comes after them. */
 static bool add_in_order(struct file_cache *cache, const cached_vec *libraries, bool is_global)
 {
-    struct names needed = {0};
+    struct names needed = {};
     bool ok = true;
     for (size_t i = 0; ok && i < libraries->count; i++)
         ok = note_dependencies(&needed, first_module(libraries->items[i]));
@@ -133,8 +133,8 @@ static bool has_arch_in_hand(struct file_cache *cache, const char *path)
 static bool take_folder(struct file_cache *cache, const char *folder, bool is_global,
                         zti_error *error)
 {
-    string_vec paths = {0};
-    cached_vec libraries = {0};
+    string_vec paths = {};
+    cached_vec libraries = {};
     zti_error cause;
     const size_t failures = cache->failures.count;
     const size_t passed_over = cache->passed_over.count;
@@ -142,7 +142,7 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
     bool ok =
         list_images(&cache->arena, folder, &paths, &cause) || note_failure(cache, &cause, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
-        struct cached_file *cached = NULL;
+        struct cached_file *cached = nullptr;
         show_progress(cache, i, (zti_strings){paths.items, paths.count});
         ok = !has_arch_in_hand(cache, paths.items[i]) ||
              file_cache_take(cache, paths.items[i], READ_REGULAR | READ_IN_FOLDER, &cached, error);
@@ -166,7 +166,7 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
 static bool take_named(struct file_cache *cache, const char *path, bool is_plugin, bool is_global,
                        zti_error *error)
 {
-    struct cached_file *cached = NULL;
+    struct cached_file *cached = nullptr;
     if (is_folder(path))
         return take_folder(cache, path, is_global, error);
     if (!file_cache_take(cache, path, READ_LOGS, &cached, error))
@@ -190,8 +190,8 @@ bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *
 {
     *cache = (struct file_cache){.link = link, .driver.family = SET_ALL};
     struct stat status;
-    const struct apple_arch *arch = link->arch ? known_arch(link->arch, error) : NULL;
-    cache->arch = arch ? arch->name : NULL;
+    const struct apple_arch *arch = link->arch ? known_arch(link->arch, error) : nullptr;
+    cache->arch = arch ? arch->name : nullptr;
     if (link->arch && !arch)
         return false;
     if (link->cxx && link->runtimes.count)
@@ -228,10 +228,10 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
     if (!driver_ask(driver, &cache->arena, cache->link->cxx, error))
         return false;
     zti_target target;
-    const bool has_target = driver->triple && target_from_triple(&target, driver->triple, NULL);
+    const bool has_target = driver->triple && target_from_triple(&target, driver->triple, nullptr);
     if (has_target && !target_is_readable(&target))
         return true;
-    learn_arch(cache, has_target ? &target : NULL);
+    learn_arch(cache, has_target ? &target : nullptr);
     if (driver->not_found)
         return bad_input(error, "'%s' links %s, which was not found; name it with --runtime",
                          driver->command, driver->not_found);

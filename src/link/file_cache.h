@@ -65,7 +65,7 @@ static inline void show_progress(const struct file_cache *cache, size_t done, zt
 
 static inline const struct module *first_module(const struct cached_file *cached)
 {
-    return cached->file->modules.count ? &cached->file->modules.items[0] : NULL;
+    return cached->file->modules.count ? &cached->file->modules.items[0] : nullptr;
 }
 
 static inline bool is_of_kind(const struct cached_file *cached, zti_module_kind kind)

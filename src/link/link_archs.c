@@ -14,7 +14,7 @@ static void keep_common(struct slices *common, const struct slices *other)
 size_t zti_link_archs(const zti_link *link, const char *archs[ZTI_MOST_ARCHS])
 {
     const zti_strings lists[] = {link->inputs, link->plugins, link->preloads};
-    struct slices common = {0};
+    struct slices common = {};
     for (size_t i = 0; !link->arch && i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i].count; j++) {
             struct slices own;

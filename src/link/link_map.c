@@ -16,16 +16,16 @@ const struct loaded_module *link_map_runtime(const struct link_map *map,
     for (size_t i = 0; i < map->runtimes.count; i++)
         if (sees_dependencies || is_seen_by_linker(map->runtimes.items[i]))
             return map->runtimes.items[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool driver_serves(const struct link_map *map)
 {
     const struct file_cache *cache = map->cache;
     const zti_target *found =
-        cache->runtimes.count ? file_target(cache->runtimes.items[0]->file) : NULL;
+        cache->runtimes.count ? file_target(cache->runtimes.items[0]->file) : nullptr;
     zti_target named;
-    if (!found && cache->driver.triple && target_from_triple(&named, cache->driver.triple, NULL))
+    if (!found && cache->driver.triple && target_from_triple(&named, cache->driver.triple, nullptr))
         found = &named;
     return !found || (target_is_readable(found) &&
                       (!map->has_target || targets_compatible(found, &map->target)));
@@ -84,9 +84,9 @@ static bool build_process(struct link_map *map, struct link_map_options options,
     struct file_cache *cache = map->cache;
     if (options.root) {
         const struct module *root = &options.root->file->modules.items[0];
-        if (!join(map, options.root, ROLE_INPUT, NULL, error))
+        if (!join(map, options.root, ROLE_INPUT, nullptr, error))
             return false;
-        map->program = root->info.kind == ZTI_MODULE_PROGRAM ? map->modules.items[0] : NULL;
+        map->program = root->info.kind == ZTI_MODULE_PROGRAM ? map->modules.items[0] : nullptr;
         map->search.root = root;
     }
     if (!join_all(map, &cache->preloads, ROLE_PRELOAD, error) ||
@@ -94,7 +94,7 @@ static bool build_process(struct link_map *map, struct link_map_options options,
         (!options.alone &&
          !(join_all(map, &cache->inputs, ROLE_INPUT, error) && load_dependencies(map, error))))
         return false;
-    const bool ask = !cache->runtimes.count && !map->program && !link_map_runtime(map, NULL) &&
+    const bool ask = !cache->runtimes.count && !map->program && !link_map_runtime(map, nullptr) &&
                      (options.mending || needs_only_optional_types(map));
     return add_runtime(map, ask, error);
 }
@@ -104,15 +104,15 @@ static const char *why_log_has_no_runtime(struct link_map *map)
 {
     zti_target host;
     if (map->has_target || map->cache->link->cxx || map->cache->link->runtimes.count ||
-        !target_from_host(&host, NULL))
-        return NULL;
+        !target_from_host(&host, nullptr))
+        return nullptr;
     for (size_t i = 0; i < map->modules.count; i++) {
         const char *format = module_of(map->modules.items[i])->log.format;
         if (format && !equal(format, format_of_target(&host)->name))
             return arena_format(&map->arena, "the log is of a %s link, whose runtime is not here",
                                 format);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool build_link(struct link_map *map, zti_error *error)
@@ -124,10 +124,10 @@ static bool build_link(struct link_map *map, zti_error *error)
     for (size_t i = 0;
          !map->has_target && !link->cxx && !link->runtimes.count && i < map->modules.count; i++) {
         const char *triple = module_of(map->modules.items[i])->log.triple;
-        map->has_target = triple && target_from_triple(&map->target, triple, NULL);
+        map->has_target = triple && target_from_triple(&map->target, triple, nullptr);
     }
     map->why_no_runtime = why_log_has_no_runtime(map);
-    const bool has_runtime = link->runtimes.count || link_map_runtime(map, NULL);
+    const bool has_runtime = link->runtimes.count || link_map_runtime(map, nullptr);
     return join_all(map, &map->cache->preloads, ROLE_DEPENDENCY, error) &&
            add_runtime(map, link->cxx || !(has_runtime || map->why_no_runtime), error);
 }
@@ -172,7 +172,7 @@ bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_
     map->loader = loader_for(target_for_loader(cache, options));
     map->search = (struct library_search){
         .arena = &map->arena,
-        .files.sysroot = link->sysroot ? path_real(&map->arena, link->sysroot) : NULL,
+        .files.sysroot = link->sysroot ? path_real(&map->arena, link->sysroot) : nullptr,
         .library_path = link->library_path,
         .for_linker = map->is_link || options.mending,
     };

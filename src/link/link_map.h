@@ -89,7 +89,7 @@ static inline const struct loaded_module *library_named(const struct link_map *m
                                                         const char *name)
 {
     const size_t number = names_find(&map->library_names, name);
-    return number == NOT_FOUND ? NULL : map->libraries.items[number];
+    return number == NOT_FOUND ? nullptr : map->libraries.items[number];
 }
 
 /* False for libraries on their own, which some program may yet complete. */

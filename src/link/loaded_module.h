@@ -8,7 +8,7 @@ enum role { ROLE_INPUT, ROLE_PRELOAD, ROLE_PLUGIN, ROLE_DEPENDENCY, ROLE_RUNTIME
 
 /* Scopes are numbered as they are opened: the program's own, then each plug-in's. */
 enum { GLOBAL_SCOPE = 0 };
-#define NO_SCOPE SIZE_MAX
+constexpr size_t NO_SCOPE = SIZE_MAX;
 
 enum opening { OPENED_AT_START, OPENED_GLOBAL, OPENED_LOCAL };
 
@@ -56,7 +56,7 @@ static inline const struct loaded_module *dependency_named(const struct loaded_m
     for (size_t i = 0; name && user->dependencies && i < linkage->dependency_count; i++)
         if (strcmp(linkage->dependencies[i].name, name) == 0)
             return user->dependencies[i];
-    return NULL;
+    return nullptr;
 }
 
 /* A linker does not look in the dependencies of its inputs, unless they are re-exported. */

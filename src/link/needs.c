@@ -18,7 +18,7 @@ struct collection {
 const char *needed_code(const struct need *need)
 {
     const char *symbol = need_symbol(need);
-    return need->letter == 'I' && symbol[0] ? fundamental_code(name_in(symbol), NULL) : NULL;
+    return need->letter == 'I' && symbol[0] ? fundamental_code(name_in(symbol), nullptr) : nullptr;
 }
 
 bool is_runtimes_job(const struct need *need)
@@ -43,9 +43,9 @@ struct need need_at(struct link_map *map, const struct occurrence *at)
         .at = *at,
         .letter = (char)(record->symbol[0] ? letter_of(record->symbol) : 'I'),
         .type = is_only_spelled(record) ? record->name
-                                        : spell_type(&map->arena, NULL, name_in(record->symbol)),
-        .log = is_log(at->loaded) ? at->loaded : NULL,
-        .last_user = is_log(at->loaded) || at->loaded->left_out ? NULL : at->loaded,
+                                        : spell_type(&map->arena, nullptr, name_in(record->symbol)),
+        .log = is_log(at->loaded) ? at->loaded : nullptr,
+        .last_user = is_log(at->loaded) || at->loaded->left_out ? nullptr : at->loaded,
         .is_hidden = is_log(at->loaded) && (record->traits & ZTI_RESTRICTED),
     };
 }
@@ -82,11 +82,11 @@ static bool note_spelling(void *context, const struct occurrence *at)
 
 static bool match_spellings(struct collection *collection, const record_vec *records)
 {
-    struct arena scratch = {0};
+    struct arena scratch = {};
     for (size_t i = 0; i < records->count; i++) {
         const char *type = name_in(records->items[i].symbol);
         const size_t number = names_find(
-            &collection->spellings, plain_spelling(&scratch, spell_type(&scratch, NULL, type)));
+            &collection->spellings, plain_spelling(&scratch, spell_type(&scratch, nullptr, type)));
         if (number != NOT_FOUND)
             collection->types[number] = type;
     }

@@ -17,14 +17,14 @@ static const char *find(struct library_search *search, const struct loaded_modul
     const struct loader *loader = loader_for(search->files.target);
     const char *beside = name[0] == '/' && !every_system_has(loader, name)
                              ? find_beside(search, module_of(requester), path_base(name))
-                             : NULL;
+                             : nullptr;
     const char *found = beside ? beside : loader_find(loader, search, requester, name);
     /* /usr/local/lib/libz.dylib may re-export /usr/lib/libz.dylib. */
     struct stat own;
     struct stat other;
     const bool is_itself = found && stat(found, &other) == 0 &&
                            stat(loaded_path(requester), &own) == 0 && same_file(&own, &other);
-    return is_itself ? NULL : found;
+    return is_itself ? nullptr : found;
 }
 
 static bool add(struct reading *reading, const struct loaded_module *requester, const char *name)
@@ -37,13 +37,13 @@ static bool add(struct reading *reading, const struct loaded_module *requester, 
     if (!VEC_PUSH(&reexports->all, added) || names_add(&reexports->names, name) == NOT_FOUND)
         return false;
     const char *path =
-        reexports->all.count <= MOST_DEPENDENCIES ? find(&reading->search, requester, name) : NULL;
+        reexports->all.count <= MOST_DEPENDENCIES ? find(&reading->search, requester, name) : nullptr;
     if (!path)
         return true;
     const struct apple_arch *arch = apple_arch_of(reading->search.files.target);
     zti_error error;
     zti_file *file =
-        zti_file_read_arch(path, arch ? arch->name : NULL, reading->read_flags, &error);
+        zti_file_read_arch(path, arch ? arch->name : nullptr, reading->read_flags, &error);
     if (!file)
         return error.status != ZTI_NO_MEMORY;
     if (file->modules.count == 1 && file->modules.items[0].info.kind == ZTI_MODULE_LIBRARY) {
@@ -90,7 +90,7 @@ const char *first_unread(const struct reexports *reexports)
     for (size_t i = 0; i < reexports->all.count; i++)
         if (!reexports->all.items[i]->file)
             return reexports->all.items[i]->name;
-    return NULL;
+    return nullptr;
 }
 
 void reexports_free(struct reexports *reexports)

@@ -61,20 +61,20 @@ const char *unseen_provider(const struct link_map *map, const struct occurrence 
 {
     const char *library = need->record->library;
     if (!map->loader->is_always_present || !module_is_linked(module_of(need->loaded)))
-        return NULL;
+        return nullptr;
     const struct occurrence *bound = resolve(map, need);
     if (bound)
-        library = is_own(bound->record) ? NULL : bound->record->library;
+        library = is_own(bound->record) ? nullptr : bound->record->library;
     else if (!library && in_every_runtime(need->record->symbol))
         return map->unseen_runtime;
     if (!library || is_unseen(map, library))
         return library;
     const struct loaded_module *umbrella = dependency_named(need->loaded, library);
-    const struct linkage *linkage = umbrella ? &module_of(umbrella)->linkage : NULL;
+    const struct linkage *linkage = umbrella ? &module_of(umbrella)->linkage : nullptr;
     for (size_t i = 0; linkage && i < linkage->dependency_count; i++)
         if (linkage->dependencies[i].reexported && is_unseen(map, linkage->dependencies[i].name))
             return linkage->dependencies[i].name;
-    return NULL;
+    return nullptr;
 }
 
 bool is_met(const struct link_map *map, const struct occurrence *need)

@@ -24,7 +24,7 @@ static bool defines(const struct link_map *map, const struct loaded_module *load
 {
     const struct copies *copies = copies_named(map, 'I', name);
     if (!copies || !module_of(loaded)->info.member)
-        return copy_in(copies, loaded) != NULL;
+        return copy_in(copies, loaded) != nullptr;
     for (size_t i = 0; i < copies->count; i++)
         if (copies->items[i].loaded->cached == loaded->cached)
             return true;
@@ -36,7 +36,7 @@ static const struct runtime_family *family_named(const char *library)
     for (size_t i = 0; i < FAMILY_COUNT; i++)
         if (matches_any(families[i].files, path_base(library)))
             return &families[i].family;
-    return NULL;
+    return nullptr;
 }
 
 const struct runtime_family *runtime_family_of(const struct link_map *map,
@@ -56,7 +56,7 @@ const struct runtime_family *runtime_family_of(const struct link_map *map,
 
 const struct runtime_family *linked_family(const struct module *module)
 {
-    const struct runtime_family *family = NULL;
+    const struct runtime_family *family = nullptr;
     for (size_t i = 0; !family && i < module->linkage.dependency_count; i++)
         family = family_named(module->linkage.dependencies[i].name);
     return family;
@@ -87,7 +87,7 @@ const struct loaded_module *runtime_of(const struct link_map *map, const struct 
         const struct occurrence *bound =
             !is_own(need.record) && equal(need.record->symbol, module->imported_vtable)
                 ? resolve(map, &need)
-                : NULL;
+                : nullptr;
         if (bound)
             return merged_runtime(map, bound->loaded);
     }
@@ -106,8 +106,8 @@ const struct runtime_family *address_comparing_runtime(const struct link_map *ma
             return runtime_family_of(map, loaded);
     }
     const struct runtime_family *unseen =
-        map->unseen_runtime ? family_named(map->unseen_runtime) : NULL;
-    return unseen && unseen->compares_addresses ? unseen : NULL;
+        map->unseen_runtime ? family_named(map->unseen_runtime) : nullptr;
+    return unseen && unseen->compares_addresses ? unseen : nullptr;
 }
 
 struct own_support {
@@ -126,7 +126,7 @@ static bool note_support(void *context, const struct symbol *symbol)
 
 bool looks_freestanding(const struct link_map *map, bool *answer, zti_error *error)
 {
-    struct own_support found = {0};
+    struct own_support found = {};
     for (size_t i = 0; !found.has_main && i < map->modules.count; i++) {
         const struct module *module = module_of(map->modules.items[i]);
         if (module->info.kind == ZTI_MODULE_OBJECT && !module->info.member &&

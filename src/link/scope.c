@@ -7,7 +7,7 @@ static size_t newest_scope(const struct link_map *map)
 
 bool open_scope(struct link_map *map, zti_error *error)
 {
-    return VEC_PUSH(&map->local_scopes, (loaded_vec){0}) || no_memory(error);
+    return VEC_PUSH(&map->local_scopes, (loaded_vec){}) || no_memory(error);
 }
 
 static bool add_member(struct link_map *map, struct loaded_module *loaded, enum opening opening)
@@ -61,7 +61,7 @@ const struct occurrence *search_scopes(const struct link_map *map,
     const struct loaded_module *user = reference->loaded;
     const struct copies *copies = copies_of(map, reference->record->symbol);
     if (!copies)
-        return NULL;
+        return nullptr;
     for (const struct occurrence *each = copies->first_global;
          each && each->loaded->global_since <= user->scope; each = each->next_global)
         if (accepts(each, reference))
@@ -70,9 +70,9 @@ const struct occurrence *search_scopes(const struct link_map *map,
     for (size_t i = 0; i < members.count; i++)
         for (const struct occurrence *each = members.items[i]->global_since > user->scope
                                                  ? copy_in(copies, members.items[i])
-                                                 : NULL;
+                                                 : nullptr;
              each && each->loaded == members.items[i]; each = each->next)
             if (accepts(each, reference))
                 return each;
-    return NULL;
+    return nullptr;
 }

@@ -37,7 +37,7 @@ static void note_exports(struct library_scan *scan, const record_vec *records)
 static void read_index(struct library_scan *scan, struct span archive)
 {
     struct cursor index = {archive_index(archive)};
-    for (const char *symbol = NULL; (symbol = archive_next_symbol(&index));)
+    for (const char *symbol = nullptr; (symbol = archive_next_symbol(&index));)
         if (starts_with(symbol, "_ZT"))
             note_symbol(scan, symbol);
 }
@@ -82,8 +82,8 @@ static bool try_file(struct library_scan *scan, struct unlinked_library candidat
 static bool try_folder(struct library_scan *scan, const char *folder)
 {
     static const char *const kinds[] = {"*.so *.so.[0-9]* *.dylib *.tbd *.dll.a", "*.a"};
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, alphasort);
+    struct dirent **entries = nullptr;
+    const int count = scandir(folder, &entries, nullptr, alphasort);
     bool ok = count >= 0 || errno != ENOMEM;
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
         for (int i = 0; ok && scan->open && i < count; i++) {
@@ -91,7 +91,7 @@ static bool try_folder(struct library_scan *scan, const char *folder)
             const char *path =
                 matches_any(kinds[kind], name)
                     ? search_directory(&scan->map->arena, &scan->search, folder, name)
-                    : NULL;
+                    : nullptr;
             ok = !path || try_file(scan, (struct unlinked_library){path});
         }
     for (int i = 0; i < count; i++)
@@ -105,10 +105,10 @@ static const char *name_for_linker(struct library_scan *scan, const char *path)
     struct arena *arena = &scan->map->arena;
     const char *base = path_base(path);
     if (!starts_with(base, "lib"))
-        return NULL;
+        return nullptr;
     const char *stem = base + strlen("lib");
     const char *name = arena_copy_n(arena, stem, (size_t)(strrchr(stem, '.') - stem));
-    return same(search_library(arena, &scan->search, name, false), path) ? name : NULL;
+    return same(search_library(arena, &scan->search, name, false), path) ? name : nullptr;
 }
 
 bool find_unlinked_libraries(struct link_map *map, const need_vec *needs, zti_strings unread,

@@ -12,14 +12,14 @@ void require_field(struct fields *fields, const char *key, bool is_sound)
 
 bool has_field(json_object *record, const char *key)
 {
-    return json_object_object_get_ex(record, key, NULL);
+    return json_object_object_get_ex(record, key, nullptr);
 }
 
 json_object *field_of(struct fields *fields, json_object *record, const char *key, json_type type)
 {
     json_object *value = json_object_object_get(record, key);
     require_field(fields, key, !value || json_object_is_type(value, type));
-    return json_object_is_type(value, type) ? value : NULL;
+    return json_object_is_type(value, type) ? value : nullptr;
 }
 
 /* The byte that `text` starts with an escape for, or 0. */
@@ -27,16 +27,16 @@ static char escaped_byte(const char *text)
 {
     if (text[0] != '\\' || text[1] != 'x' || !is_hex_digit(text[2]) || !is_hex_digit(text[3]))
         return '\0';
-    const unsigned long byte = strtoul((char[]){text[2], text[3], '\0'}, NULL, 16);
+    const unsigned long byte = strtoul((char[]){text[2], text[3], '\0'}, nullptr, 16);
     return (char)(byte < ' ' || byte > '~' ? byte : 0);
 }
 
 const char *text_field(struct fields *fields, json_object *record, const char *key)
 {
     json_object *value = field_of(fields, record, key, json_type_string);
-    const char *text = value ? json_object_get_string(value) : NULL;
+    const char *text = value ? json_object_get_string(value) : nullptr;
     if (!text || !strchr(text, '\\'))
-        return text ? arena_copy(fields->arena, text) : NULL;
+        return text ? arena_copy(fields->arena, text) : nullptr;
     char *copy = arena_array(fields->arena, strlen(text) + 1, 1);
     size_t length = 0;
     while (copy && *text) {

@@ -71,7 +71,7 @@ static bool take_value(struct walk *walk, json_object **value)
 
 static bool visit_value(struct walk *walk, const char *key)
 {
-    json_object *value = NULL;
+    json_object *value = nullptr;
     if (take_mark(walk, "null"))
         return bad_input(walk->error, "'%.80s' holds a null", key);
     const bool ok = take_value(walk, &value) && walk->visit(walk->context, key, value, walk->error);
@@ -81,7 +81,7 @@ static bool visit_value(struct walk *walk, const char *key)
 
 static bool walk_array(struct walk *walk, const char *key)
 {
-    bool ok = walk->visit(walk->context, key, NULL, walk->error);
+    bool ok = walk->visit(walk->context, key, nullptr, walk->error);
     /* Whoever deletes the last line of an array leaves a comma behind. */
     while (ok && !take_mark(walk, "]")) {
         ok = visit_value(walk, key);
@@ -93,7 +93,7 @@ static bool walk_array(struct walk *walk, const char *key)
 
 static bool walk_member(struct walk *walk)
 {
-    json_object *key = NULL;
+    json_object *key = nullptr;
     skip_blanks(walk);
     if (walk->rest.size && !span_starts(walk->rest, "\""))
         return bad_input(walk->error, "damaged JSON: expected a key");

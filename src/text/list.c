@@ -91,10 +91,10 @@ static const char *symbol_of(struct reading *reading, struct span line,
 {
     const char *symbol = mention_symbol(reading->arena, mention);
     if (symbol)
-        return mention->name.size && !is_slot_symbol(mention->name) ? symbol : NULL;
+        return mention->name.size && !is_slot_symbol(mention->name) ? symbol : nullptr;
     if (!has_tag(line, "c++") && (is_typeinfo_mention(mention) || !is_nms)) {
         reading->facts->incomplete |= is_typeinfo_mention(mention);
-        return NULL;
+        return nullptr;
     }
     return arena_join(reading->arena, mention->lead->spelled, mention->name.data,
                       mention->name.size);
@@ -112,9 +112,9 @@ static bool add_record(struct reading *reading, const char *symbol, const struct
     facts->marks_defaults |= versioned && (is_nms || !mention->single_at);
     zti_typeinfo record = {
         .symbol = symbol,
-        .version = versioned ? arena_copy_n(reading->arena, version.data, version.size) : NULL,
+        .version = versioned ? arena_copy_n(reading->arena, version.data, version.size) : nullptr,
         .library = reading->libraries.count ? reading->libraries.items[reading->libraries.count - 1]
-                                            : NULL,
+                                            : nullptr,
         .letter = letter,
         .traits = traits_of_letter(letter),
         .kind = is_typeinfo && symbol[0] == '_' ? kind_of_name(name_in(symbol)) : ZTI_KIND_UNKNOWN,

@@ -71,14 +71,14 @@ char letter_by_words(struct span line)
                                             "*UND*",
                                             "UNDEF",
                                             "(undefined)",
-                                            NULL};
-    static const char *const local[] = {" LOCAL ", "|LOCAL", "non-external", " HIDDEN ", NULL};
+                                            nullptr};
+    static const char *const local[] = {" LOCAL ", "|LOCAL", "non-external", " HIDDEN ", nullptr};
     return (char)(says_any(line, undefined) ? 'U' : says_any(line, local) ? 'd' : 'D');
 }
 
 uint32_t traits_of_letter(char letter)
 {
-    const bool is_weak = strchr("VWvw", letter) != NULL;
+    const bool is_weak = strchr("VWvw", letter) != nullptr;
     if (strchr("Uvw", letter))
         return ZTI_GLOBAL | (is_weak ? ZTI_WEAK : 0);
     if (letter >= 'a' && letter != 'u' && letter != 'i')

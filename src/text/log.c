@@ -58,7 +58,7 @@ static bool add_misprint(struct reading *reading, const char *const codes[2], st
     const char *prefix = !rest.size ? "_ZTI" : span_is(rest, "*") ? "_ZTIP" : "_ZTIPK";
     for (size_t i = 0; i < 2 && codes[i]; i++) {
         const char *symbol = arena_format(reading->arena, "%s%s", prefix, codes[i]);
-        if (!arena_ok(reading->arena, reading->error) || !add_need(reading, false, symbol, NULL))
+        if (!arena_ok(reading->arena, reading->error) || !add_need(reading, false, symbol, nullptr))
             return false;
     }
     return true;
@@ -77,7 +77,7 @@ static bool add_mention(struct reading *reading, const struct mention *mention)
     if (symbol && !reading->is_hidden && starts_with(symbol, VTABLE_PREFIX ABI_NAMESPACE))
         return reading->facts->lacks_runtime = true;
     if (symbol)
-        return add_need(reading, is_vtable, symbol, NULL);
+        return add_need(reading, is_vtable, symbol, nullptr);
     return add_need(reading, is_vtable, is_vtable ? mention->lead->mangled : "",
                     arena_copy_n(reading->arena, mention->name.data, mention->name.size));
 }
@@ -115,7 +115,7 @@ static bool take_need(struct reading *reading, const struct preamble *preamble,
         facts->format = mention->imported                        ? "COFF"
                         : preamble->voice.format                 ? preamble->voice.format
                         : mention->underscored && !facts->triple ? "Mach-O"
-                                                                 : NULL;
+                                                                 : nullptr;
     const char *lead = mention->spelled ? mention->lead->spelled : mention->lead->mangled;
     return is_slot_symbol(mention->name) || !is_new(reading, lead, mention->name) ||
            add_mention(reading, mention);
@@ -176,7 +176,7 @@ static void read_ending(const struct reading *reading)
 bool log_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,
               struct log_facts *facts, zti_error *error)
 {
-    struct buffer plain = {0};
+    struct buffer plain = {};
     add_log_text(&plain, text);
     struct reading reading = {arena, buffer_span(&plain), records, vtables, facts, .error = error};
     find_failure(arena, reading.text, facts);

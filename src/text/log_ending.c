@@ -68,12 +68,12 @@ static bool is_bad_status(const struct word before[2], const struct word *word)
 
 static struct wording wording_of(struct span line)
 {
-    struct wording wording = {0};
-    struct word before[2] = {0};
+    struct wording wording = {};
+    struct word before[2] = {};
     bool is_step = false;
     for (struct word word; next_word(&line, &word); before[1] = before[0], before[0] = word) {
         if (is_among("ignored ignoring", &word))
-            return (struct wording){0};
+            return (struct wording){};
         if (is_among(FAILED, &word) || (is_among(ERRORS, &word) && !is_step))
             wording.complains |= !before[0].is_option && !counts_none(before, &word, line);
         wording.complains |= is_bad_status(before, &word);

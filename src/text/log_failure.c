@@ -34,7 +34,7 @@ static void note_linker(struct reading *reading, struct span program)
     char triple[TRIPLE_SIZE];
     zti_target target;
     if (!facts->triple && copy_text(triple, sizeof triple, triple_in(program)) &&
-        strchr(triple, '-') && target_from_triple(&target, triple, NULL))
+        strchr(triple, '-') && target_from_triple(&target, triple, nullptr))
         facts->triple = arena_copy(reading->arena, triple);
     if (!facts->triple && span_ends(program, ".exe") && span_contains(program, "mingw"))
         facts->format = "COFF";
@@ -46,8 +46,8 @@ static const char *arch_in(struct span text)
     struct span rest = span_from(span_find(text, words), strlen(words));
     struct span name;
     const struct apple_arch *arch =
-        next_field(&rest, ": \r\n", &name) ? apple_arch_by_name(name) : NULL;
-    return arch ? arch->name : NULL;
+        next_field(&rest, ": \r\n", &name) ? apple_arch_by_name(name) : nullptr;
+    return arch ? arch->name : nullptr;
 }
 
 static void add_member(struct reading *reading, struct span name)
@@ -164,6 +164,6 @@ void find_failure(struct arena *arena, struct span text, struct log_facts *facts
     read_lines(&reading);
     keep_members(&reading);
     names_free(&reading.members);
-    facts->arch = same(facts->format, "Mach-O") ? arch_in(text) : NULL;
+    facts->arch = same(facts->format, "Mach-O") ? arch_in(text) : nullptr;
     facts->is_empty = !trim(text).size;
 }

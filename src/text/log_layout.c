@@ -129,7 +129,7 @@ void undo_layout(struct buffer *text)
 {
     struct fold fold;
     if (!text->failed && find_fold(buffer_span(text), &fold)) {
-        struct buffer unfolded = {0};
+        struct buffer unfolded = {};
         add_unfolded(&unfolded, buffer_span(text), fold);
         free(text->items);
         *text = unfolded;

@@ -123,13 +123,13 @@ static bool is_mangled_type(struct buffer *scratch, size_t length)
     buffer_add_text(scratch, "");
     if (!length || scratch->failed)
         return false;
-    if (fundamental_code(scratch->items, NULL))
+    if (fundamental_code(scratch->items, nullptr))
         return true;
     zti_error error;
     char *spelling = zti_demangle(scratch->items, 0, &error);
     scratch->failed = !spelling && error.status == ZTI_NO_MEMORY;
     free(spelling);
-    return spelling != NULL;
+    return spelling != nullptr;
 }
 
 /* A mangled name shows its own end, but that template arguments or a tag may follow. */

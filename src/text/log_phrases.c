@@ -158,5 +158,5 @@ const struct phrase *phrase_at(struct span text, size_t at, size_t *end)
         if (*end && !(text.data[*end - 1] == ':' && span_starts(span_from(text, *end), ":")))
             return &phrases[i];
     }
-    return NULL;
+    return nullptr;
 }

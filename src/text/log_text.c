@@ -12,7 +12,7 @@ static bool take_hex(struct span text, size_t digits, uint32_t *value)
     static const char hex[] = "0123456789abcdef";
     *value = 0;
     for (size_t i = 0; i < digits; i++) {
-        const char *digit = i < text.size ? strchr(hex, text.data[i] | ' ') : NULL;
+        const char *digit = i < text.size ? strchr(hex, text.data[i] | ' ') : nullptr;
         if (!digit)
             return false;
         *value = *value << 4 | (uint32_t)(digit - hex);
@@ -141,8 +141,8 @@ static struct span unescaped(struct buffer *scratch, struct span line)
 
 void add_log_text(struct buffer *out, struct span text)
 {
-    struct buffer once = {0};
-    struct buffer twice = {0};
+    struct buffer once = {};
+    struct buffer twice = {};
     for (struct span line; next_line(&text, &line);) {
         const struct span plain = has_gutter(line) ? line : unescaped(&once, line);
         /* A string within a string, as where one tool reports what another has reported. */

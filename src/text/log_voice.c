@@ -15,7 +15,7 @@ static const struct program {
     {"ld64 ld64.* *-ld64 ld-classic", "Mach-O"},
     {"dyld dyld[[]*", "Mach-O", true},
     {"lld-link lld-link-*", "COFF"},
-    {"ld.so ld.so.* ld-*.so.*", NULL, true},
+    {"ld.so ld.so.* ld-*.so.*", nullptr, true},
     {"ld *-ld ld-new *ld.bfd *ld.bfd-* gold *.gold lld lld-* ld.lld ld.lld-* mold ld.mold "
      "collect2"},
 };
@@ -109,11 +109,11 @@ static const struct program *program_named(struct span path)
 {
     char name[NAME_SIZE];
     if (!copy_program_name(name, path) || !(strstr(name, "ld") || equal(name, "collect2")))
-        return NULL;
+        return nullptr;
     for (size_t i = equal(name, "ld") ? COUNT_OF(programs) - 1 : 0; i < COUNT_OF(programs); i++)
         if (matches_any(programs[i].patterns, name))
             return &programs[i];
-    return NULL;
+    return nullptr;
 }
 
 /* Takes ":12" off the end. */
@@ -193,7 +193,7 @@ static bool may_start_phrase(struct span piece, size_t at)
 
 struct voice voice_of(struct span piece)
 {
-    struct voice voice = {0};
+    struct voice voice = {};
     size_t word = 0;
     for (size_t at = 0; at < piece.size; at++) {
         const char c = piece.data[at];

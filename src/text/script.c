@@ -93,7 +93,7 @@ bool script_read(struct arena *arena, struct span text, struct script *script, z
         else if (span_is(command, "SEARCH_DIR"))
             ok = read_arguments(arena, &text, &script->directories, error);
         else if (is_among(command, HARMLESS_COMMANDS))
-            ok = read_arguments(arena, &text, NULL, error);
+            ok = read_arguments(arena, &text, nullptr, error);
         else
             ok = bad_input(error,
                            "a linker script with '%.*s', which zti cannot follow; name the "

@@ -121,7 +121,7 @@ size_t spelling_length(struct span text)
 /* No program may declare such a name, so it is a built-in type's or a piece of one. */
 static bool is_start_of_reserved(struct span spelling)
 {
-    const struct type_row *type = NULL;
+    const struct type_row *type = nullptr;
     for (size_t i = 0; span_starts(spelling, "_") && (type = type_row_at(i)); i++)
         if (strlen(type->spelling) > spelling.size &&
             memcmp(type->spelling, spelling.data, spelling.size) == 0)
@@ -163,7 +163,7 @@ static bool may_be_fundamental(struct span spelling)
 
 static bool mangle_fundamental(struct span spelling, char name[NAME_SIZE])
 {
-    return may_be_fundamental(spelling) && mangle_type(NULL, spelling, true, name, NULL);
+    return may_be_fundamental(spelling) && mangle_type(nullptr, spelling, true, name, nullptr);
 }
 
 bool spells_fundamental(struct span spelling)
@@ -191,17 +191,17 @@ static char *put_names(char *end, struct span rest)
     for (bool in_tag = false; rest.size;) {
         const struct span word = first_word(rest);
         if (!word.size || is_digit(word.data[0]))
-            return NULL;
+            return nullptr;
         end = put_source_name(end, word);
         rest = span_from(rest, word.size);
         if (in_tag && !span_starts(rest, "]"))
-            return NULL;
+            return nullptr;
         rest = span_from(rest, in_tag);
         in_tag = span_starts(rest, "[abi:");
         if (in_tag)
             *end++ = 'B';
         else if (rest.size && (!span_starts(rest, "::") || rest.size == strlen("::")))
-            return NULL;
+            return nullptr;
         rest = span_from(rest, in_tag ? strlen("[abi:") : strlen("::"));
     }
     return end;
@@ -219,7 +219,7 @@ static const char *mangle_class(struct arena *arena, const char *prefix, struct 
         return "";
     char *end = put_names(
         stpcpy(stpcpy(stpcpy(symbol, prefix), nested ? "N" : ""), in_std ? "St" : ""), names);
-    return end && stpcpy(end, nested ? "E" : "") ? symbol : NULL;
+    return end && stpcpy(end, nested ? "E" : "") ? symbol : nullptr;
 }
 
 static const char *abbreviation_of(struct span spelling)
@@ -235,17 +235,17 @@ static const char *abbreviation_of(struct span spelling)
     for (size_t i = 0; span_starts(spelling, "std::") && i < COUNT_OF(abbreviations); i++)
         if (span_is(spelling, abbreviations[i][0]))
             return abbreviations[i][1];
-    return NULL;
+    return nullptr;
 }
 
 const char *mangle_spelling(struct arena *arena, const char *prefix, struct span spelling)
 {
     char fundamental[NAME_SIZE];
     if (!spelling.size)
-        return NULL;
+        return nullptr;
     const char *name =
         mangle_fundamental(spelling, fundamental) ? fundamental : abbreviation_of(spelling);
     if (name)
         return arena_join(arena, prefix, name, strlen(name));
-    return memchr(spelling.data, '<', spelling.size) ? NULL : mangle_class(arena, prefix, spelling);
+    return memchr(spelling.data, '<', spelling.size) ? nullptr : mangle_class(arena, prefix, spelling);
 }

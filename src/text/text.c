@@ -68,7 +68,7 @@ bool next_line(struct span *rest, struct span *line)
     enum { WINDOW = 256 }; /* so that a file with only CRs is not searched to its end each time */
     if (!rest->size)
         return false;
-    const char *end = NULL;
+    const char *end = nullptr;
     for (struct span left = *rest; !end && left.size; left = span_from(left, WINDOW)) {
         const size_t size = span_upto(left, WINDOW).size;
         const char *feed = memchr(left.data, '\n', size);
@@ -119,7 +119,7 @@ static const char *plain_form(uint32_t character)
     for (size_t i = 0; i < COUNT_OF(forms) && character >= forms[i].first; i++)
         if (character <= forms[i].last)
             return forms[i].plain;
-    return NULL;
+    return nullptr;
 }
 
 /* Text that is not UTF-8 is taken as Windows-1252. */

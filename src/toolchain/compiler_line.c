@@ -74,7 +74,7 @@ static bool takes_value(const char *word)
 static const char *value_of(struct argument argument, const char *option)
 {
     if (!starts_with(argument.word, option))
-        return NULL;
+        return nullptr;
     return argument.value ? argument.value : argument.word + strlen(option);
 }
 
@@ -128,12 +128,12 @@ static bool read_linker_options(struct compiler_line *line, struct arena *arena,
 {
     if (!line->links || !passes_to_linker(line))
         return true;
-    string_vec words = {0};
-    struct linker_line passed = {0};
+    string_vec words = {};
+    struct linker_line passed = {};
     zti_error cause = {ZTI_OK};
     const bool ok = compiler_line_for_linker(line, arena, &words, &cause) &&
                     linker_line_read(&passed, arena, strings_of(&words), &cause);
-    line->is_output_exact |= passed.output != NULL;
+    line->is_output_exact |= passed.output != nullptr;
     line->output = passed.output ? passed.output : line->output;
     line->is_shared |= passed.is_shared;
     linker_line_free(&passed);
@@ -150,12 +150,12 @@ bool compiler_line_read(struct compiler_line *line, struct arena *arena, zti_str
     const size_t first = count_program_words(words);
     line->is_linker = is_named(words.items[first - 1], LINKERS);
     line->is_output_exact = line->is_linker;
-    string_vec rest = {0};
+    string_vec rest = {};
     bool ok = command_add(&line->program, words.items, first, error) &&
               command_expand(arena, (zti_strings){words.items + first, words.count - first}, &rest,
                              error);
     for (size_t i = 0; ok && i < rest.count; i++) {
-        struct argument argument = {rest.items[i], NULL};
+        struct argument argument = {rest.items[i], nullptr};
         if (equal(argument.word, "--")) /* so that options can be added after the rest */
             continue;
         if (takes_value(argument.word) && i + 1 < rest.count &&
@@ -208,7 +208,7 @@ static bool add_fields(struct arena *arena, const char *text, const char *separa
 bool compiler_line_for_linker(const struct compiler_line *line, struct arena *arena,
                               string_vec *words, zti_error *error)
 {
-    string_vec given = {0};
+    string_vec given = {};
     bool ok = true;
     for (size_t i = 0; ok && i < line->arguments.count; i++) {
         const struct argument argument = line->arguments.items[i];

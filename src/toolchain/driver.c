@@ -30,7 +30,7 @@ bool is_runtime_option(const char *name)
 static void read_flags(struct driver *driver, const struct compiler_line *line)
 {
     static const char *const long_doubles[][2] = {{"-mlong-double-64", "64"},
-                                                  {"-mlong-double-80", NULL},
+                                                  {"-mlong-double-80", nullptr},
                                                   {"-mlong-double-128", "ieee"},
                                                   {"-mabi=ieeelongdouble", "ieee"},
                                                   {"-mabi=ibmlongdouble", "ibm"}};
@@ -62,8 +62,8 @@ static void resolve_inputs(const struct driver *driver, struct linker_line *line
 {
     zti_target target;
     const bool is_known = driver->is_triple_exact && driver->triple &&
-                          target_from_triple(&target, driver->triple, NULL);
-    linker_line_resolve(line, arena, driver->linker, is_known ? &target : NULL);
+                          target_from_triple(&target, driver->triple, nullptr);
+    linker_line_resolve(line, arena, driver->linker, is_known ? &target : nullptr);
 }
 
 static const char *file_name_of(struct arena *arena, const struct linker_input *input)
@@ -93,9 +93,9 @@ static bool sort_inputs(struct driver *driver, struct arena *arena, const struct
 static bool read_link(struct driver *driver, struct arena *arena, const struct compiler_line *line,
                       zti_error *error)
 {
-    string_vec own_words = {0};
-    struct linker_line own = {0};
-    struct names own_inputs = {0};
+    string_vec own_words = {};
+    struct linker_line own = {};
+    struct names own_inputs = {};
     bool ok =
         compiler_line_for_linker(line, arena, &own_words, error) &&
         linker_line_read(&own, arena, strings_of(&own_words), error) &&
@@ -133,11 +133,11 @@ bool driver_ask(struct driver *driver, struct arena *arena, const char *command,
 {
     *driver = (struct driver){.family = SET_ALL};
     const char *chosen = arena_copy(arena, driver_command(command));
-    string_vec words = {0};
-    struct compiler_line line = {0};
+    string_vec words = {};
+    struct compiler_line line = {};
     const bool ok = command_split(arena, span_of(chosen), &words, error) &&
                     compiler_line_read(&line, arena, strings_of(&words), error) &&
-                    driver_ask_line(driver, arena, &line, NULL, error);
+                    driver_ask_line(driver, arena, &line, nullptr, error);
     driver->command = chosen;
     compiler_line_free(&line);
     free(words.items);
@@ -148,9 +148,9 @@ void driver_refine(const struct driver *driver, zti_target *target)
 {
     zti_target named;
     if (target->assumed_glibc && driver->triple &&
-        target_from_triple(&named, driver->triple, NULL) && targets_compatible(&named, target))
+        target_from_triple(&named, driver->triple, nullptr) && targets_compatible(&named, target))
         target_adopt_system(target, &named);
-    if (driver->long_double && target_set_long_double(target, driver->long_double, NULL))
+    if (driver->long_double && target_set_long_double(target, driver->long_double, nullptr))
         target->assumed_glibc = false;
 }
 

@@ -40,7 +40,7 @@ static const char *long_value(struct reader *reader, const char *name)
     if (equal(option, name))
         return next_word(reader);
     return starts_with(option, name) && option[strlen(name)] == '=' ? option + strlen(name) + 1
-                                                                    : NULL;
+                                                                    : nullptr;
 }
 
 static const char *short_value(struct reader *reader, char letter, const char *long_name)
@@ -72,7 +72,7 @@ static bool read_setting(struct reader *reader, const char *name, const char **s
 {
     const char *value = long_value(reader, name);
     *setting = value ? value : *setting;
-    return value != NULL;
+    return value != nullptr;
 }
 
 /* False if memory ran out. */
@@ -90,7 +90,7 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
         read_setting(reader, "m", &line->machine) ||
         read_setting(reader, "dependency-file", &line->dependency_file))
         return true;
-    const char *output = matches_any(NOT_OUTPUT, word) ? NULL : short_value(reader, 'o', "output");
+    const char *output = matches_any(NOT_OUTPUT, word) ? nullptr : short_value(reader, 'o', "output");
     line->output = output ? output : line->output;
     if (output)
         return true;
@@ -108,12 +108,12 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
 bool linker_line_read(struct linker_line *line, struct arena *arena, zti_strings words,
                       zti_error *error)
 {
-    *line = (struct linker_line){0};
+    *line = (struct linker_line){};
     for (struct reader reader = {words}; reader.at < words.count; reader.at++)
         if (!read_word(line, arena, &reader))
             return no_memory(error);
     const bool has_root = line->sysroot && line->sysroot[0] && !equal(line->sysroot, "/");
-    line->sysroot = has_root ? path_real(arena, line->sysroot) : NULL;
+    line->sysroot = has_root ? path_real(arena, line->sysroot) : nullptr;
     for (size_t i = 0; i < line->directories.count; i++)
         if (line->directories.items[i][0] == '=')
             line->directories.items[i] = arena_format(arena, "%s%s", has_root ? line->sysroot : "",
@@ -128,7 +128,7 @@ static const char *find_in(struct arena *arena, const struct search *search, con
     if (name[0] == ':')
         return search_directory(arena, search, directory, name + 1);
     struct span files = span_of(input->is_static ? linker->static_files : linker->files);
-    const char *found = NULL;
+    const char *found = nullptr;
     for (struct span ending, start;
          !found && next_field(&files, " ", &ending) && next_field(&ending, "*", &start);)
         found = search_directory(arena, search, directory,
@@ -141,7 +141,7 @@ static const char *find_library(const struct linker_line *line, struct arena *ar
                                 struct search *search, const struct linker *linker,
                                 const struct linker_input *input)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     for (size_t i = 0; !found && i < line->directories.count; i++)
         found = find_in(arena, search, line->directories.items[i], linker, input);
     if (!found && !linker->directories)
@@ -163,7 +163,7 @@ void linker_line_resolve(struct linker_line *line, struct arena *arena, const st
         if (starts_with(input->word, "-l"))
             input->path = find_library(line, arena, &search, linker, input);
         else
-            input->path = is_regular_file(input->word) ? input->word : NULL;
+            input->path = is_regular_file(input->word) ? input->word : nullptr;
     }
     search_free(&search);
 }

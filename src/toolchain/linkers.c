@@ -49,7 +49,7 @@ static const struct linker linkers[] = {
 const struct linker *linker_for(const char *triple)
 {
     zti_target target;
-    const bool is_known = triple && target_from_triple(&target, triple, NULL);
+    const bool is_known = triple && target_from_triple(&target, triple, nullptr);
     for (size_t i = 0; is_known && i < COUNT_OF(linkers); i++)
         if (linkers[i].systems & target.system)
             return &linkers[i];

@@ -15,8 +15,8 @@ static bool run(const struct question *question, bool (*leave_out)(struct argume
                 const char *extra, struct outcome *outcome, zti_error *error)
 {
     const struct process_setup setup = {PROCESS_ONE_STREAM, .signal = question->signal};
-    string_vec words = {0};
-    *outcome = (struct outcome){0};
+    string_vec words = {};
+    *outcome = (struct outcome){};
     const bool ok = compiler_line_copy(question->line, leave_out, &words, error) &&
                     command_split(question->arena, span_of(extra), &words, error) &&
                     process_run(&words, setup, outcome, error);
@@ -68,7 +68,7 @@ static bool read_answer(struct arena *arena, const struct outcome *outcome, stru
                                                      "Clang, without -c?");
     answer->uses_lld = span_contains(link, "ld.lld") || span_contains(link, "-fuse-ld=lld") ||
                        span_starts(link, "lld-link ");
-    string_vec words = {0};
+    string_vec words = {};
     const bool ok = command_split(arena, link, &words, error) &&
                     command_expand(arena, (zti_strings){words.items + 1, words.count - 1},
                                    &answer->linker_words, error);
@@ -104,10 +104,10 @@ static bool ask_for_commands(const struct question *question, struct answer *ans
                              zti_error *error)
 {
     const bool leaves_out = is_long(question->line);
-    struct outcome outcome = {0};
+    struct outcome outcome = {};
     const bool ok =
         (!leaves_out || add_binaries(question->line, &answer->linker_words, error)) &&
-        run(question, leaves_out ? is_binary : NULL, "-### -w -l" MARKER, &outcome, error) &&
+        run(question, leaves_out ? is_binary : nullptr, "-### -w -l" MARKER, &outcome, error) &&
         (!outcome.exit_code || complain(buffer_span(&outcome.messages), error)) &&
         read_answer(question->arena, &outcome, answer, error);
     outcome_free(&outcome);
@@ -123,8 +123,8 @@ static bool is_source_or_output(struct argument argument)
 static bool watch_a_link(const struct question *question, struct answer *answer, zti_error *error)
 {
     struct arena *arena = question->arena;
-    struct scratch scratch = {0};
-    struct outcome outcome = {0};
+    struct scratch scratch = {};
+    struct outcome outcome = {};
     const char *source = scratch_write(&scratch, arena, "empty.cc", span_of(""), error);
     const bool ok = source &&
                     run(question, is_source_or_output,
@@ -147,14 +147,13 @@ static const char *ask_for_word(const struct question *question, bool (*leave_ou
     struct span last = rest;
     while (rest.size)
         next_line(&rest, &last);
-    const char *word = ok ? arena_copy_n(question->arena, last.data, last.size) : NULL;
+    const char *word = ok ? arena_copy_n(question->arena, last.data, last.size) : nullptr;
     outcome_free(&outcome);
     return word;
 }
 
-static bool is_any(struct argument argument)
+static bool is_any(struct argument)
 {
-    (void)argument;
     return true;
 }
 

@@ -19,8 +19,8 @@ static const struct {
 } options[OPT_COUNT] = {
     [OPT_OUTPUT] = {"output", 'o', "OUT", "the file to write; - is standard output"},
     [OPT_FORMAT] = {"format", 0, "FORM", "o, a, c, map or txt; by default OUT's ending, else o"},
-    [OPT_STRONG] = {"strong", 0, NULL, "global binding, not weak and COMDAT"},
-    [OPT_HIDDEN] = {"hidden", 0, NULL, "hidden visibility"},
+    [OPT_STRONG] = {"strong", 0, nullptr, "global binding, not weak and COMDAT"},
+    [OPT_HIDDEN] = {"hidden", 0, nullptr, "hidden visibility"},
     [OPT_VERSION_NODE] = {"version-node", 0, "NAME", "name the node of a version script"},
     [OPT_SET] = {"set", 0, "SET", "core, abi, gcc, clang or all"},
     [OPT_TYPES] = {"types", 0, "A,B", "types, as C++ spellings or mangled codes"},
@@ -31,11 +31,11 @@ static const struct {
     [OPT_CODE_OBJECT] = {"code-object-version", 0, "N", "on AMDHSA, 4, 5 or 6; by default 6"},
     [OPT_AUX_TARGET] = {"aux-target", 0, "TRIPLE", "the host of an offload device"},
     [OPT_LONG_DOUBLE] = {"long-double", 0, "FORMAT", "64, ibm or ieee"},
-    [OPT_EXACT] = {"exact", 0, NULL, "a fundamental type outside the set is an error"},
+    [OPT_EXACT] = {"exact", 0, nullptr, "a fundamental type outside the set is an error"},
     [OPT_WITH] = {"with", 0, "FILE", "a support object, linked ahead of each file", REPEATS},
     [OPT_ALLOW] = {"allow", 0, "WHAT", "accept a finding's code, a type or a symbol", REPEATS},
-    [OPT_STRICT] = {"strict", 0, NULL, "warnings are errors"},
-    [OPT_JSON] = {"json", 0, NULL, "print JSON"},
+    [OPT_STRICT] = {"strict", 0, nullptr, "warnings are errors"},
+    [OPT_JSON] = {"json", 0, nullptr, "print JSON"},
     [OPT_JUNIT] = {"junit", 0, "FILE", "print JUnit XML, or also write it to FILE", VALUE_OPTIONAL},
     [OPT_CXX] = {"cxx", 0, "COMMAND", "ask this compiler, with its flags, for its runtime"},
     [OPT_RUNTIME] = {"runtime", 0, "FILE", "the C++ runtime, or a list of its symbols", REPEATS},
@@ -44,39 +44,39 @@ static const struct {
                     REPEATS},
     [OPT_GLOBAL] = {"global", 0, "LIB...", "the same, with RTLD_GLOBAL", REPEATS},
     [OPT_PRELOAD] = {"preload", 0, "LIB", "a library in LD_PRELOAD", REPEATS},
-    [OPT_QUIET] = {"quiet", 'q', NULL, "print only what could not be mended"},
-    [OPT_NO_MEND] = {"no-mend", 0, NULL, "only explain what the link lacks"},
+    [OPT_QUIET] = {"quiet", 'q', nullptr, "print only what could not be mended"},
+    [OPT_NO_MEND] = {"no-mend", 0, nullptr, "only explain what the link lacks"},
     [OPT_SHARE] = {"share", 0, "DIR", "keep what the runtime lacks in one shared library in DIR"},
-    [OPT_SUPPORT_ONLY] = {"support-only", 0, NULL,
+    [OPT_SUPPORT_ONLY] = {"support-only", 0, nullptr,
                           "do not link: write what would be added instead"},
-    [OPT_SYMBOL] = {"symbol", 0, NULL, "print the _ZTI symbol, as typeid would name it"},
-    [OPT_MACROS] = {"macros", 0, NULL, "print a GPU's floating-point macros"},
-    [OPT_DEMANGLE] = {"demangle", 'C', NULL, "demangle names"},
-    [OPT_DYNAMIC] = {"dynamic", 'D', NULL, "only dynamic symbols"},
-    [OPT_EXTERN] = {"extern-only", 'g', NULL, "only global symbols"},
-    [OPT_UNDEFINED] = {"undefined-only", 'u', NULL, "only undefined symbols"},
-    [OPT_DEFINED] = {"defined-only", 'U', NULL, "only defined symbols"},
-    [OPT_FILE_NAME] = {"print-file-name", 'A', NULL, "put the file's name on each line"},
-    [OPT_SIZE] = {"print-size", 'S', NULL, "print sizes"},
-    [OPT_NUMERIC] = {"numeric-sort", 'n', NULL, "sort by address"},
-    [OPT_NO_SORT] = {"no-sort", 'p', NULL, "do not sort"},
-    [OPT_REVERSE] = {"reverse-sort", 'r', NULL, "reverse the order"},
-    [OPT_JUST_SYMBOLS] = {"just-symbols", 'j', NULL, "print only the names"},
-    [OPT_LONG] = {"long", 'l', NULL, "decode each entry"},
-    [OPT_VTABLES] = {"vtables", 0, NULL, "list vtables and VTTs in place of type_info"},
+    [OPT_SYMBOL] = {"symbol", 0, nullptr, "print the _ZTI symbol, as typeid would name it"},
+    [OPT_MACROS] = {"macros", 0, nullptr, "print a GPU's floating-point macros"},
+    [OPT_DEMANGLE] = {"demangle", 'C', nullptr, "demangle names"},
+    [OPT_DYNAMIC] = {"dynamic", 'D', nullptr, "only dynamic symbols"},
+    [OPT_EXTERN] = {"extern-only", 'g', nullptr, "only global symbols"},
+    [OPT_UNDEFINED] = {"undefined-only", 'u', nullptr, "only undefined symbols"},
+    [OPT_DEFINED] = {"defined-only", 'U', nullptr, "only defined symbols"},
+    [OPT_FILE_NAME] = {"print-file-name", 'A', nullptr, "put the file's name on each line"},
+    [OPT_SIZE] = {"print-size", 'S', nullptr, "print sizes"},
+    [OPT_NUMERIC] = {"numeric-sort", 'n', nullptr, "sort by address"},
+    [OPT_NO_SORT] = {"no-sort", 'p', nullptr, "do not sort"},
+    [OPT_REVERSE] = {"reverse-sort", 'r', nullptr, "reverse the order"},
+    [OPT_JUST_SYMBOLS] = {"just-symbols", 'j', nullptr, "print only the names"},
+    [OPT_LONG] = {"long", 'l', nullptr, "decode each entry"},
+    [OPT_VTABLES] = {"vtables", 0, nullptr, "list vtables and VTTs in place of type_info"},
     [OPT_KIND] = {"kind", 0, "A,B", "only these kinds, such as class, enum or pointer"},
     [OPT_MATCH] = {"match", 0, "PATTERN", "only names with this text, or this shell pattern",
                    REPEATS},
     [OPT_EXCLUDE] = {"exclude", 0, "PATTERN", "leave out the names that --match would take",
                      REPEATS},
-    [OPT_TREE] = {"tree", 0, NULL, "draw the class hierarchy"},
-    [OPT_DOT] = {"dot", 0, NULL, "print the class hierarchy for Graphviz"},
+    [OPT_TREE] = {"tree", 0, nullptr, "draw the class hierarchy"},
+    [OPT_DOT] = {"dot", 0, nullptr, "print the class hierarchy for Graphviz"},
     [OPT_AROUND] = {"around", 0, "CLASS", "draw only this class or pattern, its bases and heirs",
                     REPEATS},
-    [OPT_SUMMARY] = {"summary", 0, NULL, "count objects and bytes by kind"},
-    [OPT_BASELINE] = {"baseline", 0, NULL, "print all that diff compares, as JSON to commit"},
-    [OPT_BREAKING] = {"breaking", 0, NULL, "only what can break a program built against OLD"},
-    [OPT_HELP] = {"help", 'h', NULL, "print this help"},
+    [OPT_SUMMARY] = {"summary", 0, nullptr, "count objects and bytes by kind"},
+    [OPT_BASELINE] = {"baseline", 0, nullptr, "print all that diff compares, as JSON to commit"},
+    [OPT_BREAKING] = {"breaking", 0, nullptr, "only what can break a program built against OLD"},
+    [OPT_HELP] = {"help", 'h', nullptr, "print this help"},
 };
 
 static void print_option(const struct command *command, enum option_id id)
@@ -128,7 +128,7 @@ static void add_option(struct getopt_tables *tables, enum option_id id)
                                                            : required_argument;
     tables->names[tables->count] = options[id].name;
     tables->longs[tables->count++] =
-        (struct option){options[id].name, takes, NULL, FIRST_LONG + (int)id};
+        (struct option){options[id].name, takes, nullptr, FIRST_LONG + (int)id};
     char *end = strchr(tables->shorts, '\0');
     end[0] = (char)options[id].letter;
     end[1] = options[id].letter && takes ? ':' : '\0';
@@ -186,7 +186,7 @@ static void take_plugins(struct arguments *arguments, struct storage *storage, b
         arguments->is_global = storage->is_global = allocate(storage->word_count, sizeof(bool));
     for (const char *word = optarg; word;
          word = (size_t)optind < storage->word_count && words[optind][0] != '-' ? words[optind++]
-                                                                                : NULL) {
+                                                                                : nullptr) {
         storage->is_global[arguments->values[OPT_PLUGIN].count] = is_global;
         store(arguments, storage, OPT_PLUGIN, word);
     }
@@ -201,7 +201,7 @@ static bool guard(const struct arguments *arguments, const char *path, unsigned 
     for (size_t i = 0; ok && i < COUNT_OF(files); i++)
         ok = zti_check_output(path, arguments->values[files[i]], 0, &error);
     /* Only fix can tell its own earlier output among its operands, and it then calls this guard. */
-    const zti_strings none = {0};
+    const zti_strings none = {};
     ok = ok && zti_check_output(path, flags ? arguments->operands : none, flags, &error);
     return ok || !complain(error.message);
 }
@@ -219,13 +219,13 @@ static enum exit_status parse_and_run(struct arguments *arguments, struct storag
                                       int count, char **words)
 {
     const struct command *command = arguments->command;
-    struct getopt_tables tables = {0};
+    struct getopt_tables tables = {};
     snprintf(tables.shorts, sizeof tables.shorts, "%s:", command->runs_operands ? "+" : "");
     for (const enum option_id *id = command->options; *id; id++)
         add_option(&tables, *id);
     add_option(&tables, OPT_HELP);
     for (int found = 0;
-         (found = getopt_long(count, words, tables.shorts, tables.longs, NULL)) != -1;) {
+         (found = getopt_long(count, words, tables.shorts, tables.longs, nullptr)) != -1;) {
         if (found == '?' || found == ':')
             return reject_option(arguments, &tables, found, words[optind - 1]);
         const enum option_id id = option_of(found);

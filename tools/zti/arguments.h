@@ -96,7 +96,7 @@ enum exit_status run_command(const struct command *command, int count, char **wo
 void print_command_help(const struct command *command);
 
 /* Says what is wrong, and where the help is. */
-__attribute__((format(printf, 2, 3))) enum exit_status
+[[gnu::format(printf, 2, 3)]] enum exit_status
 usage_error(const struct arguments *arguments, const char *format, ...);
 
 static inline bool given(const struct arguments *arguments, enum option_id option)
@@ -107,7 +107,7 @@ static inline bool given(const struct arguments *arguments, enum option_id optio
 /* NULL if the option was not given. */
 static inline const char *value_of(const struct arguments *arguments, enum option_id option)
 {
-    return given(arguments, option) ? arguments->values[option].items[0] : NULL;
+    return given(arguments, option) ? arguments->values[option].items[0] : nullptr;
 }
 
 zti_target_options target_options(const struct arguments *arguments);

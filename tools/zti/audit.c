@@ -1,9 +1,8 @@
 /* `zti audit`: prints the findings about a link or a process. */
 #include "reports.h"
 
-static void show_progress(void *context, size_t done, zti_strings files)
+static void show_progress(void *, size_t done, zti_strings files)
 {
-    (void)context;
     progress_draw(done, files);
 }
 

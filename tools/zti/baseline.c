@@ -32,8 +32,8 @@ static void add_item(struct items *items, struct item item)
 /* With no room yet, only counts. */
 static void collect(struct items *items, const zti_file *file, bool vtables)
 {
-    const zti_module *module = NULL;
-    const zti_vtable *vtable = NULL;
+    const zti_module *module = nullptr;
+    const zti_vtable *vtable = nullptr;
     items->count = 0;
     for (size_t i = 0; (module = zti_file_module(file, i)); i++) {
         for (size_t j = 0; !vtables && j < module->typeinfo_count; j++)
@@ -71,12 +71,12 @@ static void print_items(const zti_file *file, uint32_t required, bool vtables)
     collect(&items, file, vtables);
     qsort(items.items, items.count, sizeof *items.items, compare_items);
     list_open(vtables ? "vtables" : "typeinfos");
-    const struct item *global = NULL;
+    const struct item *global = nullptr;
     for (const struct item *item = items.items; item < items.items + items.count; item++) {
         /* Of the definitions in an archive, a linker takes the first. */
         if (global && compare_names(global, item) == 0)
             continue;
-        global = item->head->traits & ZTI_GLOBAL ? item : NULL;
+        global = item->head->traits & ZTI_GLOBAL ? item : nullptr;
         if (vtables)
             print_vtable_json(item->module, item->vtable, true);
         else
@@ -90,7 +90,7 @@ static void print_items(const zti_file *file, uint32_t required, bool vtables)
 static void print_recorded(const zti_file *file, bool exported_only)
 {
     bool are_libraries = true;
-    const zti_module *module = NULL;
+    const zti_module *module = nullptr;
     for (size_t i = 0; (module = zti_file_module(file, i)); i++)
         are_libraries &= module->kind == ZTI_MODULE_LIBRARY;
     const char *words[4] = {"contents"};
@@ -108,7 +108,7 @@ static void print_recorded(const zti_file *file, bool exported_only)
 
 static bool holds_text(const zti_file *file)
 {
-    const zti_module *module = NULL;
+    const zti_module *module = nullptr;
     for (size_t i = 0; (module = zti_file_module(file, i)); i++)
         if (!module->triple)
             return true;

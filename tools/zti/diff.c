@@ -18,7 +18,7 @@ static void *read_input(void *argument)
     struct input *input = argument;
     input->file = zti_file_read_arch(input->path, input->arch, ZTI_READ_MAPPED | ZTI_READ_VTABLES,
                                      &input->error);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_large(const char *path)
@@ -33,23 +33,23 @@ static void read_both(struct input inputs[2])
 {
     pthread_t thread;
     const bool is_parallel = is_large(inputs[0].path) && is_large(inputs[1].path) &&
-                             pthread_create(&thread, NULL, read_input, &inputs[0]) == 0;
+                             pthread_create(&thread, nullptr, read_input, &inputs[0]) == 0;
     if (!is_parallel)
         read_input(&inputs[0]);
     read_input(&inputs[1]);
     if (is_parallel)
-        pthread_join(thread, NULL);
+        pthread_join(thread, nullptr);
 }
 
 static char *message_of(const zti_change *change)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *stream = must(open_memstream(&text, &size));
     fprintf(stream, "%s ", change->change);
     print_change_words(stream, change);
     const bool is_whole = !ferror(stream);
-    return must(fclose(stream) == 0 && is_whole ? text : NULL);
+    return must(fclose(stream) == 0 && is_whole ? text : nullptr);
 }
 
 /* Each change is a failed case. An allowed one is a skipped case, as is what was not decided. */
@@ -103,7 +103,7 @@ static enum exit_status run(const struct arguments *arguments)
             failures[failed++] = inputs[i].error.message;
     zti_error error;
     zti_changes *changes =
-        failed ? NULL : zti_diff_with(inputs[0].file, inputs[1].file, &options, &error);
+        failed ? nullptr : zti_diff_with(inputs[0].file, inputs[1].file, &options, &error);
     if (!failed && !changes)
         failures[failed++] = error.message;
     if (changes && count_undecided(changes))

@@ -10,15 +10,15 @@ static enum exit_status write_each_slice(const struct arguments *arguments, zti_
     zti_target_options wanted = target_options(arguments);
     const char *archs[ZTI_MOST_ARCHS] = {wanted.arch};
     const size_t count = wanted.like && !wanted.arch ? zti_file_archs(wanted.like, archs) : 0;
-    zti_target *targets[ZTI_MOST_ARCHS] = {NULL};
-    struct output output = {0};
+    zti_target *targets[ZTI_MOST_ARCHS] = {nullptr};
+    struct output output = {};
     zti_error error;
     bool ok = true;
     for (size_t i = 0; ok && (i == 0 || i < count); i++, output.count++) {
         wanted.arch = archs[i];
         output.targets[i] = targets[i] = zti_target_new(&wanted, &error);
         output.selections[i] = selection;
-        ok = targets[i] != NULL;
+        ok = targets[i] != nullptr;
     }
     const enum exit_status status =
         ok ? write_output(arguments, &output, options) : complain(error.message);

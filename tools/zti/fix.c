@@ -64,7 +64,7 @@ static void print_json(const struct gaps *gaps, const char *path)
     json_object *record = record_new();
     put_text(record, "output", path);
     put_gap(record, gaps->items[0]);
-    json_object *slices = count > 1 ? put_array(record, "slices") : NULL;
+    json_object *slices = count > 1 ? put_array(record, "slices") : nullptr;
     for (size_t i = 0; slices && i < count; i++)
         put_gap(append_record(slices), gaps->items[i]);
     document_add_fields(record);
@@ -159,10 +159,10 @@ static enum exit_status write_and_tell(const struct arguments *arguments, const 
         return EXIT_TROUBLE;
     const char *name = takes_stdout ? "the output" : path;
     if (given(arguments, OPT_JSON))
-        print_json(gaps, writes ? path : NULL);
+        print_json(gaps, writes ? path : nullptr);
     else
         print_gaps(takes_stdout ? stderr : stdout, gaps,
-                   writes && !given(arguments, OPT_QUIET) ? name : NULL, emit->format);
+                   writes && !given(arguments, OPT_QUIET) ? name : nullptr, emit->format);
     return gaps->errors ? EXIT_FINDINGS : EXIT_CLEAN;
 }
 
@@ -175,7 +175,7 @@ static enum exit_status run(const struct arguments *arguments)
     const bool takes_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     if (takes_stdout && given(arguments, OPT_JSON))
         return usage_error(arguments, "--json and -o - both want standard output");
-    struct gaps gaps = {0};
+    struct gaps gaps = {};
     zti_error error;
     const enum exit_status status = find_gaps(arguments, &gaps, &error)
                                         ? write_and_tell(arguments, &gaps, &emit, takes_stdout)

@@ -10,7 +10,7 @@ static struct node node_for(const char *symbol, const zti_typeinfo *record)
 {
     const bool is_here = record && is_defined_here(record);
     const bool is_private = is_here && (record->traits & ZTI_PRIVATE);
-    return (struct node){symbol, is_private ? record : NULL, is_here ? record : NULL};
+    return (struct node){symbol, is_private ? record : nullptr, is_here ? record : nullptr};
 }
 
 static int compare_nodes(const void *left, const void *right)
@@ -52,10 +52,10 @@ static size_t collect(struct node *nodes, const zti_module *module)
 static size_t collect_all(struct node *nodes, zti_file *const *files, size_t file_count)
 {
     size_t count = 0;
-    const zti_module *module = NULL;
+    const zti_module *module = nullptr;
     for (size_t i = 0; i < file_count; i++)
         for (size_t j = 0; (module = zti_file_module(files[i], j)); j++)
-            count += collect(nodes ? nodes + count : NULL, module);
+            count += collect(nodes ? nodes + count : nullptr, module);
     return count;
 }
 
@@ -92,7 +92,7 @@ static void connect(struct graph *graph, size_t edge_count)
 
 static void attach_vtables(const struct graph *graph, const zti_module *module)
 {
-    const zti_vtable *vtable = NULL;
+    const zti_vtable *vtable = nullptr;
     for (size_t i = 0; (vtable = zti_module_vtable(module, i)); i++) {
         if (vtable->kind != ZTI_VTABLE || !vtable->typeinfo)
             continue;
@@ -105,7 +105,7 @@ static void attach_vtables(const struct graph *graph, const zti_module *module)
 
 void graph_build(struct graph *graph, zti_file *const *files, size_t count)
 {
-    const size_t total = collect_all(NULL, files, count);
+    const size_t total = collect_all(nullptr, files, count);
     struct node *nodes = allocate(total, sizeof *nodes);
     collect_all(nodes, files, count);
     qsort(nodes, total, sizeof *nodes, compare_nodes);
@@ -124,7 +124,7 @@ void graph_build(struct graph *graph, zti_file *const *files, size_t count)
         edge_count += node->base_count;
     }
     connect(graph, edge_count);
-    const zti_module *module = NULL;
+    const zti_module *module = nullptr;
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; (module = zti_file_module(files[i], j)); j++)
             attach_vtables(graph, module);

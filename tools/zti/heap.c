@@ -3,7 +3,6 @@
 #if HAVE_MALLOPT
 #include <limits.h>
 #include <malloc.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -52,9 +51,7 @@ void prepare_heap(int count, char *const *words)
     mallopt(M_TOP_PAD, HEAP_STEP);
 }
 #else
-void prepare_heap(int count, char *const *words)
+void prepare_heap(int, char *const *)
 {
-    (void)count;
-    (void)words;
 }
 #endif

@@ -14,17 +14,17 @@ static const char *serialise(json_object *value, size_t *length)
         json_object_to_json_string_length(value, JSON_C_TO_STRING_NOSLASHESCAPE, length);
     /* json-c carries on after some failed allocations, and leaves text out. */
     if (!text || errno == ENOMEM)
-        must(NULL);
+        must(nullptr);
     return text;
 }
 
-void document_open(void)
+void document_open()
 {
     progress_clear();
     fputs("{\"schema\": 1", stdout);
 }
 
-void document_close(void)
+void document_close()
 {
     fputs("}\n", stdout);
 }
@@ -54,7 +54,7 @@ char *serialise_fields(json_object *record)
 
 void list_add(json_object *item)
 {
-    list_add_with(item, NULL);
+    list_add_with(item, nullptr);
 }
 
 void list_add_with(json_object *item, const char *fields)
@@ -69,12 +69,12 @@ void list_add_with(json_object *item, const char *fields)
     json_object_put(item);
 }
 
-void list_close(void)
+void list_close()
 {
     fputs(list_is_empty ? "]" : "\n]", stdout);
 }
 
-json_object *record_new(void)
+json_object *record_new()
 {
     return must(json_object_new_object());
 }
@@ -83,14 +83,14 @@ static json_object *put(json_object *record, const char *key, json_object *value
 {
     if (json_object_object_add_ex(
             record, key, value, JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT) != 0)
-        must(NULL);
+        must(nullptr);
     return value;
 }
 
 static json_object *append(json_object *array, json_object *value)
 {
     if (json_object_array_add(array, value) != 0)
-        must(NULL);
+        must(nullptr);
     return value;
 }
 
@@ -102,7 +102,7 @@ static json_object *string_new(const char *text)
 
 void put_text(json_object *record, const char *key, const char *text)
 {
-    put(record, key, text ? string_new(text) : NULL);
+    put(record, key, text ? string_new(text) : nullptr);
 }
 
 void put_optional(json_object *record, const char *key, const char *text)
@@ -122,7 +122,7 @@ void set_text(json_object *record, const char *key, const char *text)
     if (!value)
         put_text(record, key, text);
     else if (!json_object_set_string(value, shown(text)))
-        must(NULL);
+        must(nullptr);
 }
 
 void set_number(json_object *record, const char *key, uint64_t number)

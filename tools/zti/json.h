@@ -5,8 +5,8 @@
 #include <json-c/json_object.h>
 #include <zti/zti.h>
 
-void document_open(void);
-void document_close(void);
+void document_open();
+void document_close();
 
 /* These two take over their argument. */
 void document_add_fields(json_object *record);
@@ -20,10 +20,10 @@ char *serialise_fields(json_object *record);
 void list_add_with(json_object *item, const char *fields);
 
 void list_open(const char *key);
-void list_close(void);
+void list_close();
 
 /* Keys are constants. NULL text is JSON's null. */
-json_object *record_new(void);
+json_object *record_new();
 void put_text(json_object *record, const char *key, const char *text);
 void put_optional(json_object *record, const char *key, const char *text); /* nothing, for NULL */
 void put_number(json_object *record, const char *key, uint64_t number);

@@ -9,7 +9,7 @@ static void print_attribute(FILE *stream, const char *name, const char *text)
                              : *text == '>' ? "&gt;"
                              : *text == '&' ? "&amp;"
                              : *text == '"' ? "&quot;"
-                                            : NULL;
+                                            : nullptr;
         if (entity)
             fputs(entity, stream);
         else
@@ -47,7 +47,7 @@ static void print_suite(FILE *stream, const char *suite, const zti_report *repor
     open_suite(stream, name, report->errors + report->warnings + !report->errors, report->errors, 0,
                report->warnings);
     if (!report->errors)
-        print_case(stream, name, suite, NULL, NULL);
+        print_case(stream, name, suite, nullptr, nullptr);
     for (size_t i = 0; i < report->finding_count; i++) {
         const zti_finding *finding = &report->findings[i];
         char title[512];

@@ -14,14 +14,14 @@ static void note_signal(int signal_number)
 }
 
 /* A signal that the caller ignores, as nohup does, stays ignored. */
-static void catch_signals(void)
+static void catch_signals()
 {
     static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
     const struct sigaction noting = {.sa_handler = note_signal};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct sigaction before;
-        if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(signals[i], &noting, NULL);
+        if (sigaction(signals[i], nullptr, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(signals[i], &noting, nullptr);
     }
     signal(SIGCHLD, SIG_DFL);
 }

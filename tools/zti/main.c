@@ -44,7 +44,7 @@ static const struct command *find_command(const char *name)
     if (nearest)
         fprintf(stderr, "; did you mean '%s'?", nearest);
     fputs("\nSee 'zti --help'.\n", stderr);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_one_of(const char *word, const char *a, const char *b, const char *c)

@@ -46,7 +46,7 @@ static enum exit_status run_mangle(const struct arguments *arguments)
 
 static enum exit_status run_demangle(const struct arguments *arguments)
 {
-    return convert(arguments, NULL);
+    return convert(arguments, nullptr);
 }
 
 const struct command mangle_command = {

@@ -49,14 +49,14 @@ static void reverse(const zti_typeinfo **entries, size_t count)
 static void print_typeinfos(const struct arguments *arguments, const zti_module *module,
                             const zti_typeinfo *const *entries, size_t count)
 {
-    const zti_vtable **vtables = given(arguments, OPT_LONG) ? vtables_by_class(module) : NULL;
+    const zti_vtable **vtables = given(arguments, OPT_LONG) ? vtables_by_class(module) : nullptr;
     for (size_t i = 0; i < count; i++) {
         /* Sorting has scattered them, so each is fetched ahead of its turn, and then its name. */
         if (i + LOOKAHEAD < count) {
             __builtin_prefetch(entries[i + LOOKAHEAD]);
             __builtin_prefetch(entries[i + LOOKAHEAD / 2]->symbol);
         }
-        char *name = given(arguments, OPT_DEMANGLE) ? demangled(entries[i]->symbol, 0) : NULL;
+        char *name = given(arguments, OPT_DEMANGLE) ? demangled(entries[i]->symbol, 0) : nullptr;
         print_entry(arguments, module, entries[i], name);
         free(name);
         if (vtables)
@@ -108,8 +108,8 @@ static size_t list_module(struct listing *listing, const zti_module *module, boo
             entries[count++] = record;
     }
     const bool sorts = !given(arguments, OPT_NO_SORT);
-    if (sorts && !zti_sort(entries, count, given(arguments, OPT_NUMERIC), NULL))
-        must(NULL);
+    if (sorts && !zti_sort(entries, count, given(arguments, OPT_NUMERIC), nullptr))
+        must(nullptr);
     if (sorts && given(arguments, OPT_REVERSE))
         reverse(entries, count);
     if (count) {
@@ -123,10 +123,10 @@ static size_t list_module(struct listing *listing, const zti_module *module, boo
 
 static void list_file(struct listing *listing, const zti_file *file)
 {
-    const zti_module *module = NULL;
+    const zti_module *module = nullptr;
     size_t listed = 0;
     for (size_t i = 0; (module = zti_file_module(file, i)); i++)
-        listed += list_module(listing, module, !listed, zti_file_module(file, 1) != NULL);
+        listed += list_module(listing, module, !listed, zti_file_module(file, 1) != nullptr);
 }
 
 static unsigned read_flags(const struct arguments *arguments)

@@ -150,7 +150,7 @@ static bool print_node(struct node *node, const zti_base *how, size_t column,
 
 static void print_tree(struct node *root, struct level *levels, struct glyphs glyphs)
 {
-    print_node(root, NULL, 0, &glyphs);
+    print_node(root, nullptr, 0, &glyphs);
     size_t depth = 0;
     levels[depth++] = level_under(root);
     while (depth) {

@@ -41,17 +41,17 @@ static const char *flag_name(const zti_typeinfo *record, unsigned bit)
                                               "noexcept"};
     static const char *const of_classes[] = {"repeated-base", "diamond"};
     if (!(record->flags >> bit & 1))
-        return NULL;
+        return nullptr;
     if (is_class(record->kind))
-        return bit < COUNT_OF(of_classes) ? of_classes[bit] : NULL;
-    return bit < COUNT_OF(of_pointers) ? of_pointers[bit] : NULL;
+        return bit < COUNT_OF(of_classes) ? of_classes[bit] : nullptr;
+    return bit < COUNT_OF(of_pointers) ? of_pointers[bit] : nullptr;
 }
 
 enum { NAMED_FLAGS = 7 };
 
 static void print_related(const char *label, const char *symbol)
 {
-    char *type = symbol && symbol[0] ? demangled(symbol, ZTI_DEMANGLE_TYPE) : NULL;
+    char *type = symbol && symbol[0] ? demangled(symbol, ZTI_DEMANGLE_TYPE) : nullptr;
     printf("    %s %s", label, type ? shown(type) : "(unknown)");
     free(type);
 }
@@ -61,10 +61,10 @@ bool print_absence(const zti_typeinfo *record)
     const char *reason = record->traits & ZTI_COPIED      ? "import, by a copy relocation"
                          : !is_defined_here(record)       ? "import"
                          : record->traits & ZTI_FORWARDED ? "stub; its bytes are in another library"
-                                                          : NULL;
+                                                          : nullptr;
     if (reason)
         printf("    %s\n", reason);
-    return reason != NULL;
+    return reason != nullptr;
 }
 
 void print_size_and_linkage(const zti_typeinfo *record)

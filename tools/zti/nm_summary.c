@@ -64,7 +64,7 @@ void print_summary(const struct summary *summary, bool as_json)
         printf("%-*s%9s%11s%14s%12s%12s\n", of_vtables ? 20 : 15, "KIND", "COUNT", "NO-SYMBOL",
                of_vtables ? "FUNCTIONS" : "OBJECT-BYTES", of_vtables ? "POINTERS" : "NAME-BYTES",
                "BYTES");
-    struct total all = {0};
+    struct total all = {};
     for (unsigned kind = 0; kind_name(kind, of_vtables); kind++) {
         const struct total total = summary->kinds[kind];
         if (total.count)

@@ -30,10 +30,10 @@ static struct spelling spelling_of(const struct spellings *spellings, const char
     if (known->symbol == symbol)
         return *known;
     /* A bare word such as "f" would be taken for the code of a type. */
-    char *name = spellings->demangle && strncmp(symbol, "_Z", 2) == 0 ? demangled(symbol, 0) : NULL;
+    char *name = spellings->demangle && strncmp(symbol, "_Z", 2) == 0 ? demangled(symbol, 0) : nullptr;
     const char *text = shown(name ? name : symbol);
     free(known->copy);
-    *known = (struct spelling){symbol, text == symbol ? NULL : must(strdup(text)), strlen(text)};
+    *known = (struct spelling){symbol, text == symbol ? nullptr : must(strdup(text)), strlen(text)};
     free(name);
     return *known;
 }
@@ -193,14 +193,14 @@ static void fetch_ahead(const zti_vtable *soon, const zti_typeinfo *later)
 void print_vtables(const struct arguments *arguments, const zti_module *module,
                    const zti_typeinfo *const *heads, size_t count)
 {
-    struct spellings spellings = {NULL, 1, given(arguments, OPT_DEMANGLE)};
+    struct spellings spellings = {nullptr, 1, given(arguments, OPT_DEMANGLE)};
     while (given(arguments, OPT_LONG) && spellings.count < (spellings.demangle ? 8 : 1) * count)
         spellings.count *= 2;
     spellings.items = allocate(spellings.count, sizeof *spellings.items);
     for (size_t i = 0; i < count; i++) {
         if (i + LATER < count)
             fetch_ahead(vtable_of(heads[i + SOON]), heads[i + LATER]);
-        char *name = spellings.demangle ? spell_vtable(vtable_of(heads[i]), false) : NULL;
+        char *name = spellings.demangle ? spell_vtable(vtable_of(heads[i]), false) : nullptr;
         print_entry(arguments, module, heads[i], name);
         free(name);
         if (given(arguments, OPT_LONG))
@@ -214,7 +214,7 @@ void print_vtables(const struct arguments *arguments, const zti_module *module,
 const zti_vtable **vtables_by_class(const zti_module *module)
 {
     const zti_vtable **vtables = allocate(module->typeinfo_count, sizeof(zti_vtable *));
-    const zti_vtable *vtable = NULL;
+    const zti_vtable *vtable = nullptr;
     for (size_t i = 0; (vtable = zti_module_vtable(module, i)); i++)
         if (vtable->kind == ZTI_VTABLE && vtable->typeinfo)
             vtables[vtable->typeinfo - module->typeinfos] = vtable;

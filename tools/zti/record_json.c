@@ -68,7 +68,7 @@ struct known_details {
 
 static const char *first_base(const zti_typeinfo *record)
 {
-    return record->base_count ? record->bases[0].symbol : NULL;
+    return record->base_count ? record->bases[0].symbol : nullptr;
 }
 
 /* Equal strings at different addresses only cost a second serialisation. */
@@ -103,7 +103,7 @@ void print_typeinfos_json(const zti_module *module, const zti_typeinfo *const *r
                           size_t count)
 {
     struct known_details *known = allocate(count, sizeof *known);
-    json_object *objects[4] = {0}; /* one for each set of keys */
+    json_object *objects[4] = {}; /* one for each set of keys */
     for (size_t i = 0; i < count; i++) {
         const zti_typeinfo *record = records[i];
         const bool has_name = has_own_name(record);

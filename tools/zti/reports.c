@@ -78,12 +78,12 @@ enum exit_status write_junit(const struct arguments *arguments, const struct rep
         return EXIT_CLEAN;
     }
     const char *path = value_of(arguments, OPT_JUNIT);
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *stream = must(open_memstream(&text, &size));
     print_junit(stream, reports);
     const bool is_whole = !ferror(stream);
-    must(fclose(stream) == 0 && is_whole ? text : NULL);
+    must(fclose(stream) == 0 && is_whole ? text : nullptr);
     zti_error error;
     const bool written = zti_write_file(path, text, size, &error);
     free(text);

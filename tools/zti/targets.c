@@ -23,7 +23,7 @@ static json_object *facts_as_json(const zti_target *target)
         put_text(record, "relocation", facts.relocation);
         put_flag(record, "rela", facts.rela);
     }
-    const char *cpus[MOST_CPUS] = {0};
+    const char *cpus[MOST_CPUS] = {};
     for (size_t i = 0; i + 1 < MOST_CPUS && zti_target_cpu_at(target, i); i++)
         cpus[i] = zti_target_cpu_at(target, i);
     if (cpus[0]) {
@@ -61,7 +61,7 @@ static void print_facts(const zti_target *target)
     if (!zti_target_cpu_at(target, 0))
         return;
     fputs(facts.cpu ? "processor:       " : "processors:      ", stdout);
-    for (size_t i = 0; facts.cpu ? i == 0 : zti_target_cpu_at(target, i) != NULL; i++)
+    for (size_t i = 0; facts.cpu ? i == 0 : zti_target_cpu_at(target, i) != nullptr; i++)
         printf(" %s", facts.cpu ? facts.cpu : zti_target_cpu_at(target, i));
     fputs("\nmacros:          ", stdout);
     for (const char *const *macro = facts.macros; *macro; macro++)

@@ -26,9 +26,8 @@ static void write_now(const char *text)
     (void)ignored;
 }
 
-static void on_shrunken_file(int signal_number)
+static void on_shrunken_file(int)
 {
-    (void)signal_number;
     const char *file = current_file;
     write_now("zti: ");
     write_now(file ? file : "an input file");
@@ -36,7 +35,7 @@ static void on_shrunken_file(int signal_number)
     _exit(EXIT_TROUBLE);
 }
 
-void terminal_open(void)
+void terminal_open()
 {
     static char buffer[64 << 10];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
@@ -97,7 +96,7 @@ static size_t character_length(const char *text)
     utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
     const locale_t before = uselocale(utf8);
     wchar_t wide = 0;
-    const size_t length = mbrtowc(&wide, text, strnlen(text, (size_t)MB_CUR_MAX), &(mbstate_t){0});
+    const size_t length = mbrtowc(&wide, text, strnlen(text, (size_t)MB_CUR_MAX), &(mbstate_t){});
     /* These count as printable, yet they reorder the text around them. */
     const bool is_bidi = (wide >= 0x202a && wide <= 0x202e) || (wide >= 0x2066 && wide <= 0x2069);
     const bool is_fit = length <= (size_t)MB_CUR_MAX && iswprint((wint_t)wide) && !is_bidi;
@@ -150,14 +149,14 @@ void print_styled(FILE *stream, enum style style, const char *text)
         fprintf(stream, "\033[%sm%s\033[0m", codes[style], shown(text));
 }
 
-size_t terminal_width(void)
+size_t terminal_width()
 {
     enum { USUAL_WIDTH = 80 };
     if (!isatty(STDOUT_FILENO))
         return 0;
     const char *variable = getenv("COLUMNS");
-    const long wanted = variable ? strtol(variable, NULL, 10) : 0;
-    struct winsize size = {0};
+    const long wanted = variable ? strtol(variable, nullptr, 10) : 0;
+    struct winsize size = {};
     if (wanted > 0)
         return (size_t)wanted;
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
@@ -169,7 +168,7 @@ static size_t bytes_within(const char *text, size_t *columns)
     size_t length = 0;
     while (text[length]) {
         wchar_t wide = 0;
-        const size_t size = mbrtowc(&wide, text + length, (size_t)MB_CUR_MAX, &(mbstate_t){0});
+        const size_t size = mbrtowc(&wide, text + length, (size_t)MB_CUR_MAX, &(mbstate_t){});
         const bool is_valid = size <= (size_t)MB_CUR_MAX && wcwidth(wide) >= 0;
         const size_t width = is_valid ? (size_t)wcwidth(wide) : 1;
         if (width > *columns)
@@ -197,7 +196,7 @@ char *shortened(const char *text, size_t columns, const char *ellipsis)
 void progress_show(size_t done, zti_strings files)
 {
     const char *file = files.items[done];
-    current_file = is_all_plain(file) ? file : NULL;
+    current_file = is_all_plain(file) ? file : nullptr;
     progress_draw(done, files);
 }
 
@@ -213,7 +212,7 @@ void progress_draw(size_t done, zti_strings files)
     progress_visible = true;
 }
 
-void progress_clear(void)
+void progress_clear()
 {
     if (progress_visible)
         fputs("\r\033[K", stderr);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Sets up buffering and signals. */
-void terminal_open(void);
+void terminal_open();
 
 /* Flushes standard output. Gives `status`, unless the output could not be written. */
 enum exit_status terminal_close(enum exit_status status);
@@ -24,7 +24,7 @@ enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_YELLOW, STYLE_
 void print_styled(FILE *stream, enum style style, const char *text);
 
 /* The columns of standard output, or 0 if it is no terminal. */
-size_t terminal_width(void);
+size_t terminal_width();
 
 /* `text` as shown(), cut to end with `ellipsis` if it is wider than `columns`. To be freed. */
 char *shortened(const char *text, size_t columns, const char *ellipsis);
@@ -33,7 +33,7 @@ char *shortened(const char *text, size_t columns, const char *ellipsis);
 void progress_show(size_t done, zti_strings files);
 /* The same, where other files are being read too, so that a fault may not be in this one. */
 void progress_draw(size_t done, zti_strings files);
-void progress_clear(void);
+void progress_clear();
 
 enum exit_status complain(const char *message);
 

@@ -48,7 +48,7 @@ static void print_findings(const zti_report *report)
 /* The notes of one code, as a single line that names each type once. */
 static void print_notes(const zti_report *report, const char *code, const char *lead)
 {
-    const char *family = NULL;
+    const char *family = nullptr;
     for (size_t i = 0; i < report->finding_count; i++) {
         const zti_finding *finding = &report->findings[i];
         if (is_listed(finding) || strcmp(finding->code, code) != 0 ||
@@ -150,7 +150,7 @@ static enum exit_status run(const struct arguments *arguments)
     for (size_t i = 0; i < count && !verdicts.has_bad_option; i++) {
         if (!options.cxx)
             progress_show(i, files);
-        verify_slices(&verdicts, options.cxx ? NULL : files.items[i]);
+        verify_slices(&verdicts, options.cxx ? nullptr : files.items[i]);
     }
     const enum exit_status status = finish_reports(
         arguments,

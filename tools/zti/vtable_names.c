@@ -22,7 +22,7 @@ char *spell_vtable(const zti_vtable *vtable, bool type_only)
 {
     char *text = vtable->complete && vtable->typeinfo ? spell_from_parts(vtable)
                                                       : demangled(vtable->head.symbol, 0);
-    const char *type = type_only && text[0] != '_' ? strstr(text, " for ") : NULL;
+    const char *type = type_only && text[0] != '_' ? strstr(text, " for ") : nullptr;
     if (type)
         memmove(text, type + strlen(" for "), strlen(type) - strlen(" for ") + 1);
     return text;

@@ -2,7 +2,6 @@
 #ifndef ZTI_DECODE_VTABLE_AARCH64_H
 #define ZTI_DECODE_VTABLE_AARCH64_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 static inline bool is_adr_or_adrp(uint32_t instruction)

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "decode/vtable/slot_symbols.h"
 
-#define NO_ALIAS UINT32_MAX
+constexpr uint32_t NO_ALIAS = UINT32_MAX;
 
 enum { MOST_ANCESTORS = 64, MOST_CANDIDATES = 64, LONGEST_SCOPE = 256, LOOKAHEAD = 8 };
 
@@ -50,7 +50,7 @@ static inline struct alias *first_at(const struct aliases *aliases, uint64_t pla
     for (uint32_t i = 0; index_next(&aliases->by_place, probe, &i);)
         if (aliases->all.items[i].place == place)
             return &aliases->all.items[i];
-    return NULL;
+    return nullptr;
 }
 
 bool is_weak_at(const struct aliases *aliases, uint64_t place)
@@ -92,7 +92,7 @@ void aliases_free(struct aliases *aliases)
 
 static const struct alias *next_of(const struct aliases *aliases, const struct alias *alias)
 {
-    return alias->next == NO_ALIAS ? NULL : &aliases->all.items[alias->next];
+    return alias->next == NO_ALIAS ? nullptr : &aliases->all.items[alias->next];
 }
 
 static int compare_aliases(const void *left, const void *right)
@@ -119,7 +119,7 @@ static bool add_fold(struct aliases *aliases, const struct alias *first, enum fi
 /* The first alias at a place takes on the best name there. */
 static bool choose(struct aliases *aliases, struct decoder *decoder, struct alias *first)
 {
-    const struct alias *best = NULL;
+    const struct alias *best = nullptr;
     enum fitness most = LABEL;
     size_t rivals = 0;
     for (const struct alias *alias = first; alias; alias = next_of(aliases, alias)) {
@@ -135,7 +135,7 @@ static bool choose(struct aliases *aliases, struct decoder *decoder, struct alia
         return no_memory(decoder->error);
     /* If it is no member, the function's own name was stripped, and this one folded into it. */
     *first = (struct alias){first->place,
-                            best ? best->text : NULL,
+                            best ? best->text : nullptr,
                             is_folded ? (uint32_t)aliases->folds.count - 1 : NO_ALIAS,
                             most == NO_MEMBER ? ZTI_ENTRY_FOLDED : 0,
                             best && best->is_import,
@@ -208,10 +208,10 @@ static void find_members(const struct fold *fold, const char *type, const zti_en
 /* The class itself comes first, and then its nearest bases. */
 static struct candidates find_candidates(const struct fold *fold, struct slot_context slot)
 {
-    struct candidates found = {0};
+    struct candidates found = {};
     const zti_typeinfo *queue[MOST_ANCESTORS];
     queue[0] = slot.type;
-    for (size_t i = 0, count = slot.type != NULL; i < count && !is_settled(&found); i++) {
+    for (size_t i = 0, count = slot.type != nullptr; i < count && !is_settled(&found); i++) {
         find_members(fold, queue[i]->symbol, slot.entry, &found);
         for (uint32_t j = 0; j < queue[i]->base_count && count < MOST_ANCESTORS; j++)
             if (queue[i]->bases[j].typeinfo)

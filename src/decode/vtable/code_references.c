@@ -51,7 +51,7 @@ static bool search_x86_addresses(const struct region *code, const struct code_se
 /* adr, or an add to a register that nothing seems to have changed since an adrp. */
 static bool search_aarch64(const struct region *code, const struct code_search *search)
 {
-    uint64_t pages[REGISTER_COUNT] = {0};
+    uint64_t pages[REGISTER_COUNT] = {};
     for (size_t at = 0; at + OPERAND_SIZE <= code->bytes.size; at += OPERAND_SIZE) {
         const uint32_t instruction =
             (uint32_t)load_uint(code->bytes.data + at, OPERAND_SIZE, false);

@@ -10,7 +10,7 @@ zti_entry *new_entries(struct survey *survey, struct vtable *vtable, size_t coun
     zti_entry *entries = arena_array(survey->decoder->arena, count, sizeof *entries);
     if (!entries) {
         (void)no_memory(survey->decoder->error);
-        return NULL;
+        return nullptr;
     }
     vtable->entries = entries;
     vtable->info.entry_count = count;
@@ -38,7 +38,7 @@ static zti_entry rtti_entry(const struct survey *survey, size_t index)
 {
     const struct word *word = &survey->group.words.items[index];
     zti_entry entry = {(uint32_t)(index * survey->group.width), ZTI_ROLE_RTTI};
-    entry.symbol = word->type ? word->type->symbol : NULL;
+    entry.symbol = word->type ? word->type->symbol : nullptr;
     if (word->type ? is_own(word->type) : word->place != NO_PLACE) {
         entry.flags = ZTI_ENTRY_HAS_ADDRESS;
         entry.address = word->type ? word->type->address
@@ -79,7 +79,7 @@ bool make_entries(struct survey *survey, struct vtable *vtable)
     if (!group->tables.count)
         return true;
     if (skips)
-        return settle_seams(survey, NULL);
+        return settle_seams(survey, nullptr);
     zti_entry *entries = new_entries(survey, vtable, group->words.count);
     if (!entries)
         return false;

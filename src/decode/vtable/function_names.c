@@ -19,7 +19,7 @@ static bool name_by_number(struct survey *survey, const struct word *word,
     uint32_t *known = &survey->name_numbers[number];
     if (!*known) {
         const struct span text = decoder->image->format->bound_name(decoder->image, number);
-        struct function_name copy = {NULL, flags_of_slot(text)};
+        struct function_name copy = {nullptr, flags_of_slot(text)};
         if (fitness_of(text) != LABEL)
             copy.text = arena_copy_n(decoder->arena, text.data, text.size);
         if (word->place != NO_PLACE &&
@@ -52,7 +52,7 @@ bool name_function(struct survey *survey, const struct word *word, zti_entry *en
     const struct image *image = survey->decoder->image;
     const struct word target = past_stub(survey, word);
     const uint64_t place = code_place(image, target.place);
-    struct function_name name = {0};
+    struct function_name name = {};
     if (target.symbol != NOT_BOUND && !name_by_number(survey, &target, &name))
         return false;
     if (!name.text && target.place != NO_PLACE &&

@@ -78,7 +78,7 @@ bool measure_start(struct survey *survey, struct site *site)
     const struct group *group = &survey->group;
     const uint64_t floor = floor_under(survey, site->start);
     const size_t room = floor < site->start ? (size_t)((site->start - floor) / group->width) : 0;
-    const struct vbase_offsets vbases = find_vbase_offsets(survey, group->tables.items, NULL);
+    const struct vbase_offsets vbases = find_vbase_offsets(survey, group->tables.items, nullptr);
     if (vbases.reach > room)
         return false;
     bool has_distance = false;

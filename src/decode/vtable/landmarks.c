@@ -22,7 +22,7 @@ bool sort_landmarks(struct survey *survey)
     struct keyed *items = survey->landmarks.items;
     sort_keyed(items + old, added);
     const struct keyed *new =
-        old ? memcpy(items + count, items + old, added * sizeof *items) : NULL;
+        old ? memcpy(items + count, items + old, added * sizeof *items) : nullptr;
     for (size_t at = count; new && added;)
         items[--at] = old && items[old - 1].key > new[added - 1].key ? items[--old] : new[--added];
     survey->sorted_landmarks = count;
@@ -80,7 +80,7 @@ bool take_landmarks(struct survey *survey)
     if (!reserve_aliases(&survey->aliases, decoder->image->dynamic_count))
         return no_memory(decoder->error);
     bool ok = image_walk_symbols(decoder->image,
-                                 &(struct symbol_walk){NULL, take_symbol, survey, .skims = true},
+                                 &(struct symbol_walk){nullptr, take_symbol, survey, .skims = true},
                                  decoder->error);
     for (size_t i = 0; ok && i < records->count; i++)
         ok = decoder->places.items[i] == NO_PLACE ||
@@ -137,7 +137,7 @@ struct site *site_of_point(const struct survey *survey, uint64_t place)
             high = middle;
     }
     /* A table with no functions has its address point at its end. */
-    return low && place <= survey->sites.items[low - 1].end ? &survey->sites.items[low - 1] : NULL;
+    return low && place <= survey->sites.items[low - 1].end ? &survey->sites.items[low - 1] : nullptr;
 }
 
 static bool add_reference(struct survey *survey, uint64_t source, uint64_t target)
@@ -153,7 +153,7 @@ static bool take_pointer(void *context, uint64_t place, const struct pointer *po
     const struct site *site =
         pointer->interposable && !type_behind(survey->decoder, pointer)
             ? site_of_point(survey, pointer->place - (uint64_t)pointer->number + 1)
-            : NULL;
+            : nullptr;
     if (site && site->vtable != NO_RECORD)
         survey->decoder->module->vtables.items[site->vtable].info.head.traits |= ZTI_INTERPOSABLE;
     return add_reference(survey, place, pointer->place);
@@ -167,7 +167,7 @@ static bool take_code_reference(void *context, uint64_t target)
 bool find_references(struct survey *survey)
 {
     const struct image *image = survey->decoder->image;
-    struct pointer_search pointers = {NO_PLACE, 0, NULL, 0, take_pointer, survey};
+    struct pointer_search pointers = {NO_PLACE, 0, nullptr, 0, take_pointer, survey};
     struct code_search code = {NO_PLACE, 0, take_code_reference, survey};
     for (size_t i = 0; i < survey->sites.count; i++) {
         const struct site *site = &survey->sites.items[i];

@@ -52,7 +52,7 @@ static size_t end_by_precedent(const struct survey *survey, bool even_open)
 {
     const struct table *table = last_table(&survey->group);
     const uint32_t count =
-        known_function_count(survey, table->owner ? table->owner->type : NULL, even_open);
+        known_function_count(survey, table->owner ? table->owner->type : nullptr, even_open);
     if (count > table->end - table->point)
         return 0;
     for (size_t i = table->point; i < table->point + count; i++) {
@@ -124,7 +124,7 @@ static bool lacks_destructors(struct survey *survey, const struct site *site, bo
     const struct group *group = &survey->group;
     bool is_abstract = site->is_construction;
     for (size_t i = 0; i < group->words.count && place_of_word(group, i) < site->end; i++) {
-        zti_entry entries[] = {{0}, {0}};
+        zti_entry entries[] = {{}, {}};
         const struct word *word = &group->words.items[i];
         if (word->kind == WORD_FUNCTION && !name_function(survey, word, &entries[1]))
             return false;
@@ -165,7 +165,7 @@ bool take_null_functions(struct survey *survey, struct site *site)
     /* Vtables and type_info need no padding, except on 64-bit Windows. */
     const bool is_padded = survey->decoder->image->target.system == MINGW && group->width > 4;
     const bool is_wedged = place_of_word(group, end + zeros) == wider.end;
-    struct site *next = site + 1 < survey->sites.items + survey->sites.count ? site + 1 : NULL;
+    struct site *next = site + 1 < survey->sites.items + survey->sites.count ? site + 1 : nullptr;
     if (next && next->start == wider.end &&
         ((next->flags & ZTI_VTABLE_OPEN_START) || may_lack_vcall_offsets(survey, next))) {
         next->flags |= ZTI_VTABLE_OPEN_START;

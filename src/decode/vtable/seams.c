@@ -22,7 +22,7 @@ void give_offsets_their_own(struct survey *survey)
         struct table *before = &group->tables.items[i - 1];
         struct table *after = before + 1;
         const size_t top = after->point - BEFORE_POINT;
-        const size_t reach = find_vbase_offsets(survey, after, NULL).reach;
+        const size_t reach = find_vbase_offsets(survey, after, nullptr).reach;
         after->first = top - before->point >= reach ? top - reach : top;
         for (size_t at = after->first; at > before->point; at--) {
             const struct word *word = &group->words.items[at - 1];
@@ -47,7 +47,7 @@ struct signs {
 
 static struct signs signs_among(const zti_entry *entries, size_t first, size_t end)
 {
-    struct signs signs = {0};
+    struct signs signs = {};
     for (size_t i = first; i < end; i++) {
         if (entries[i].role != ZTI_ROLE_FUNCTION)
             continue;
@@ -100,7 +100,7 @@ static bool may_have_lost_primary(const struct seam *seam)
     const struct group *group = &seam->survey->group;
     if (table->first + BEFORE_POINT == table->point)
         return false;
-    const struct vbase_offsets vbases = find_vbase_offsets(seam->survey, table, NULL);
+    const struct vbase_offsets vbases = find_vbase_offsets(seam->survey, table, nullptr);
     if (vbases.is_whole && !table->owner->is_virtual &&
         table->point - BEFORE_POINT - table->first == vbases.count)
         return false; /* it would have that base's vcall offsets */
@@ -111,7 +111,7 @@ static bool may_have_lost_primary(const struct seam *seam)
 /* Gives the seam's place, and whether that is more than a guess. */
 static size_t place_seam(const struct seam *seam, bool *is_sure)
 {
-    const struct vbase_offsets vbases = find_vbase_offsets(seam->survey, seam->after, NULL);
+    const struct vbase_offsets vbases = find_vbase_offsets(seam->survey, seam->after, nullptr);
     const struct subobject *owner = seam->after->owner;
     const struct signs signs = signs_among(seam->entries, seam->before->point, seam->low);
     *is_sure = true;
@@ -151,7 +151,7 @@ static void cut(const struct doubt *doubt, size_t place, uint32_t flags)
 
 static struct class_facts *facts_of_table(const struct survey *survey, const struct table *table)
 {
-    return table->owner ? facts_of(survey, table->owner->type) : NULL;
+    return table->owner ? facts_of(survey, table->owner->type) : nullptr;
 }
 
 static bool settle_seam(struct survey *survey, zti_entry *entries, struct table *after,

@@ -120,8 +120,8 @@ static bool add_unnamed_sites(struct survey *survey)
 static bool sort_sites(struct survey *survey)
 {
     const size_t count = survey->sites.count;
-    struct keyed *order = resize_array(NULL, count + 1, sizeof *order);
-    struct site *sorted = order ? resize_array(NULL, count + 1, sizeof *sorted) : NULL;
+    struct keyed *order = resize_array(nullptr, count + 1, sizeof *order);
+    struct site *sorted = order ? resize_array(nullptr, count + 1, sizeof *sorted) : nullptr;
     for (size_t i = 0; sorted && i < count; i++) {
         const struct site *site = &survey->sites.items[i];
         order[i] = (struct keyed){site->start + (site->vtable == NO_RECORD), i};

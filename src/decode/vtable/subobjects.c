@@ -42,7 +42,7 @@ static const struct table *table_at(const struct group *group, int64_t offset)
     for (size_t i = 0; i < group->tables.count; i++)
         if (group->tables.items[i].offset == offset)
             return &group->tables.items[i];
-    return NULL;
+    return nullptr;
 }
 
 /* `distance` is in bytes from the address point, and may lead outside the words in hand. */
@@ -63,10 +63,10 @@ static struct subobject subobject_for(struct survey *survey, const struct subobj
     if (!base->is_virtual)
         return (struct subobject){base->typeinfo, sum(heir->offset, base->offset), heir->root,
                                   false, heir->has_offset};
-    const struct table *table = heir->has_offset ? table_at(&survey->group, heir->offset) : NULL;
+    const struct table *table = heir->has_offset ? table_at(&survey->group, heir->offset) : nullptr;
     const int64_t distance = table ? offset_in(survey, table, base->offset) : 0;
     return (struct subobject){base->typeinfo, sum(heir->offset, distance),
-                              survey->group.subobjects.count, true, table != NULL};
+                              survey->group.subobjects.count, true, table != nullptr};
 }
 
 /* Depth first, as the ABI orders them, with each virtual base once. */
@@ -80,7 +80,7 @@ static bool add_subobjects(struct survey *survey, struct subobject subobject, un
         return false;
     for (uint32_t i = 0; i < count && group->subobjects.count < MOST_SUBOBJECTS; i++) {
         const zti_base *base = &subobject.type->bases[i];
-        struct class_facts *facts = base->is_virtual ? facts_of(survey, base->typeinfo) : NULL;
+        struct class_facts *facts = base->is_virtual ? facts_of(survey, base->typeinfo) : nullptr;
         if (facts && facts->visit == survey->visits)
             continue;
         if (facts) {
@@ -113,7 +113,7 @@ static const struct subobject *as_virtual_base(const struct survey *survey, cons
     const struct class_facts *facts = facts_of(survey, base->typeinfo);
     return facts && facts->visit == survey->visits
                ? &survey->group.subobjects.items[facts->subobject]
-               : NULL;
+               : nullptr;
 }
 
 static void collect_vbases(struct survey *survey, const zti_typeinfo *type, struct vbases *vbases,
@@ -124,7 +124,7 @@ static void collect_vbases(struct survey *survey, const zti_typeinfo *type, stru
     vbases->is_whole &= type && is_own(type) && depth < DEEPEST;
     for (uint32_t i = 0; type && depth < DEEPEST && i < type->base_count; i++) {
         const zti_base *base = &type->bases[i];
-        const struct subobject *vbase = base->is_virtual ? as_virtual_base(survey, base) : NULL;
+        const struct subobject *vbase = base->is_virtual ? as_virtual_base(survey, base) : nullptr;
         if (++vbases->steps > MOST_SUBOBJECTS || vbases->count == MOST_VIRTUAL_BASES) {
             vbases->is_whole = false;
             return;
@@ -152,7 +152,7 @@ static struct vbases vbases_of(struct survey *survey, const zti_typeinfo *type)
 /* Of the subobjects at one offset, the owner derives from all the rest that have a vptr. */
 static const struct subobject *owner_at(struct survey *survey, int64_t offset)
 {
-    const struct subobject *owner = NULL;
+    const struct subobject *owner = nullptr;
     for (size_t i = 0; i < survey->group.subobjects.count; i++) {
         const struct subobject *subobject = &survey->group.subobjects.items[i];
         if (!subobject->has_offset || subobject->offset != offset)
@@ -262,7 +262,7 @@ struct vbase_offsets find_vbase_offsets(struct survey *survey, const struct tabl
                                         zti_entry *entries)
 {
     if (!table->owner)
-        return (struct vbase_offsets){0};
+        return (struct vbase_offsets){};
     if (!entries && virtual_bases_of(survey, table->owner->type) == BASES_NOT_VIRTUAL)
         return (struct vbase_offsets){.is_whole = true};
     struct matching matching = {survey, table, vbases_of(survey, table->owner->type)};

@@ -12,7 +12,7 @@
 #include "base/sort.h"
 #include "decode/vtable/aliases.h"
 
-#define UNKNOWN_COUNT UINT32_MAX
+constexpr uint32_t UNKNOWN_COUNT = UINT32_MAX;
 
 enum { DESTRUCTOR_SLOTS = 2, MOST_OFFSETS = 1024 };
 
@@ -139,7 +139,7 @@ static inline bool can_afford(struct survey *survey, uint64_t cost)
 
 static inline struct class_facts *facts_of(const struct survey *survey, const zti_typeinfo *type)
 {
-    return type ? &survey->classes[type - survey->decoder->module->records.items] : NULL;
+    return type ? &survey->classes[type - survey->decoder->module->records.items] : nullptr;
 }
 
 static inline uint64_t place_of_word(const struct group *group, size_t index)

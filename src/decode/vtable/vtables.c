@@ -131,7 +131,7 @@ static const char *symbol_for(struct survey *survey, const char *prefix, const z
 static bool name_site(struct survey *survey, struct site *site)
 {
     zti_vtable info = {.kind = site->is_construction ? ZTI_CONSTRUCTION_VTABLE : ZTI_VTABLE};
-    info.complete = site->complete ? site->complete->symbol : NULL;
+    info.complete = site->complete ? site->complete->symbol : nullptr;
     /* "z" reads as "...", for a class that no VTT is left to tell. */
     info.head.symbol = site->is_construction
                            ? arena_format(survey->decoder->arena, "_ZTC%s%" PRId64 "_%s",

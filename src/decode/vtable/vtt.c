@@ -12,13 +12,13 @@ enum { COST_OF_AN_ENTRY = 16, LONGEST_RUN = 64 };
 static struct site *site_behind(struct survey *survey, uint64_t place, uint64_t *point)
 {
     *point = read_pointer_word(survey, place).place;
-    return *point == NO_PLACE ? NULL : site_of_point(survey, *point);
+    return *point == NO_PLACE ? nullptr : site_of_point(survey, *point);
 }
 
 /* The next base of that type in the order of a VTT: the non-virtual ones come first. */
 static struct subobject *unclaimed_base(struct survey *survey, const zti_typeinfo *type)
 {
-    struct subobject *found = NULL;
+    struct subobject *found = nullptr;
     for (size_t i = 1; i < survey->group.subobjects.count; i++) {
         struct subobject *base = &survey->group.subobjects.items[i];
         if (base->type == type && !base->is_claimed && (!found || base->root < found->root))
@@ -37,7 +37,7 @@ static int64_t first_offset(struct survey *survey, const struct site *site)
 static bool comes_back(struct survey *survey, const struct site *whole, uint64_t place)
 {
     uint64_t point = 0;
-    const struct site *site = NULL;
+    const struct site *site = nullptr;
     for (size_t i = 0; i < LONGEST_RUN && site != whole; i++)
         if (!(site = site_behind(survey, place + i * survey->decoder->layout.word, &point)))
             return false;
@@ -106,7 +106,7 @@ static bool take_named(struct survey *survey, size_t number)
     uint64_t point = 0;
     struct site *whole = site_behind(survey, start, &point);
     uint64_t end = vtt->head.size ? start + vtt->head.size : ceiling_over(survey, start + 1);
-    vtt->typeinfo = whole ? whole->type : NULL;
+    vtt->typeinfo = whole ? whole->type : nullptr;
     if (whole && !follow(survey, whole, start, &end))
         return false;
     return add_vtt(survey,
@@ -192,7 +192,7 @@ bool find_vtts(struct survey *survey)
             ok = take_named(survey, i);
     }
     /* Heirs go first, since the VTT of a base looks just like a part of theirs. */
-    VEC(struct keyed) order = {0};
+    VEC(struct keyed) order = {};
     for (size_t i = 0; ok && i < survey->sites.count; i++) {
         const struct site *site = &survey->sites.items[i];
         if (site->type && !site->has_vtt &&
@@ -212,7 +212,7 @@ static bool read_entry(struct survey *survey, const struct vtable *vtt, uint64_t
 {
     struct decoder *decoder = survey->decoder;
     const struct word word = read_pointer_word(survey, place);
-    const struct site *site = word.place == NO_PLACE ? NULL : site_of_point(survey, word.place);
+    const struct site *site = word.place == NO_PLACE ? nullptr : site_of_point(survey, word.place);
     if (site) {
         entry->symbol = decoder->module->vtables.items[site->vtable].info.head.symbol;
         entry->value = (int64_t)(word.place - site->start);
@@ -241,7 +241,7 @@ bool read_vtts(struct survey *survey)
         vtable->info.head.size = vtt->end - vtt->start;
         zti_entry *entries = charge_budget(survey->decoder, (uint64_t)count * COST_OF_AN_ENTRY)
                                  ? new_entries(survey, vtable, count)
-                                 : NULL;
+                                 : nullptr;
         for (size_t j = 0; entries && j < count; j++) {
             entries[j] = (zti_entry){(uint32_t)(j * width), ZTI_ROLE_VPTR};
             if (!read_entry(survey, vtable, vtt->start + j * width, &entries[j]))

@@ -7,7 +7,7 @@ static struct section_extent region_as_section(const struct image *image, uint64
 {
     const struct region *region = image_region(image, place);
     if (!region)
-        return (struct section_extent){0};
+        return (struct section_extent){};
     const bool is_code = image->format->letter_at(image, place) == 't';
     return (struct section_extent){region->place, region->size, is_code, is_code, !is_code};
 }
@@ -39,7 +39,7 @@ static inline struct word word_of_pointer(struct survey *survey, const struct po
     struct word word = {WORD_DATA, pointer->kind == POINTER_SYMBOL ? pointer->symbol : NOT_BOUND,
                         pointer->has_place ? pointer->place : NO_PLACE};
     const struct section_extent section =
-        pointer->has_place ? section_around(survey, pointer->place) : (struct section_extent){0};
+        pointer->has_place ? section_around(survey, pointer->place) : (struct section_extent){};
     if (!section.has_functions || section.has_objects)
         word.type = type_behind(survey->decoder, pointer);
     if (word.type)
@@ -164,6 +164,6 @@ void begin_group(struct survey *survey, uint64_t place, bool is_relative)
     group->width = is_relative ? RELATIVE_SLOT : survey->decoder->layout.word;
     group->is_relative = is_relative;
     group->is_construction = false;
-    group->type = NULL;
+    group->type = nullptr;
     group->words.count = group->tables.count = group->subobjects.count = 0;
 }

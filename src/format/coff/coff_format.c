@@ -17,7 +17,7 @@ static bool recognise(struct span start)
 static bool is_foreign(struct span start, const zti_target *target)
 {
     struct coff_header header;
-    return coff_read_header(start, &header, NULL) &&
+    return coff_read_header(start, &header, nullptr) &&
            header.machine != coff_machine_of(target)->number;
 }
 

@@ -75,7 +75,7 @@ struct coff_image {
 static inline const struct keyed *entry_at(const place_table *table, uint64_t place)
 {
     const size_t at = first_from(table->items, table->count, place);
-    return at < table->count && table->items[at].key == place ? &table->items[at] : NULL;
+    return at < table->count && table->items[at].key == place ? &table->items[at] : nullptr;
 }
 
 static inline const struct coff_image *as_coff(const struct image *base)
@@ -104,7 +104,7 @@ static inline const struct coff_section *section_number(const struct coff_image 
                                                         int32_t number)
 {
     return number > 0 && (size_t)number < image->sections.count ? &image->sections.items[number]
-                                                                : NULL;
+                                                                : nullptr;
 }
 
 #endif

@@ -88,7 +88,7 @@ static struct directory directory_at(struct span table, size_t number)
     struct cursor in = {span_from(table, number * sizeof(struct directory))};
     const uint32_t address = (uint32_t)cursor_uint(&in, 4);
     const uint32_t size = (uint32_t)cursor_uint(&in, 4);
-    return address ? (struct directory){address, size} : (struct directory){0};
+    return address ? (struct directory){address, size} : (struct directory){};
 }
 
 bool coff_read_optional_header(struct coff_image *image, struct span optional, zti_error *error)

@@ -28,7 +28,7 @@ enum section_flags {
     SECTION_EXECUTABLE = 0x20000000,
     SECTION_READABLE = 0x40000000,
 };
-#define SECTION_WRITABLE UINT32_C(0x80000000)
+constexpr uint32_t SECTION_WRITABLE = UINT32_C(0x80000000);
 
 enum relocation_field { RELOCATION_SYMBOL = 4, RELOCATION_TYPE = 8 };
 enum section_number { UNDEFINED = 0, ABSOLUTE = -1, FOR_DEBUGGER = -2, MOST_SECTIONS = 0xfeff };

@@ -73,7 +73,7 @@ static bool take_library(struct reading *reading, const char *descriptor)
 {
     enum { NAMES = 0, LIBRARY = 12, SLOTS = 16 };
     const struct coff_image *image = reading->image;
-    const char *name = NULL;
+    const char *name = nullptr;
     if (reading->dependencies.count == MOST_DEPENDENCIES)
         return bad_input(reading->error, "past the limit of %d needed libraries",
                          MOST_DEPENDENCIES);

@@ -11,7 +11,7 @@ const struct coff_machine *coff_machine_by_number(unsigned number)
     for (size_t i = 0; i < COUNT_OF(machines); i++)
         if (machines[i].number == number)
             return &machines[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *coff_other_machine(unsigned number)
@@ -26,7 +26,7 @@ const char *coff_other_machine(unsigned number)
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (others[i].number == number)
             return others[i].name;
-    return NULL;
+    return nullptr;
 }
 
 const struct coff_machine *coff_machine_of(const zti_target *target)

@@ -40,13 +40,13 @@ static bool holds_type_descriptor(const struct coff_image *image)
 const char *coff_other_abi(struct image *base)
 {
     const struct coff_image *image = as_coff(base);
-    struct signs signs = {0};
+    struct signs signs = {};
     /* MinGW's import libraries for Windows' own DLLs list such names among the rest. */
     if ((base->linkage.is_import_member && !image->short_import.symbol) ||
-        !image_walk_symbols(base, &(struct symbol_walk){NULL, note_symbol, &signs}, NULL) ||
+        !image_walk_symbols(base, &(struct symbol_walk){nullptr, note_symbol, &signs}, nullptr) ||
         signs.of_itanium)
-        return NULL;
+        return nullptr;
     return signs.of_microsoft || (!image_is_object(base) && holds_type_descriptor(image))
                ? "Microsoft's C++ ABI"
-               : NULL;
+               : nullptr;
 }

@@ -54,7 +54,7 @@ static struct pointer linked_pointer(const struct coff_image *image, uint64_t pl
         return to_import(slot, sign_extend(word - slot->key, coff_word_size(image)));
     }
     const bool is_address =
-        is_fixed(image) ? image_region(&image->base, word) != NULL : is_relocated;
+        is_fixed(image) ? image_region(&image->base, word) != nullptr : is_relocated;
     return word && is_address ? (struct pointer){POINTER_ADDRESS, true, .place = word}
                               : number(word);
 }
@@ -77,7 +77,7 @@ struct pointer coff_pointer_at(const struct image *base, uint64_t place)
         return object_pointer_at(image, place);
     const struct keyed *slot = entry_at(&image->import_slots, place);
     return slot ? to_import(slot, 0)
-                : linked_pointer(image, place, entry_at(&image->base_relocations, place) != NULL);
+                : linked_pointer(image, place, entry_at(&image->base_relocations, place) != nullptr);
 }
 
 static bool search_table(const struct coff_image *image, const place_table *table,

@@ -71,11 +71,11 @@ enum { PSEUDO_SIZE = 12, PSEUDO_PLACE = 4, PSEUDO_BITS = 8 };
 static const struct keyed *slot_of_entry(const struct coff_image *image, struct span entry)
 {
     if (entry.size < PSEUDO_SIZE)
-        return NULL;
+        return nullptr;
     const uint32_t bits = load32(entry.data + PSEUDO_BITS);
     return bits == 8 || bits == 16 || bits == 32 || bits == 64
                ? entry_at(&image->import_slots, image->load_address + load32(entry.data))
-               : NULL;
+               : nullptr;
 }
 
 /* From its first entry on; empty if it is not there. Linkers put it late. */

@@ -39,7 +39,7 @@ static bool is_vtable_section(const struct coff_image *image, const struct coff_
 {
     const struct coff_section *section = symbol->storage_class == CLASS_STATIC && symbol->aux
                                              ? section_number(image, symbol->section)
-                                             : NULL;
+                                             : nullptr;
     return section && holds_data(section) &&
            span_starts(coff_name_onward(image, index), CONSTANT_SECTION "_ZT");
 }
@@ -67,7 +67,7 @@ bool coff_check_symbols(struct coff_image *image, zti_error *error)
 uint64_t coff_vtable_size(const struct coff_image *image, const char *name, uint64_t place)
 {
     const bool is_vtable = starts_with(name, "_ZT") && name[3] && strchr("VTC", name[3]);
-    const struct keyed *entry = is_vtable ? entry_at(&image->vtable_sections, place) : NULL;
+    const struct keyed *entry = is_vtable ? entry_at(&image->vtable_sections, place) : nullptr;
     if (!entry)
         return 0;
     const struct span section = coff_name_onward(image, entry->index);

@@ -28,7 +28,7 @@ static inline struct coff_symbol coff_symbol_at(const struct coff_image *image, 
         .type = load16(end - 4),
         .storage_class = (uint8_t)end[-2],
         .aux_count = (uint8_t)end[-1],
-        .aux = end[-1] && index + 1 < table->count ? end : NULL,
+        .aux = end[-1] && index + 1 < table->count ? end : nullptr,
     };
 }
 
@@ -45,7 +45,7 @@ static inline struct span coff_name_onward(const struct coff_image *image, size_
     const uint32_t offset = load32(entry + 4);
     return !offset                        ? span_of("")
            : offset < table->strings.size ? span_from(table->strings, offset)
-                                          : (struct span){NULL, 0};
+                                          : (struct span){nullptr, 0};
 }
 
 /* GNU ld writes some without the auxiliary record, so only the name tells. */

@@ -191,7 +191,7 @@ static bool walk_table(struct coff_image *image, const struct symbol_walk *walk,
 {
     for (size_t i = 0; i < image->symbols.count;) {
         const struct coff_symbol raw = coff_symbol_at(image, i);
-        if (is_candidate(image, &raw, walk->rtti != NULL) &&
+        if (is_candidate(image, &raw, walk->rtti != nullptr) &&
             !visit_entry(image, i, &raw, walk, error))
             return false;
         i += 1 + (size_t)raw.aux_count;

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* elf_update needs a file that it can size and map, which pipes and devices are not. */
-static int open_scratch_file(void)
+static int open_scratch_file()
 {
 #if HAVE_MEMFD_CREATE
     return memfd_create("zti", MFD_CLOEXEC);
@@ -30,7 +30,7 @@ static bool begin_file(struct builder *builder, uint8_t osabi)
     builder->fd = open_scratch_file();
     if (builder->fd < 0)
         return false;
-    builder->elf = elf_begin(builder->fd, ELF_C_WRITE_MMAP, NULL);
+    builder->elf = elf_begin(builder->fd, ELF_C_WRITE_MMAP, nullptr);
     GElf_Ehdr header;
     if (!gelf_newehdr(builder->elf, builder->identity.elf_class == 64 ? ELFCLASS64 : ELFCLASS32) ||
         !gelf_getehdr(builder->elf, &header))
@@ -79,17 +79,17 @@ uint32_t builder_string(struct builder *builder, const char *prefix, const char 
 Elf_Data *builder_section(struct builder *builder, GElf_Shdr header, Elf_Type type, size_t count)
 {
     if (builder->failed)
-        return NULL;
+        return nullptr;
     const size_t size = gelf_fsize(builder->elf, type, count, EV_CURRENT);
     void *contents = arena_array(&builder->arena, size, 1);
     Elf_Scn *section = elf_newscn(builder->elf);
     /* When memory runs out, elf_newscn can hand back a section that is only half made. */
-    Elf_Data *data = libelf_has_failed() ? NULL : elf_newdata(section);
+    Elf_Data *data = libelf_has_failed() ? nullptr : elf_newdata(section);
     if (type != ELF_T_BYTE)
         header.sh_entsize = gelf_fsize(builder->elf, type, 1, EV_CURRENT);
     if (!contents || !data || !gelf_update_shdr(section, &header)) {
         builder->failed = true;
-        return NULL;
+        return nullptr;
     }
     builder->section_count++;
     data->d_buf = memset(contents, 0, size);
@@ -102,7 +102,7 @@ Elf_Data *builder_section(struct builder *builder, GElf_Shdr header, Elf_Type ty
 char *builder_bytes_section(struct builder *builder, GElf_Shdr header, struct span bytes)
 {
     const Elf_Data *data = builder_section(builder, header, ELF_T_BYTE, bytes.size);
-    return data ? memcpy(data->d_buf, bytes.data, bytes.size) : NULL;
+    return data ? memcpy(data->d_buf, bytes.data, bytes.size) : nullptr;
 }
 
 void builder_symbol(struct builder *builder, size_t index, GElf_Sym symbol)

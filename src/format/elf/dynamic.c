@@ -31,7 +31,7 @@ bool dynamic_find(const struct elf_image *image, int64_t tag, uint64_t *value)
 
 static bool has_entry(const struct elf_image *image, int64_t tag)
 {
-    return dynamic_find(image, tag, &(uint64_t){0});
+    return dynamic_find(image, tag, &(uint64_t){});
 }
 
 /* From the table that `tag` points at to the end of its segment; empty without the tag. Not
@@ -117,7 +117,7 @@ static bool name_version(struct elf_image *image, uint64_t number, uint64_t name
 {
     number &= VERSION_MASK;
     while (image->version_names.count <= number)
-        if (!VEC_PUSH(&image->version_names, NULL) || !VEC_PUSH(&image->version_files, NULL))
+        if (!VEC_PUSH(&image->version_names, nullptr) || !VEC_PUSH(&image->version_files, nullptr))
             return no_memory(error);
     image->version_files.items[number] = file;
     image->version_names.items[number] = string_at(image->dynsym.strings, name);
@@ -141,7 +141,7 @@ static bool read_defined_versions(struct elf_image *image, zti_error *error)
         if (name.size < sizeof(Elf32_Verdaux))
             return cut_short(error);
         if (!name_version(image, FIELD(image, record, Elf32_Verdef, vd_ndx),
-                          FIELD(image, name, Elf32_Verdaux, vda_name), NULL, error))
+                          FIELD(image, name, Elf32_Verdaux, vda_name), nullptr, error))
             return false;
         next = FIELD(image, record, Elf32_Verdef, vd_next);
     }
@@ -199,7 +199,7 @@ static bool read_symbols(struct elf_image *image, struct arena *arena, zti_error
         return damaged(error, "its dynamic symbols have no valid string table");
     uint64_t count = 0;
     struct table symbols;
-    struct table versions = {0};
+    struct table versions = {};
     if (!count_symbols(image, &count, error) ||
         !sized_table(image, DT_SYMTAB, count, ELF_T_SYM, &symbols, error) ||
         (has_entry(image, DT_VERSYM) &&
@@ -216,7 +216,7 @@ static size_t count_entries(const struct elf_image *image, int64_t wanted)
 {
     struct cursor entries = cursor_over(image, image->dynamic);
     size_t count = 0;
-    for (int64_t tag = 0; next_entry(image, &entries, &tag, &(uint64_t){0});)
+    for (int64_t tag = 0; next_entry(image, &entries, &tag, &(uint64_t){});)
         count += tag == wanted;
     return count;
 }
@@ -237,7 +237,7 @@ static bool read_names(struct elf_image *image, struct arena *arena, zti_error *
         const char **single = tag == DT_SONAME    ? &linkage->soname
                               : tag == DT_RPATH   ? &linkage->rpath
                               : tag == DT_RUNPATH ? &linkage->runpath
-                                                  : NULL;
+                                                  : nullptr;
         const char *name = string_at(image->dynsym.strings, value);
         if ((single || tag == DT_NEEDED) && !name)
             return damaged(error, "a name in its dynamic section is out of range");

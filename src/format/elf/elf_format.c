@@ -10,7 +10,7 @@
 #include <libelf.h>
 
 /* It writes a global of libelf's, so it is called once, before any thread can exist. */
-__attribute__((constructor(101))) static void start_libelf(void)
+[[gnu::constructor(101)]] static void start_libelf()
 {
     elf_version(EV_CURRENT);
 }

@@ -148,10 +148,10 @@ static bool read_mark(struct span comment, zti_target *target)
     char text[TRIPLE_SIZE];
     zti_target marked;
     if (!next_field(&words, " ", &word) || !copy_text(text, sizeof text, word) ||
-        !target_from_triple(&marked, text, NULL) || !targets_compatible(&marked, target))
+        !target_from_triple(&marked, text, nullptr) || !targets_compatible(&marked, target))
         return false;
     if (words.size && copy_text(text, sizeof text, words))
-        target_set_long_double(&marked, text, NULL);
+        target_set_long_double(&marked, text, nullptr);
     target_adopt_system(target, &marked);
     return true;
 }
@@ -229,10 +229,10 @@ void identify(struct elf_image *image, struct arena *arena)
     /* Beside a C library, the mark may be that of a stray object in the link. */
     target->assumed_glibc = !system && !read_mark(evidence.comment, target);
     if (target_is_powerpc(target)) {
-        static const char *const long_doubles[] = {NULL, "ibm", "64", "ieee"};
+        static const char *const long_doubles[] = {nullptr, "ibm", "64", "ieee"};
         const char *chosen =
             long_doubles[attribute(image, &evidence, TAG_POWER_FLOAT_ABI) >> 2 & 3];
-        if (chosen && target_set_long_double(target, chosen, NULL))
+        if (chosen && target_set_long_double(target, chosen, nullptr))
             target->assumed_glibc = false;
     }
     if (system == AMDHSA)

@@ -108,7 +108,7 @@ static const struct target_row *nearest_row(struct elf_identity identity, enum s
 {
     enum { OTHER_SYSTEM = 64 };
     const unsigned number = identity.machine == EM_SPARC32PLUS ? EM_SPARC : identity.machine;
-    const struct target_row *best = NULL;
+    const struct target_row *best = nullptr;
     int least_distance = 0;
     for (const struct machine *machine = machines; machine < machines + COUNT_OF(machines);
          machine++)
@@ -134,7 +134,7 @@ static void name_for_system(zti_target *target)
     const char *ending = target->system == MUSL      ? (is_arm ? "linux-musleabi" : "linux-musl")
                          : target->system == ANDROID ? "linux-android"
                          : target->system == FREEBSD ? (is_arm ? "freebsd-gnueabi" : "freebsd")
-                                                     : NULL;
+                                                     : nullptr;
     if (ending && !strstr(row->triple, ending))
         snprintf(target->triple, sizeof target->triple, "%.*s-%s%s%s",
                  (int)strcspn(row->triple, "-"), row->triple, ending,

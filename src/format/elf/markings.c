@@ -53,7 +53,7 @@ static void add_mips_abiflags(struct builder *builder)
         {1, 0},  {2, 0},  {3, 0},  {4, 0},  {5, 0},  {32, 1},
         {64, 1}, {32, 2}, {64, 2}, {32, 6}, {64, 6},
     };
-    char flags[sizeof(Elf_MIPS_ABIFlags_v0)] = {0};
+    char flags[sizeof(Elf_MIPS_ABIFlags_v0)] = {};
     memcpy(flags + offsetof(Elf_MIPS_ABIFlags_v0, isa_level),
            level_and_revision[builder->identity.flags >> 28], 2);
     flags[offsetof(Elf_MIPS_ABIFlags_v0, gpr_size)] =

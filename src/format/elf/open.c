@@ -180,14 +180,14 @@ static bool read_symtab(struct elf_image *image, zti_error *error)
     if (strings >= count || !is_string_table(ready(image, sections[strings].bytes)))
         return damaged(error, "its symbols have no valid string table");
     struct table symbols;
-    struct table extended = {0};
+    struct table extended = {};
     if (!section_table(image, number, ELF_T_SYM, &symbols, error) ||
         (extended_number && !section_table(image, extended_number, ELF_T_WORD, &extended, error)))
         return false;
     if (extended_number && extended.count < symbols.count)
         return damaged(error, "its extended section numbers are cut short");
     image->symtab = (struct symbol_table){symbols.entries, symbols.count, sections[strings].bytes,
-                                          extended.entries, NULL};
+                                          extended.entries, nullptr};
     return true;
 }
 

@@ -7,12 +7,12 @@ static Elf64_Rela *allocate(struct relocation_table *table, uint64_t count, uint
 {
     if (count > most) {
         (void)damaged(error, "it claims more packed relocations than it has room for");
-        return NULL;
+        return nullptr;
     }
     table->unpacked = calloc((size_t)count + 1, sizeof(Elf64_Rela));
     if (!table->unpacked) {
         (void)no_memory(error);
-        return NULL;
+        return nullptr;
     }
     table->entries = table->unpacked;
     table->count = (size_t)count;

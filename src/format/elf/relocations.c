@@ -215,7 +215,7 @@ bool relocation_find(const struct elf_image *image, uint64_t place, struct reloc
     if (is_object(image)) {
         const struct section *section = image_region(&image->base, place)
                                             ? &image->sections.items[place >> SECTION_SHIFT]
-                                            : NULL;
+                                            : nullptr;
         return section && section->relocations &&
                find_in(&image->tables.items[section->relocations - 1], place, found);
     }

@@ -21,11 +21,11 @@ struct section_extent elf_section_at(const struct image *base, uint64_t place)
     const struct elf_image *image = as_elf(base);
     const struct section *section = section_holding(image, place);
     if (!section)
-        return (struct section_extent){0};
+        return (struct section_extent){};
     const bool is_segment = !is_object(image) && !section->name;
     /* Between sections lie only the file's own headers, and padding. */
     if (is_segment && base->code.size)
-        return (struct section_extent){0};
+        return (struct section_extent){};
     const char *name = is_segment ? "" : section_name(image, section);
     const bool is_code = section->flags & SHF_EXECINSTR;
     const bool is_plt = starts_with(name, ".plt") || equal(name, ".iplt");

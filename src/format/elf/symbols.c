@@ -28,7 +28,7 @@ static const struct section *section_of_region(const struct elf_image *image, ui
 {
     const struct region *region = image_region(&image->base, place);
     const struct section *parts = is_object(image) ? image->sections.items : image->segments.items;
-    return region ? &parts[region - image->base.regions.items] : NULL;
+    return region ? &parts[region - image->base.regions.items] : nullptr;
 }
 
 const struct section *section_holding(const struct elf_image *image, uint64_t place)

@@ -11,15 +11,15 @@ void set_libelf_error(zti_error *error, zti_status status, const char *doing)
         error_set(error, status, "%s: %s", doing, elf_errmsg(-1));
 }
 
-void libelf_clear(void)
+void libelf_clear()
 {
     elf_errno();
     errno = 0;
 }
 
-bool libelf_has_failed(void)
+bool libelf_has_failed()
 {
-    return elf_errmsg(0) != NULL;
+    return elf_errmsg(0) != nullptr;
 }
 
 const char *section_name(const struct elf_image *image, const struct section *section)
@@ -52,13 +52,13 @@ bool section_table(const struct elf_image *image, size_t section, Elf_Type type,
 {
     ready(image, image->sections.items[section].bytes);
     libelf_clear();
-    return from_data(image, elf_getdata(elf_getscn(image->elf, section), NULL), type, table, error);
+    return from_data(image, elf_getdata(elf_getscn(image->elf, section), nullptr), type, table, error);
 }
 
 bool span_table(const struct elf_image *image, struct span bytes, Elf_Type type,
                 struct table *table, zti_error *error)
 {
-    *table = (struct table){0};
+    *table = (struct table){};
     ready(image, bytes);
     const size_t size = bytes.size - bytes.size % entry_size(image, type);
     libelf_clear();

@@ -25,8 +25,8 @@ size_t entry_size(const struct elf_image *image, Elf_Type type);
 const char *section_name(const struct elf_image *image, const struct section *section);
 
 /* For the calls that can fail and still return something. A call that succeeds may set errno. */
-void libelf_clear(void);
-bool libelf_has_failed(void);
+void libelf_clear();
+bool libelf_has_failed();
 
 /* Reports libelf's last error. */
 void set_libelf_error(zti_error *error, zti_status status, const char *doing);
@@ -35,7 +35,7 @@ void set_libelf_error(zti_error *error, zti_status status, const char *doing);
 /* The string at `offset` of a table that ends with a NUL, or NULL. */
 static inline const char *string_at(struct span strings, uint64_t offset)
 {
-    return offset < strings.size ? strings.data + offset : NULL;
+    return offset < strings.size ? strings.data + offset : nullptr;
 }
 
 static inline bool is_string_table(struct span strings)

@@ -7,10 +7,8 @@ static bool recognise(struct span start)
     return span_starts(start, "\177ELF");
 }
 
-static bool is_foreign(struct span start, const zti_target *target)
+static bool is_foreign(struct span, const zti_target *)
 {
-    (void)start;
-    (void)target;
     return false;
 }
 

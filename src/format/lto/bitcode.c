@@ -86,6 +86,6 @@ bool read_bitcode(struct lto_image *image, zti_error *error)
     }
     const char *name = arena_copy_n(&image->names, triple.data, triple.size);
     return arena_ok(&image->names, error) &&
-           (target_from_triple(&image->base.target, name, NULL) ||
+           (target_from_triple(&image->base.target, name, nullptr) ||
             bad_input(error, "LLVM bitcode for %.100s, which zti does not know", name));
 }

@@ -12,10 +12,10 @@ static bool is_symbol_table(const struct image *native, size_t number)
 
 bool is_gcc_object(struct span bytes)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     const struct format *format = format_of_bytes(bytes);
     struct image *native =
-        format ? image_open(format, &(struct image_input){bytes, &arena}, NULL) : NULL;
+        format ? image_open(format, &(struct image_input){bytes, &arena}, nullptr) : nullptr;
     bool found = false;
     for (size_t i = 0; native && !found && i < native->regions.count; i++)
         found = is_symbol_table(native, i);

@@ -33,9 +33,8 @@ static uint32_t traits_of(const struct lto_symbol *symbol)
                                  : 0U);
 }
 
-static bool walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error)
+static bool walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *)
 {
-    (void)error;
     const struct lto_image *image = (const struct lto_image *)base;
     const char *prefix = symbol_prefix_of(&base->target);
     for (size_t i = 0; i < image->symbols.count; i++) {

@@ -2,12 +2,12 @@
 #ifndef ZTI_FORMAT_MACHO_CONSTANTS_H
 #define ZTI_FORMAT_MACHO_CONSTANTS_H
 
-#define MH_MAGIC 0xfeedfaceU
+constexpr uint32_t MH_MAGIC = 0xfeedfaceU;
 #define MH_MAGIC_64 0xfeedfacfU
-#define MH_DYLIB_IN_CACHE 0x80000000U
-#define LC_REQ_DYLD 0x80000000U /* in a command's number: the loader must understand it */
-#define S_ATTR_PURE_INSTRUCTIONS 0x80000000U
-#define NON_UNIQUE_BIT (UINT64_C(1) << 63)
+constexpr uint32_t MH_DYLIB_IN_CACHE = 0x80000000U;
+constexpr uint32_t LC_REQ_DYLD = 0x80000000U; /* in a command's number: the loader must understand it */
+constexpr uint32_t S_ATTR_PURE_INSTRUCTIONS = 0x80000000U;
+constexpr uint64_t NON_UNIQUE_BIT = UINT64_C(1) << 63;
 
 /* At the start of the string table, where no symbol refers to it and no linker keeps it. */
 #define OUR_MARK "\0written by zti"

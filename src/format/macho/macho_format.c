@@ -15,13 +15,13 @@ static bool recognise(struct span start)
 
 static const struct apple_arch *arch_in_header(struct span start)
 {
-    return start.size < 12 ? NULL
+    return start.size < 12 ? nullptr
                            : apple_arch_by_number(load32(start.data + 4), load32(start.data + 8));
 }
 
 static const char *arch_of(struct span start)
 {
-    return arch_in_header(start) ? arch_in_header(start)->name : NULL;
+    return arch_in_header(start) ? arch_in_header(start)->name : nullptr;
 }
 
 static bool is_foreign(struct span start, const zti_target *target)
@@ -31,9 +31,8 @@ static bool is_foreign(struct span start, const zti_target *target)
     return !arch || !apple_target(&own, arch, NO_PLATFORM, 0) || !targets_compatible(&own, target);
 }
 
-static const char *symbol_prefix(const zti_target *target)
+static const char *symbol_prefix(const zti_target *)
 {
-    (void)target;
     return "_";
 }
 

@@ -34,7 +34,7 @@ static const struct binding *binding_at(const struct macho_image *image, uint64_
     for (uint32_t i = 0; index_next(&image->by_place, &probe, &i);)
         if (image->bindings.items[i].place == place)
             return &image->bindings.items[i];
-    return NULL;
+    return nullptr;
 }
 
 bool macho_load_pointers(struct image *base, zti_error *error)
@@ -109,7 +109,7 @@ static bool is_fixed(const struct macho_image *image)
 static struct pointer unbound(const struct macho_image *image, uint64_t place)
 {
     const struct image *base = &image->base;
-    const struct region *region = image_is_object(base) ? NULL : image_region(base, place);
+    const struct region *region = image_is_object(base) ? nullptr : image_region(base, place);
     if (region && span_holds(region->bytes, place - region->place, image->word)) {
         const struct segment *segment = &image->segments.items[region - base->regions.items];
         const size_t offset = segment->offset + (size_t)(place - region->place);

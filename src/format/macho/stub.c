@@ -58,12 +58,12 @@ bool is_stub(struct span text)
 static json_object *field(json_object *object, const char *key)
 {
     return json_object_is_type(object, json_type_object) ? json_object_object_get(object, key)
-                                                         : NULL;
+                                                         : nullptr;
 }
 
 static const char *text_of(json_object *value)
 {
-    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
+    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : nullptr;
 }
 
 /* NULL past the end. YAML's empty value stands for an empty list. */
@@ -72,7 +72,7 @@ static json_object *item(struct reader *reader, json_object *list, size_t index)
     if (json_object_is_type(list, json_type_array))
         return json_object_array_get_idx(list, index);
     reader->is_damaged |= list && !same(text_of(list), "");
-    return NULL;
+    return nullptr;
 }
 
 /* "arm64" or "arm64-macos", of a library or of one of its sections. NULL past the end. */
@@ -92,7 +92,7 @@ static struct span arch_in(const char *target)
 
 static const char *target_for(struct reader *reader, json_object *owner, const char *arch)
 {
-    const char *target = NULL;
+    const char *target = nullptr;
     for (size_t i = 0; (target = target_at(reader, owner, i)) && !span_is(arch_in(target), arch);)
         i++;
     return target;
@@ -124,7 +124,7 @@ static bool add_library(struct reader *reader, json_object *library)
 static json_object *parse_json(struct span text, zti_error *error)
 {
     json_tokener *tokener = json_tokener_new_ex(DEEPEST_STUB);
-    json_object *tree = tokener ? json_tokener_parse_ex(tokener, text.data, (int)text.size) : NULL;
+    json_object *tree = tokener ? json_tokener_parse_ex(tokener, text.data, (int)text.size) : nullptr;
     if (!tree && tokener && json_tokener_get_error(tokener) != json_tokener_success)
         error_set(error, ZTI_BAD_INPUT, "damaged stub: at byte %zu: %s",
                   json_tokener_get_parse_end(tokener),
@@ -153,7 +153,7 @@ static bool parse(struct reader *reader, struct span text)
         return bad_input(reader->error, "a stub of version %d; zti reads versions 1 to 5",
                          (int)json_object_get_int(version));
     bool ok = add_library(reader, own);
-    json_object *other = NULL;
+    json_object *other = nullptr;
     for (size_t i = 0; ok && (other = item(reader, is_json ? field(tree, "libraries") : tree, i));
          i++)
         ok = add_library(reader, other);
@@ -162,7 +162,7 @@ static bool parse(struct reader *reader, struct span text)
 
 static bool list_archs(struct reader *reader, struct span text, struct slices *slices)
 {
-    const char *name = NULL;
+    const char *name = nullptr;
     slices->count = 0;
     for (size_t i = 0; (name = target_at(reader, reader->own, i)); i++) {
         const struct apple_arch *arch = apple_arch_by_name(arch_in(name));
@@ -178,7 +178,7 @@ static bool add_symbols(struct reader *reader, json_object *section)
     struct stub *stub = reader->stub;
     for (size_t i = 0; i < COUNT_OF(symbol_lists); i++) {
         json_object *list = field(section, symbol_lists[i].key);
-        const char *name = NULL;
+        const char *name = nullptr;
         for (size_t j = 0; (name = text_of(item(reader, list, j))); j++) {
             const size_t number = names_add(&stub->symbols, name);
             if (number == NOT_FOUND || (number == stub->is_weak.count &&
@@ -191,7 +191,7 @@ static bool add_symbols(struct reader *reader, json_object *section)
 
 static bool add_reexports(struct reader *reader, json_object *list)
 {
-    const char *name = NULL;
+    const char *name = nullptr;
     for (size_t i = 0; (name = text_of(item(reader, list, i))); i++)
         if (names_add(&reader->stub->reexports, name) == NOT_FOUND)
             return no_memory(reader->error);
@@ -201,7 +201,7 @@ static bool add_reexports(struct reader *reader, json_object *list)
 static bool read_library(struct reader *reader, json_object *library)
 {
     bool ok = true;
-    json_object *section = NULL;
+    json_object *section = nullptr;
     for (size_t i = 0; i < COUNT_OF(symbol_sections); i++)
         for (size_t j = 0; ok && (section = item(reader, field(library, symbol_sections[i]), j));
              j++)
@@ -264,7 +264,7 @@ static bool choose_arch(struct reader *reader, const char *arch)
                                                    : arch;
     reader->arch = target_for(reader, library, arch) ? arch : sibling;
     const char *target = target_for(reader, library, reader->arch);
-    const char *dash = target ? strchr(target, '-') : NULL;
+    const char *dash = target ? strchr(target, '-') : nullptr;
     const enum platform platform =
         platform_named(dash ? dash + 1 : text_of(field(library, "platform")));
     struct slices slices;
@@ -281,7 +281,7 @@ static void reader_free(struct reader *reader)
 
 bool stub_slices(struct span text, struct slices *slices, zti_error *error)
 {
-    struct stub stub = {0};
+    struct stub stub = {};
     struct reader reader = {&stub, .error = error};
     const bool ok = parse(&reader, text) && list_archs(&reader, text, slices);
     reader_free(&reader);
@@ -291,7 +291,7 @@ bool stub_slices(struct span text, struct slices *slices, zti_error *error)
 
 bool stub_read(struct stub *stub, struct span text, const char *arch, zti_error *error)
 {
-    *stub = (struct stub){0};
+    *stub = (struct stub){};
     struct reader reader = {stub, .error = error};
     const bool ok = parse(&reader, text) && choose_arch(&reader, arch) && read_libraries(&reader);
     stub->install_name = install_name_of(&reader, reader.own);

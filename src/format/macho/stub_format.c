@@ -37,9 +37,8 @@ static bool open_stub(struct image *base, const struct image_input *input, zti_e
     return keep_linkage(stub, input->arena, &base->linkage, error);
 }
 
-static bool walk_symbols(struct image *image, const struct symbol_walk *walk, zti_error *error)
+static bool walk_symbols(struct image *image, const struct symbol_walk *walk, zti_error *)
 {
-    (void)error;
     const struct stub *stub = &((const struct stub_image *)image)->stub;
     for (size_t i = 0; i < stub->is_weak.count; i++) {
         const char *name = stub->symbols.list.items[i];

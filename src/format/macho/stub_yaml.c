@@ -26,7 +26,7 @@ static bool add(struct builder *builder, json_object *value)
         is_list ? json_object_array_add(parent, value)
                 : json_object_object_add(parent, json_object_get_string(builder->key), value);
     json_object_put(builder->key);
-    builder->key = NULL;
+    builder->key = nullptr;
     if (status)
         json_object_put(value);
     return !status || no_memory(builder->error);
@@ -99,5 +99,5 @@ json_object *parse_yaml(struct span text, zti_error *error)
     if (ok)
         return builder.open[0];
     json_object_put(builder.open[0]);
-    return NULL;
+    return nullptr;
 }

@@ -92,7 +92,7 @@ static const char *library_of(const struct macho_image *image, int64_t ordinal)
         return PROGRAM_AS_LIBRARY;
     return ordinal > 0 && ordinal <= (int64_t)linkage->dependency_count
                ? linkage->dependencies[ordinal - 1].name
-               : NULL;
+               : nullptr;
 }
 
 static struct symbol import(const struct macho_image *image, const char *name, int64_t ordinal,

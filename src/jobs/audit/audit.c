@@ -40,7 +40,7 @@ static bool drop_repeats(struct audit *audit, size_t first)
 static size_t count_modules(const struct link_map *map)
 {
     size_t count = 0;
-    const struct cached_file *counted = NULL;
+    const struct cached_file *counted = nullptr;
     for (size_t i = 0; i < map->modules.count; i++) {
         const struct loaded_module *loaded = map->modules.items[i];
         const bool is_import = module_of(loaded)->linkage.is_import_member;
@@ -56,15 +56,15 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
     const size_t first_finding = report->findings.count;
     options.with_unnamed = true;
     struct link_map map;
-    struct type_set gap = {0};
+    struct type_set gap = {};
     zti_error cause;
     const char *arch = report->arch;
     bool ok = link_map_build(&map, audit->cache, options, &cause);
-    report->arch = ok && map.has_target && !apple_arch_of(&map.target) ? NULL : arch;
+    report->arch = ok && map.has_target && !apple_arch_of(&map.target) ? nullptr : arch;
     ok = ok && diagnose(&map, report, &gap, false, &cause) &&
          check_identities(&map, report, &cause) && report_unseen_libraries(&map, report, &cause);
     report->view.module_count += count_modules(&map);
-    report->target = NULL;
+    report->target = nullptr;
     report->arch = arch;
     for (size_t i = 0; i < map.modules.count; i++)
         if (map.modules.items[i]->cached->number < audit->named)
@@ -91,7 +91,7 @@ static const char *fault_of_log(const struct module *module)
         !log->lacks_runtime)
         return "the errors are of another kind, up to where the linker stopped listing them; link "
                "again with -Wl,--error-limit=0";
-    return NULL;
+    return nullptr;
 }
 
 static void refuse_quiet_logs(const struct file_cache *cache, struct report *report)
@@ -140,7 +140,7 @@ static bool audit_files(struct file_cache *cache, struct report *report, zti_err
 {
     refuse_quiet_logs(cache, report);
     const cached_vec *inputs = &cache->inputs;
-    struct cached_file *program = NULL;
+    struct cached_file *program = nullptr;
     size_t programs = 0;
     const bool only_linked = file_cache_holds_only_linked(cache);
     for (size_t i = 0; only_linked && i < inputs->count; i++)
@@ -219,7 +219,7 @@ static bool audit_slices(const zti_link *link, struct report *report, zti_error 
     for (size_t i = 0; ok && (i == 0 || i < archs.count); i++) {
         zti_link slice = *link;
         slice.arch = archs.items[i].arch;
-        report->arch = archs.count > 1 ? slice.arch : NULL;
+        report->arch = archs.count > 1 ? slice.arch : nullptr;
         ok = audit_slice(&slice, report, &archs, error);
     }
     return ok;
@@ -229,10 +229,10 @@ zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error 
 {
     struct report *report = report_new(policy, error);
     if (!report)
-        return NULL;
+        return nullptr;
     /* An app that is named alone is its program, with the libraries in it. */
-    const char *folder = link->inputs.count == 1 ? link->inputs.items[0] : NULL;
-    const char *const app[] = {folder ? program_of_app(&report->arena, folder) : NULL, folder};
+    const char *folder = link->inputs.count == 1 ? link->inputs.items[0] : nullptr;
+    const char *const app[] = {folder ? program_of_app(&report->arena, folder) : nullptr, folder};
     zti_link whole = *link;
     if (app[0])
         whole.inputs = (zti_strings){app, COUNT_OF(app)};

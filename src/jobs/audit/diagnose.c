@@ -16,7 +16,7 @@ static void report_explained(const struct unmet_need *unmet)
     struct report *report = diagnosis->report;
     const struct need *need = unmet->need;
     zti_finding finding = explain(unmet);
-    const char *caveat = NULL;
+    const char *caveat = nullptr;
     finding.severity = ZTI_ERROR;
     if (need->at.loaded->left_out && !need->log) {
         finding.severity = ZTI_NOTE;
@@ -44,7 +44,7 @@ static const struct loaded_module *log_without_runtime(const struct link_map *ma
     for (size_t i = 0; i < map->modules.count; i++)
         if (module_of(map->modules.items[i])->log.lacks_runtime)
             return map->modules.items[i];
-    return NULL;
+    return nullptr;
 }
 
 /* Every class's type_info points into the runtime, so a link can lack one and need no _ZTI. */
@@ -61,16 +61,16 @@ static const struct loaded_module *user_without_runtime(const struct diagnosis *
                            (is_logged || !(diagnosis->linker_run || map->missing.count))))
             return loaded;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool report_absent_runtime(struct diagnosis *diagnosis, zti_error *error)
 {
     const struct loaded_module *log = log_without_runtime(diagnosis->map);
-    const struct loaded_module *user = user_without_runtime(diagnosis, log != NULL);
+    const struct loaded_module *user = user_without_runtime(diagnosis, log != nullptr);
     if ((!log && !user) || has_finding(diagnosis->report, "no-runtime"))
         return true;
-    const struct loaded_module *runtime = user ? link_map_runtime(diagnosis->map, user) : NULL;
+    const struct loaded_module *runtime = user ? link_map_runtime(diagnosis->map, user) : nullptr;
     if (!diagnosis->is_freestanding &&
         !looks_freestanding(diagnosis->map, &diagnosis->is_freestanding, error))
         return false;
@@ -79,7 +79,7 @@ static bool report_absent_runtime(struct diagnosis *diagnosis, zti_error *error)
                               : explain_no_runtime(diagnosis);
     finding.severity = ZTI_ERROR;
     finding.file = name_of(diagnosis, user ? user : log);
-    finding.symbol = user ? module_of(user)->imported_vtable : NULL;
+    finding.symbol = user ? module_of(user)->imported_vtable : nullptr;
     report_add(diagnosis->report, finding);
     return true;
 }
@@ -120,19 +120,19 @@ static bool must_name_target(const char *format)
 {
     zti_target host;
     return format &&
-           !(target_from_host(&host, NULL) && equal(format, format_of_target(&host)->name));
+           !(target_from_host(&host, nullptr) && equal(format, format_of_target(&host)->name));
 }
 
 static const char *gap_command(const struct link_map *map, struct report *report,
                                const struct type_set *gap)
 {
-    const struct loaded_module *runtime = link_map_runtime(map, NULL);
+    const struct loaded_module *runtime = link_map_runtime(map, nullptr);
     const char *like =
-        runtime && module_has_contents(module_of(runtime)) ? loaded_path(runtime) : NULL;
-    const zti_target *target = map->has_target ? &map->target : NULL;
+        runtime && module_has_contents(module_of(runtime)) ? loaded_path(runtime) : nullptr;
+    const zti_target *target = map->has_target ? &map->target : nullptr;
     const struct link_cures *cures = link_cures_for(map);
     return SAY(report, "zti emit%s --types %s -o %s",
-               target ? target_arguments(&report->arena, target, &(zti_target_options){0}, like)
+               target ? target_arguments(&report->arena, target, &(zti_target_options){}, like)
                : must_name_target(cures->format) ? " --target TRIPLE"
                                                  : "",
                set_as_argument(&report->arena, gap, target), cures->support);
@@ -160,16 +160,16 @@ static bool find_needs_in_depth(struct diagnosis *diagnosis, need_vec *needs, bo
 {
     struct link_map *map = diagnosis->map;
     const struct linker_run *linker_run = diagnosis->linker_run;
-    if (!find_needs(map, linker_run != NULL, needs, error))
+    if (!find_needs(map, linker_run != nullptr, needs, error))
         return false;
-    bool must_explain = linker_run != NULL;
+    bool must_explain = linker_run != nullptr;
     for (size_t i = 0; i < needs->count; i++)
         must_explain |= !mending || !needed_code(&needs->items[i]);
     return !must_explain || (link_map_load_contents(map, error) &&
                              (linker_run && linker_run->taken.count
                                   ? mark_members_not_taken(map, linker_run->taken, error)
                                   : mark_left_out(map, &diagnosis->order, error)) &&
-                             find_needs(map, linker_run != NULL, needs, error));
+                             find_needs(map, linker_run != nullptr, needs, error));
 }
 
 /* Takes out of `needs` what only goes in the gap. */
@@ -203,9 +203,9 @@ static bool look_for_libraries(struct diagnosis *diagnosis, const need_vec *need
                                        diagnosis->linker_run->folders, unlinked, error);
     const string_vec *own = &map->cache->driver.own_directories;
     if (map->is_link)
-        return find_unlinked_libraries(map, needs, (zti_strings){0}, strings_of(own), unlinked,
+        return find_unlinked_libraries(map, needs, (zti_strings){}, strings_of(own), unlinked,
                                        error);
-    struct names folders = {0};
+    struct names folders = {};
     bool ok = true;
     for (size_t i = 0; ok && !map->missing.count && i < needs->count; i++)
         if (!diagnosis->evidence.of_need[i]->home)
@@ -213,10 +213,10 @@ static bool look_for_libraries(struct diagnosis *diagnosis, const need_vec *need
                            path_directory(&map->arena, loaded_path(needs->items[i].at.loaded))) !=
                      NOT_FOUND ||
                  no_memory(error);
-    ok = ok && find_unlinked_libraries(map, needs, (zti_strings){0}, strings_of(&folders.list),
+    ok = ok && find_unlinked_libraries(map, needs, (zti_strings){}, strings_of(&folders.list),
                                        unlinked, error);
     for (size_t i = 0; i < needs->count; i++)
-        unlinked[i].name = NULL;
+        unlinked[i].name = nullptr;
     names_free(&folders);
     return ok;
 }
@@ -232,7 +232,7 @@ static bool explain_needs(struct diagnosis *diagnosis, const need_vec *needs, zt
                     (diagnosis->is_freestanding ||
                      looks_freestanding(diagnosis->map, &diagnosis->is_freestanding, error));
     find_standard_libraries(diagnosis);
-    diagnosis->compares_addresses = address_comparing_runtime(diagnosis->map) != NULL;
+    diagnosis->compares_addresses = address_comparing_runtime(diagnosis->map) != nullptr;
     for (size_t i = 0; ok && i < needs->count; i++)
         report_explained(&(struct unmet_need){diagnosis, &needs->items[i],
                                               diagnosis->evidence.of_need[i], &unlinked[i]});
@@ -261,10 +261,10 @@ static bool examine(struct diagnosis *diagnosis, struct type_set *gap, bool mend
 {
     struct link_map *map = diagnosis->map;
     const bool has_failed = has_failed_log(map);
-    need_vec needs = {0};
+    need_vec needs = {};
     diagnosis->cures = link_cures_for(map);
     diagnosis->is_complete = link_map_is_closed(map) && (has_failed || !has_only_archives(map));
-    diagnosis->report->target = map->has_target ? &map->target : NULL;
+    diagnosis->report->target = map->has_target ? &map->target : nullptr;
     bool ok = link_order_read(&diagnosis->order, map, error) &&
               find_needs_in_depth(diagnosis, &needs, mending, error);
     if (ok && map->why_no_runtime)
@@ -288,11 +288,11 @@ bool diagnose(struct link_map *map, struct report *report, struct type_set *gap,
 bool diagnose_linker_run(struct link_map *map, const struct linker_run *linker_run,
                          struct report *report, bool mending, zti_error *error)
 {
-    struct type_set gap = {0};
+    struct type_set gap = {};
     const bool ok = examine(
         &(struct diagnosis){map, report, linker_run, .is_freestanding = !linker_run->is_hosted},
         &gap, mending, error);
-    report->target = NULL;
+    report->target = nullptr;
     set_free(&gap);
     return ok;
 }

@@ -24,7 +24,7 @@ static zti_finding under_other_name(const struct unmet_need *unmet)
     struct arena *arena = &diagnosis->report->arena;
     const struct need *need = unmet->need;
     const struct occurrence *other = unmet->evidence->other_name;
-    const char *spelling = spell_type(arena, NULL, name_in(other->record->symbol));
+    const char *spelling = spell_type(arena, nullptr, name_in(other->record->symbol));
     const char *owner = name_of(diagnosis, other->loaded);
     const struct loaded_module *user = unmet->evidence->last_user;
     const struct mismatch mismatch = explain_mismatch(
@@ -54,7 +54,7 @@ static const struct loaded_module *hides_vtable(const struct unmet_need *unmet)
     const struct evidence *evidence = unmet->evidence;
     const struct copies *typeinfo =
         unmet->need->letter == 'I' || !evidence->mangled
-            ? NULL
+            ? nullptr
             : copies_named(unmet->diagnosis->map, 'I', evidence->mangled);
     for (size_t i = 0; typeinfo && !evidence->is_home_a_user && i < typeinfo->count; i++) {
         const struct occurrence *copy = &typeinfo->items[i];
@@ -66,7 +66,7 @@ static const struct loaded_module *hides_vtable(const struct unmet_need *unmet)
             !is_useless(unmet->need, copy))
             return copy->loaded;
     }
-    return NULL;
+    return nullptr;
 }
 
 static zti_finding exports_only_members(const struct diagnosis *diagnosis,
@@ -92,7 +92,7 @@ static zti_finding without_definition(const struct unmet_need *unmet)
     if (without_rtti)
         return explain_no_rtti(unmet, without_rtti);
     if (is_runtimes_job(unmet->need))
-        return explain_runtime_gap(unmet, NULL);
+        return explain_runtime_gap(unmet, nullptr);
     if (unmet->evidence->stub && unmet->need->letter != 'I' && !unmet->unlinked->path)
         return exports_only_members(unmet->diagnosis, unmet->evidence->stub);
     return unmet->unlinked->path ? explain_unlinked(unmet->diagnosis, unmet->need, unmet->unlinked)
@@ -108,7 +108,7 @@ zti_finding explain(const struct unmet_need *unmet)
         return explain_hidden_by_link(unmet);
     /* Only a log can need what is there to be had. */
     const struct occurrence *present =
-        need->log && need_symbol(need)[0] ? resolve(map, &need->at) : NULL;
+        need->log && need_symbol(need)[0] ? resolve(map, &need->at) : nullptr;
     if (present && is_too_early(unmet, present->loaded))
         return explain_order(diagnosis, present->loaded, unmet->evidence->last_user);
     if (is_from_missing_library(map, need))
@@ -120,9 +120,9 @@ zti_finding explain(const struct unmet_need *unmet)
     if (present)
         return is_runtimes_job(need) ? explain_runtime_gap(unmet, present->loaded)
                                      : explain_unused_definition(unmet, present);
-    const struct occurrence *unseen = NULL;
+    const struct occurrence *unseen = nullptr;
     const struct occurrence *each =
-        need_symbol(need)[0] ? definitions_of(map, need_symbol(need)) : NULL;
+        need_symbol(need)[0] ? definitions_of(map, need_symbol(need)) : nullptr;
     for (; each; each = each->next) {
         if (!is_own(each->record))
             continue;
@@ -141,6 +141,6 @@ void report_need(const struct diagnosis *diagnosis, const struct need *need, zti
     finding.file = name_of(diagnosis, need->at.loaded);
     finding.symbol = need_symbol(need);
     finding.kind = kind_of_letter(need->letter);
-    finding.type = needed_code(need) ? NULL : SAY(diagnosis->report, "%s", need->type);
+    finding.type = needed_code(need) ? nullptr : SAY(diagnosis->report, "%s", need->type);
     report_add(diagnosis->report, finding);
 }

@@ -31,10 +31,10 @@ const struct loaded_module *built_without_rtti(const struct unmet_need *unmet)
     const struct need *need = unmet->need;
     const char *type = unmet->evidence->mangled;
     const struct copies *vtables =
-        need->letter == 'I' && type ? copies_named(unmet->diagnosis->map, 'V', type) : NULL;
+        need->letter == 'I' && type ? copies_named(unmet->diagnosis->map, 'V', type) : nullptr;
     /* A log may be of another machine, so it says nothing of how this one's runtime was built. */
     if (!vtables || (is_only_in_log(need) && vtables->items->loaded->role == ROLE_RUNTIME))
-        return NULL;
+        return nullptr;
     return vtables->items->loaded;
 }
 
@@ -120,7 +120,7 @@ static zti_finding undecided(const struct unmet_need *unmet, const char *why)
 }
 
 /* No constructor is a key function, so more than that is missing. */
-static zti_finding absent(void)
+static zti_finding absent()
 {
     return (zti_finding){
         .code = "undefined",

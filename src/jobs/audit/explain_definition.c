@@ -40,7 +40,7 @@ zti_finding explain_wrong_version(const struct unmet_need *unmet,
     const char *wanted = unmet->need->at.record->version;
     const char *library = unmet->need->at.record->library;
     const struct loaded_module *named =
-        library ? library_named(unmet->diagnosis->map, library) : NULL;
+        library ? library_named(unmet->diagnosis->map, library) : nullptr;
     const char *offered = definition->record->version;
     zti_finding finding = {.code = "version",
                            .found = offered ? SAY(report, "%s", offered) : "no version"};
@@ -96,7 +96,7 @@ zti_finding explain_hidden_by_link(const struct unmet_need *unmet)
 {
     const struct diagnosis *diagnosis = unmet->diagnosis;
     const char *symbol = need_symbol(unmet->need);
-    const struct occurrence *each = symbol[0] ? definitions_of(diagnosis->map, symbol) : NULL;
+    const struct occurrence *each = symbol[0] ? definitions_of(diagnosis->map, symbol) : nullptr;
     while (each && module_of(each->loaded)->info.kind != ZTI_MODULE_OBJECT)
         each = each->next;
     return (zti_finding){

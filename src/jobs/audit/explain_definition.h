@@ -21,7 +21,7 @@ zti_finding explain_hidden_by_link(const struct unmet_need *unmet);
 /* The library that an import is bound in, where the loader looks in no other; else NULL. */
 static inline const char *only_library(const struct need *need)
 {
-    return need->at.record->version ? NULL : need->at.record->library;
+    return need->at.record->version ? nullptr : need->at.record->library;
 }
 
 #endif

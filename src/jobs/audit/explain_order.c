@@ -38,7 +38,7 @@ zti_finding explain_unlinked(const struct diagnosis *diagnosis, const struct nee
 {
     struct report *report = diagnosis->report;
     if (unlinked->is_on_line)
-        return too_early(diagnosis, unlinked->path, false, NULL);
+        return too_early(diagnosis, unlinked->path, false, nullptr);
     const bool is_linked = !diagnosis->map->is_link;
     const char *user = loaded_path(need->at.loaded);
     const char *word = unlinked->name ? SAY(report, "-l%s", unlinked->name) : unlinked->path;
@@ -62,5 +62,5 @@ bool is_too_early(const struct unmet_need *unmet, const struct loaded_module *pr
         !(is_archive_member(provider) || module_is_linked(module_of(provider))))
         return false;
     /* Even if the user cannot be read, the linker had this very file and passed it by. */
-    return user ? comes_before(&diagnosis->order, provider, user) : diagnosis->linker_run != NULL;
+    return user ? comes_before(&diagnosis->order, provider, user) : diagnosis->linker_run != nullptr;
 }

@@ -69,7 +69,7 @@ zti_finding explain_runtime_gap(const struct unmet_need *unmet, const struct loa
 void find_standard_libraries(struct diagnosis *diagnosis)
 {
     struct link_map *map = diagnosis->map;
-    struct occurrence *found = NULL;
+    struct occurrence *found = nullptr;
     for (size_t i = 0; i < map->definitions.count; i++) {
         const struct copies *copies = &map->definitions.items[i];
         /* Each has a std::ios_base of its own. */
@@ -98,7 +98,7 @@ bool is_of_other_library(const struct unmet_need *unmet)
 {
     const struct diagnosis *diagnosis = unmet->diagnosis;
     const struct need *need = unmet->need;
-    const char *wanted = is_runtimes_job(need) ? standard_library_of(need->type) : NULL;
+    const char *wanted = is_runtimes_job(need) ? standard_library_of(need->type) : nullptr;
     if (!wanted || !diagnosis->standard_libraries ||
         (is_runtime_a_guess(unmet) && module_of(need->log)->log.format))
         return false;

@@ -50,14 +50,14 @@ static bool try_apart(struct file_cache *cache, struct report *report, zti_error
                                                  file_target(cache->plugins.items[0].cached->file),
                                              .with_unnamed = true,
                                              .only_plugins = true};
-    struct link_map map = {0};
-    struct report *trial = report_new(NULL, error);
+    struct link_map map = {};
+    struct report *trial = report_new(nullptr, error);
     const bool ok = trial && link_map_build(&map, cache, options, error) &&
                     check_identities(&map, trial, error) && arena_ok(&trial->arena, error);
     if (ok)
         warn_of_splits(report, trial);
     link_map_free(&map);
-    zti_report_free(trial ? &trial->view : NULL);
+    zti_report_free(trial ? &trial->view : nullptr);
     return ok;
 }
 

@@ -134,7 +134,7 @@ static bool check_runtime(struct diagnosis *diagnosis, zti_error *error)
         finding.symbol = module->imported_vtable;
         finding.message = "the code looks freestanding, and its type_info needs a C++ runtime; zti "
                           "assumed the compiler's, and --cxx would name the real link";
-        if (diagnosis->is_freestanding && (link_map_runtime(map, NULL) || map->why_no_runtime))
+        if (diagnosis->is_freestanding && (link_map_runtime(map, nullptr) || map->why_no_runtime))
             report_add(diagnosis->report, finding);
         break;
     }

@@ -23,11 +23,11 @@ static bool replay_open(struct replay *replay, const struct real_link *real, zti
         return false;
     replay->cache.asked_driver = true;
     replay->cache.driver.directories = real->directories;
-    bool is_known = real->triple && target_from_triple(&replay->target, real->triple, NULL);
+    bool is_known = real->triple && target_from_triple(&replay->target, real->triple, nullptr);
     /* GCC's triple does not follow its flags, so any file knows better. */
     for (size_t i = 0; is_known && i < replay->cache.all.count; i++)
         is_known = !file_target(replay->cache.all.items[i]->file);
-    const struct link_map_options options = {.target = is_known ? &replay->target : NULL};
+    const struct link_map_options options = {.target = is_known ? &replay->target : nullptr};
     return link_map_build(&replay->map, &replay->cache, options, error);
 }
 
@@ -46,9 +46,9 @@ static bool shows_hosting(const char *path, const struct cached_file *cached)
 
 bool explain_real_link(const struct real_link *link, struct report *report, zti_error *error)
 {
-    struct replay replay = {0};
-    string_vec inputs = {0};
-    string_vec unread = {0};
+    struct replay replay = {};
+    string_vec inputs = {};
+    string_vec unread = {};
     struct linker_run linker_run = {link->taken, .folders = link->directories};
     bool ok = command_add(&inputs, link->files.items, link->files.count, error) &&
               COMMAND_ADD(&inputs, error, link->log) &&
@@ -76,13 +76,13 @@ bool explain_real_link(const struct real_link *link, struct report *report, zti_
 bool explain_forgotten_libraries(const struct real_link *link, const char *output,
                                  struct report *report, zti_error *error)
 {
-    struct replay replay = {0};
-    need_vec needs = {0};
-    struct unlinked_library *unlinked = NULL;
-    bool ok = replay_open(&replay, link, (zti_strings){&output, 1}, (zti_strings){0}, error) &&
+    struct replay replay = {};
+    need_vec needs = {};
+    struct unlinked_library *unlinked = nullptr;
+    bool ok = replay_open(&replay, link, (zti_strings){&output, 1}, (zti_strings){}, error) &&
               find_needs(&replay.map, false, &needs, error) &&
               ((unlinked = calloc(needs.count + 1, sizeof *unlinked)) || no_memory(error)) &&
-              find_unlinked_libraries(&replay.map, &needs, (zti_strings){0}, link->directories,
+              find_unlinked_libraries(&replay.map, &needs, (zti_strings){}, link->directories,
                                       unlinked, error);
     const struct diagnosis diagnosis = {&replay.map, report};
     for (size_t i = 0; ok && !replay.map.missing.count && i < needs.count; i++) {

@@ -7,7 +7,7 @@ static bool note_needs(const struct link_map *map, const struct loaded_module *l
 {
     for (size_t i = 0; i < records->count; i++) {
         const struct occurrence need = {&records->items[i], loaded};
-        const char *library = is_own(need.record) ? NULL : unseen_provider(map, &need);
+        const char *library = is_own(need.record) ? nullptr : unseen_provider(map, &need);
         if (!library || names_has(said, library))
             continue;
         if (names_add(said, library) == NOT_FOUND)
@@ -40,7 +40,7 @@ void report_passed_over(const struct file_cache *cache, const struct slices *arc
     /* With no list, the user has picked one, or some file has. */
     const bool is_picked = !archs->count && cache->link->arch;
     const char *const arch = report->arch;
-    report->arch = NULL;
+    report->arch = nullptr;
     size_t unjudged = 0;
     for (size_t i = 0; i < cache->passed_over.count; i++) {
         const struct passed_over *file = &cache->passed_over.items[i];
@@ -80,7 +80,7 @@ static bool warn_of(const struct link_map *map, const struct missing_library *li
 
 bool report_unseen_libraries(const struct link_map *map, struct report *report, zti_error *error)
 {
-    struct names said = {0};
+    struct names said = {};
     bool ok = true;
     for (size_t i = 0; ok && map->loader->is_always_present && i < map->modules.count; i++) {
         const struct loaded_module *loaded = map->modules.items[i];

@@ -40,7 +40,7 @@ static bool allows(struct allowance *allowance, const zti_target *target, const 
     if (has(allowance, change->change) || has(allowance, change->field) ||
         has(allowance, change->symbol) || has_type(allowance, change->type))
         return true;
-    const char *function = change->function ? change->subject : NULL;
+    const char *function = change->function ? change->subject : nullptr;
     if (function && (has(allowance, change->function) || has(allowance, function) ||
                      has_joined(allowance, (struct span){function, strcspn(function, "(")}, "")))
         return true;
@@ -54,7 +54,7 @@ static bool allows(struct allowance *allowance, const zti_target *target, const 
 
 bool allow_changes(zti_strings allow, const zti_target *target, zti_change *changes, size_t count)
 {
-    struct allowance allowance = {0};
+    struct allowance allowance = {};
     allowances_read(&allowance.words, allow);
     for (size_t i = 0; allow.count && i < count; i++)
         changes[i].allowed = allows(&allowance, target, &changes[i]);

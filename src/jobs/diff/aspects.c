@@ -22,7 +22,7 @@ static void add_type(const struct description *description, const char *symbol)
 {
     struct arena *scratch = &description->comparison->scratch;
     buffer_add_text(description->out,
-                    description->for_people ? spell_type(scratch, NULL, symbol) : symbol);
+                    description->for_people ? spell_type(scratch, nullptr, symbol) : symbol);
 }
 
 static bool knows_oddities(const struct description *description)
@@ -124,7 +124,7 @@ static const char *value_of(const struct description *description, const struct 
 {
     struct buffer *text = description->out;
     struct arena *scratch = &description->comparison->scratch;
-    string_vec values = {0};
+    string_vec values = {};
     for (const struct copy *copy = copies; copy; copy = copy->next) {
         text->count = 0;
         describe(description, copy);

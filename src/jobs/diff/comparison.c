@@ -7,12 +7,12 @@
 struct pair *class_named(struct comparison *comparison, const char *symbol)
 {
     if (!starts_with(symbol, "_ZT") || !symbol[strlen("_ZT")])
-        return NULL;
+        return nullptr;
     if (!starts_with(symbol, INFO_PREFIX))
         symbol =
             arena_join(&comparison->scratch, INFO_PREFIX, name_in(symbol), strlen(name_in(symbol)));
     const size_t number = names_find(&comparison->symbols, symbol);
-    return number < comparison->pairs.count ? &comparison->pairs.items[number] : NULL;
+    return number < comparison->pairs.count ? &comparison->pairs.items[number] : nullptr;
 }
 
 const char *type_of_pair(struct comparison *comparison, struct pair *pair)
@@ -21,13 +21,13 @@ const char *type_of_pair(struct comparison *comparison, struct pair *pair)
         return pair->type;
     const char *symbol = any_copy(pair)->symbol;
     struct pair *class = pair->class;
-    const char *spelled = symbol[0] == '_' ? NULL : strstr(symbol, " for ");
+    const char *spelled = symbol[0] == '_' ? nullptr : strstr(symbol, " for ");
     if (class && class != pair)
         pair->type = type_of_pair(comparison, class);
     else if (spelled)
         pair->type = arena_copy(comparison->arena, spelled + strlen(" for "));
     else
-        pair->type = spell_type(comparison->arena, NULL, class ? symbol : name_in(symbol));
+        pair->type = spell_type(comparison->arena, nullptr, class ? symbol : name_in(symbol));
     return pair->type;
 }
 

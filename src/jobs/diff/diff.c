@@ -29,7 +29,7 @@ static bool absence_tells(const struct comparison *comparison, const struct copy
 
 static const char *unread_in_new(const struct comparison *comparison)
 {
-    return comparison->reexports[NEW] ? first_unread(comparison->reexports[NEW]) : NULL;
+    return comparison->reexports[NEW] ? first_unread(comparison->reexports[NEW]) : nullptr;
 }
 
 static void report_absence(struct comparison *comparison, struct pair *pair)
@@ -39,7 +39,7 @@ static void report_absence(struct comparison *comparison, struct pair *pair)
     if (!absence_tells(comparison, only) || (comparison->breaking_only && !breaking))
         return;
     zti_change change = {pair->sides[OLD] ? "removed" : "added", .breaking = breaking};
-    const char *unread = breaking ? unread_in_new(comparison) : NULL;
+    const char *unread = breaking ? unread_in_new(comparison) : nullptr;
     if (unread)
         change = (zti_change){"undecided", .library = arena_copy(comparison->arena, unread)};
     add_change(comparison, pair, change,
@@ -70,13 +70,13 @@ static bool read_reexports(struct comparison *comparison, enum side side)
 {
     const zti_file *file = comparison->files[side];
     const struct module *library = library_in_slice(file, comparison->arch);
-    comparison->reexports[side] = NULL;
+    comparison->reexports[side] = nullptr;
     if (!library)
         return true;
     struct reexports *reexports = arena_array(&comparison->scratch, 1, sizeof *reexports);
     if (!reexports || !VEC_PUSH(&comparison->all_reexports, reexports))
         return false;
-    *reexports = (struct reexports){0};
+    *reexports = (struct reexports){};
     comparison->reexports[side] = reexports;
     return reexports_read(reexports, library, file->options.flags & (READ_MAPPED | READ_VTABLES),
                           comparison->sysroot);
@@ -131,7 +131,7 @@ static bool compare_slices(struct comparison *comparison)
 {
     struct slices slices[2];
     list_slices(comparison->files, slices);
-    bool ok = slices[OLD].count || slices[NEW].count || compare_slice(comparison, NULL);
+    bool ok = slices[OLD].count || slices[NEW].count || compare_slice(comparison, nullptr);
     for (enum side side = OLD; side <= NEW; side++) {
         for (size_t i = 0; ok && i < slices[side].count; i++) {
             const char *arch = slices[side].items[i].arch;
@@ -188,7 +188,7 @@ static bool is_baseline_file(const zti_file *file)
 zti_changes *zti_diff_with(const zti_file *before, const zti_file *after,
                            const zti_diff_options *options, zti_error *error)
 {
-    static const zti_diff_options defaults = {0};
+    static const zti_diff_options defaults = {};
     options = options ? options : &defaults;
     struct comparison comparison = {{before, after},
                                     recorded_by(before) & recorded_by(after),
@@ -197,21 +197,21 @@ zti_changes *zti_diff_with(const zti_file *before, const zti_file *after,
                                     options->strict,
                                     options->sysroot};
     if (!can_compare(&comparison, error))
-        return NULL;
+        return nullptr;
     struct changes *changes = calloc(1, sizeof *changes);
-    comparison.arena = changes ? &changes->arena : NULL;
+    comparison.arena = changes ? &changes->arena : nullptr;
     const bool ok = changes && compare(&comparison, options, &changes->view);
     comparison_free(&comparison);
     if (ok)
         return &changes->view;
     zti_changes_free((zti_changes *)changes);
     (void)no_memory(error);
-    return NULL;
+    return nullptr;
 }
 
 zti_changes *zti_diff(const zti_file *before, const zti_file *after, zti_error *error)
 {
-    return zti_diff_with(before, after, NULL, error);
+    return zti_diff_with(before, after, nullptr, error);
 }
 
 void zti_changes_free(zti_changes *changes)

@@ -34,10 +34,10 @@ static const char *spell_target(struct arena *arena, const char *symbol)
 {
     /* Optimisers add suffixes such as .lto_priv.0 to the names of local functions. */
     const char *end = strrchr(symbol, 'E');
-    const char *suffix = end ? strchr(end, '.') : NULL;
+    const char *suffix = end ? strchr(end, '.') : nullptr;
     const char *bare = suffix ? arena_copy_n(arena, symbol, (size_t)(suffix - symbol)) : symbol;
-    const char *text = starts_with(bare, "_Z") ? spell_type(arena, NULL, bare) : bare;
-    const char *target = starts_with(bare, "_ZT") ? strstr(text, "thunk to ") : NULL;
+    const char *text = starts_with(bare, "_Z") ? spell_type(arena, nullptr, bare) : bare;
+    const char *target = starts_with(bare, "_ZT") ? strstr(text, "thunk to ") : nullptr;
     return target ? target + strlen("thunk to ") : text;
 }
 

@@ -24,7 +24,7 @@ static const struct found_change **sort_changes(struct comparison *comparison)
         arena_array(&comparison->scratch, count + 1, sizeof(struct found_change *));
     struct run *runs = arena_array(&comparison->scratch, count + 1, sizeof *runs);
     if (!sorted || !runs)
-        return NULL;
+        return nullptr;
     size_t run_count = 0;
     for (size_t i = 0; i < count; i++) {
         const struct found_change *found = &comparison->found.items[i];
@@ -69,7 +69,7 @@ static size_t first_alike(struct index *firsts, const struct found_change **sort
 
 static bool choose_leaders(const struct found_change **sorted, zti_change *changes, size_t count)
 {
-    struct index firsts = {0};
+    struct index firsts = {};
     if (!index_reserve(&firsts, count + 1))
         return false;
     /* Until the second pass, only the first of each cause has its leader; the others, that first.
@@ -92,11 +92,11 @@ zti_change *order_changes(struct comparison *comparison, zti_strings allow)
     const struct found_change **sorted = sort_changes(comparison);
     zti_change *changes = arena_array(comparison->arena, count + 1, sizeof *changes);
     if (!sorted || !changes)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < count; i++)
         changes[i] = sorted[i]->change;
     return allow_changes(allow, file_target(comparison->files[NEW]), changes, count) &&
                    choose_leaders(sorted, changes, count)
                ? changes
-               : NULL;
+               : nullptr;
 }

@@ -79,7 +79,7 @@ static void add_copy(const struct copy **first, struct copy *copy)
         if (!is_global || is_repeat || same((*first)->version, copy->version))
             return;
     } else if (is_global) {
-        *first = NULL;
+        *first = nullptr;
     }
     copy->next = *first;
     *first = copy;
@@ -98,7 +98,7 @@ static bool place(struct comparison *comparison, struct copy *copy, enum side si
 {
     const size_t number = names_add(&comparison->symbols, copy->symbol);
     if (number == NOT_FOUND ||
-        (number == comparison->pairs.count && !VEC_PUSH(&comparison->pairs, (struct pair){0})))
+        (number == comparison->pairs.count && !VEC_PUSH(&comparison->pairs, (struct pair){})))
         return false;
     add_copy(&comparison->pairs.items[number].sides[side], copy);
     return true;
@@ -129,11 +129,11 @@ static const char *part_to_take(const struct module *list, const zti_file *other
 {
     const char *soname = list->info.kind == ZTI_MODULE_LIST && other->modules.count == 1
                              ? module_soname(&other->modules.items[0])
-                             : NULL;
+                             : nullptr;
     for (size_t i = 0; soname && i < list->list.library_count; i++)
         if (equal(list->list.libraries[i], soname))
             return soname;
-    return NULL;
+    return nullptr;
 }
 
 static bool take_module(struct pairing *pairing, const struct module *module, enum side side)
@@ -148,7 +148,7 @@ static bool take_module(struct pairing *pairing, const struct module *module, en
     }
     for (size_t i = 0; ok && vtables && i < module->vtables.count; i++) {
         const zti_vtable *vtable = &module->vtables.items[i].info;
-        const zti_vtable *contents = vtable->flags & ZTI_VTABLE_HAS_ENTRIES ? vtable : NULL;
+        const zti_vtable *contents = vtable->flags & ZTI_VTABLE_HAS_ENTRIES ? vtable : nullptr;
         ok =
             take(pairing, &vtable->head, (struct copy){.vtable = contents, .module = module}, side);
     }

@@ -10,13 +10,13 @@ enum { MOST_ANCESTORS = 256 };
 
 static const zti_typeinfo *old_record(const struct pair *class)
 {
-    return class && class->sides[OLD] ? class->sides[OLD]->record : NULL;
+    return class && class->sides[OLD] ? class->sides[OLD]->record : nullptr;
 }
 
 static const zti_vtable *old_vtable(const struct pair *pair)
 {
     const struct pair *vtable = (pair->class ? pair->class : pair)->vtable;
-    return vtable && vtable->sides[OLD] ? vtable->sides[OLD]->vtable : NULL;
+    return vtable && vtable->sides[OLD] ? vtable->sides[OLD]->vtable : nullptr;
 }
 
 bool is_public(const struct pair *pair)
@@ -58,7 +58,7 @@ static bool lacks_key_function(struct comparison *comparison, struct pair *pair)
     const zti_vtable *vtable = old_vtable(pair);
     struct table table;
     if (!vtable || !(vtable->head.traits & ZTI_WEAK) ||
-        strchr(type_of_pair(comparison, pair), '<') || !next_table(vtable, &(size_t){0}, &table))
+        strchr(type_of_pair(comparison, pair), '<') || !next_table(vtable, &(size_t){}, &table))
         return false;
     bool has_inline = false;
     for (size_t i = 0; i < table.slots.count; i++) {
@@ -84,7 +84,7 @@ static bool is_made_by_each_user(const struct comparison *comparison, const stru
     if (!starts_with(copy->symbol, "_ZT"))
         return !comparison->old_is_runtime && strstr(copy->symbol, " for std::");
     const char *name = name_in(copy->symbol);
-    if (fundamental_code(name, NULL))
+    if (fundamental_code(name, nullptr))
         return false;
     const struct name_origin origin = origin_of_name(name);
     if (origin.is_local || traits_of_name(name) || kind_of_name(name) != ZTI_KIND_UNKNOWN ||
@@ -145,7 +145,7 @@ static void climb_from(struct climb *climb, const struct pair *class, uint64_t p
     if ((is_anywhere || place == (uint64_t)climb->place) &&
         (is_public(class) || is_hidden_interface(climb->comparison, class))) {
         struct table table;
-        const size_t slots = vtable && next_table(vtable, &(size_t){0}, &table) && !table.is_open
+        const size_t slots = vtable && next_table(vtable, &(size_t){}, &table) && !table.is_open
                                  ? table.slots.count
                                  : ALL_SLOTS;
         climb->slots = slots > climb->slots ? slots : climb->slots;

@@ -6,7 +6,7 @@
 static const char *arch_of(const struct module *module)
 {
     const struct apple_arch *arch =
-        !module->info.arch && module_has_contents(module) ? apple_arch_of(&module->target) : NULL;
+        !module->info.arch && module_has_contents(module) ? apple_arch_of(&module->target) : nullptr;
     return arch ? arch->name : module->info.arch;
 }
 
@@ -17,15 +17,15 @@ bool is_in_slice(const struct module *module, const char *arch)
 
 const struct module *library_in_slice(const zti_file *file, const char *arch)
 {
-    const struct module *only = NULL;
+    const struct module *only = nullptr;
     for (size_t i = 0; i < file->modules.count; i++) {
         if (!is_in_slice(&file->modules.items[i], arch))
             continue;
         if (only)
-            return NULL;
+            return nullptr;
         only = &file->modules.items[i];
     }
-    return only && module_has_contents(only) && only->info.kind == ZTI_MODULE_LIBRARY ? only : NULL;
+    return only && module_has_contents(only) && only->info.kind == ZTI_MODULE_LIBRARY ? only : nullptr;
 }
 
 void list_slices(const zti_file *const files[2], struct slices slices[2])
@@ -35,7 +35,7 @@ void list_slices(const zti_file *const files[2], struct slices slices[2])
         slices[side].count = 0;
         for (size_t i = 0; i < files[side]->modules.count; i++) {
             const struct module *module = &files[side]->modules.items[i];
-            has_slices |= module->info.arch != NULL;
+            has_slices |= module->info.arch != nullptr;
             add_slice(&slices[side], arch_of(module));
         }
     }

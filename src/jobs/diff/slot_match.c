@@ -96,7 +96,7 @@ static bool find_places(const struct matching *matching, enum side side, struct 
  */
 static bool match_folded(struct matching *matching)
 {
-    struct places places[2] = {0};
+    struct places places[2] = {};
     const bool ok =
         find_places(matching, OLD, &places[OLD]) && find_places(matching, NEW, &places[NEW]);
     for (size_t i = 0; ok && i < places[OLD].slots.count; i++) {
@@ -116,8 +116,8 @@ static bool match_folded(struct matching *matching)
 static bool doubt_repeated_names(struct matching *matching, enum side side)
 {
     struct entries *slots = &matching->tables[side].slots;
-    struct places places = {0};
-    zti_entry *copies = NULL;
+    struct places places = {};
+    zti_entry *copies = nullptr;
     bool ok = find_places(matching, side, &places);
     for (size_t i = 0; ok && i < slots->count; i++) {
         if (!is_named(&slots->items[i]) ||
@@ -126,7 +126,7 @@ static bool doubt_repeated_names(struct matching *matching, enum side side)
         if (!copies)
             copies = arena_duplicate(&matching->comparison->scratch, slots->items, slots->count,
                                      sizeof *copies);
-        ok = copies != NULL;
+        ok = copies != nullptr;
         if (ok)
             copies[i].flags = (copies[i].flags | ZTI_ENTRY_FOLDED) & ~(uint32_t)ZTI_ENTRY_SOLE;
     }

@@ -10,7 +10,7 @@
 #include "jobs/diff/comparison.h"
 #include "jobs/diff/tables.h"
 
-#define UNMATCHED SIZE_MAX
+constexpr size_t UNMATCHED = SIZE_MAX;
 
 struct matching {
     struct comparison *comparison;

@@ -51,7 +51,7 @@ static void add_slot_change(struct slot_report *report, zti_change change, enum 
     const bool is_lost = side == OLD && !equal(change.change, "changed");
     pair->breaks_if_handed_out |= is_lost && !change.breaking && may_be_in_a_header(pair->class);
     change.field = "slot";
-    change.function = function ? function->symbol : NULL;
+    change.function = function ? function->symbol : nullptr;
     change.subject = change.subject ? change.subject : words_for(&report->matching, side, i);
     add_change(report->matching.comparison, pair, change, cause,
                2 * report->ancestry.depth + !report->is_public);
@@ -169,8 +169,8 @@ static void report_unmatched(struct slot_report *report, enum side side, size_t 
     const char *place = place_of(matching, side, i);
     add_slot_change(report,
                     (zti_change){side == OLD ? "removed" : "added",
-                                 .before = side == OLD ? place : NULL,
-                                 .after = side == NEW ? place : NULL, .breaking = breaking},
+                                 .before = side == OLD ? place : nullptr,
+                                 .after = side == NEW ? place : nullptr, .breaking = breaking},
                     side, i,
                     (struct cause){side == OLD ? CAUSE_SLOT_WENT : CAUSE_SLOT_CAME,
                                    {report->ancestry.root, i, signature_at(matching, side, i)}});

@@ -149,14 +149,14 @@ static bool look_alike(const zti_vtable *old, const zti_vtable *new)
 /* The one copy of a side that is like none of the other's. NULL if there are none or several. */
 static const zti_vtable *odd_one_out(const struct pair *pair, enum side side)
 {
-    const zti_vtable *odd = NULL;
+    const zti_vtable *odd = nullptr;
     size_t seen = 0;
     for (const struct copy *copy = pair->sides[side]; copy; copy = copy->next) {
         const struct copy *other = pair->sides[!side];
         while (other && copy->vtable && other->vtable && !look_alike(copy->vtable, other->vtable))
             other = other->next;
         if (++seen > MOST_NAMESAKES || (!other && odd))
-            return NULL;
+            return nullptr;
         odd = other ? odd : copy->vtable;
     }
     return odd;

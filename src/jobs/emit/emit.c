@@ -32,7 +32,7 @@ static bool make_member(struct emission *emission, const zti_typeinfo *records,
     struct arena *arena = emission->arena;
     const char **symbols = arena_array(arena, 2 * (size_t)FORM_COUNT, sizeof *symbols);
     struct object object;
-    struct buffer bytes = {0};
+    struct buffer bytes = {};
     const bool ok = (symbols || no_memory(error)) &&
                     write_object(emission, records, FORM_COUNT, &object, &bytes, error);
     const char *prefix = symbol_prefix_of(emission->target);
@@ -67,7 +67,7 @@ static bool write_format(struct emission *emission, zti_error *error)
     struct buffer *out = &emission->out;
     switch (options->format) {
     case ZTI_FORMAT_OBJECT:
-        return write_object(emission, emission->records, emission->count, &(struct object){0}, out,
+        return write_object(emission, emission->records, emission->count, &(struct object){}, out,
                             error);
     case ZTI_FORMAT_ARCHIVE:
         return write_archive(emission, error);
@@ -121,7 +121,7 @@ static bool make_records(struct emission *emission, const struct type_set *set, 
 void *zti_emit(const zti_target *target, const zti_emit_options *options, size_t *size,
                zti_error *error)
 {
-    struct type_set set = {0};
+    struct type_set set = {};
     struct emission emission = {.target = target, .options = options, .arena = &set.arena};
     const bool ok = check_options(target, options, error) &&
                     set_select(&set, target, options->selection, error) &&
@@ -131,5 +131,5 @@ void *zti_emit(const zti_target *target, const zti_emit_options *options, size_t
     if (ok)
         return buffer_finish(&emission.out, error);
     free(emission.out.items);
-    return NULL;
+    return nullptr;
 }

@@ -90,7 +90,7 @@ static void write_c_record(struct buffer *out, const zti_typeinfo *record)
     const char *name = record->name;
     const char *kind = record->kind == ZTI_KIND_POINTER ? "pointer" : "fundamental";
     buffer_add_text(out, "\n/* ");
-    spell_fundamental(out, NULL, name);
+    spell_fundamental(out, nullptr, name);
     buffer_format(out,
                   " */\n"
                   "ZTI_LINKAGE ZTI_CONST char " NAME_PREFIX "%s[] = \"%s\";\n"

@@ -13,8 +13,8 @@ static bool note_stranger(void *context, const struct symbol *symbol)
 {
     const bool is_rtti =
         starts_with(symbol->name, INFO_PREFIX) || starts_with(symbol->name, NAME_PREFIX);
-    const bool is_ours = is_rtti ? fundamental_code(name_in(symbol->name), NULL) != NULL
-                                 : strstr(symbol->name, VTABLE_PREFIX ABI_NAMESPACE) != NULL;
+    const bool is_ours = is_rtti ? fundamental_code(name_in(symbol->name), nullptr) != nullptr
+                                 : strstr(symbol->name, VTABLE_PREFIX ABI_NAMESPACE) != nullptr;
     *(bool *)context |= (symbol->traits & ZTI_GLOBAL) && !is_ours;
     return true;
 }
@@ -25,7 +25,7 @@ static size_t count_members(struct span bytes)
     struct archive archive = archive_open(bytes);
     struct member member;
     size_t count = 0;
-    for (bool found = true; found && archive_next(&archive, &member, &found, NULL);)
+    for (bool found = true; found && archive_next(&archive, &member, &found, nullptr);)
         count += found;
     return count;
 }
@@ -38,7 +38,7 @@ static bool take_module(struct earlier_output *earlier, const struct module *mod
         return false;
     *is_ours = !has_stranger;
     for (size_t i = 0; *is_ours && i < module->records.count; i++) {
-        const char *code = fundamental_code(name_in(module->records.items[i].symbol), NULL);
+        const char *code = fundamental_code(name_in(module->records.items[i].symbol), nullptr);
         if (code && !set_add(&earlier->types, code, error))
             return false;
     }
@@ -68,9 +68,9 @@ static bool take_slices(struct earlier_output *earlier, const zti_fix_options *o
     const char *arch = options->target.arch;
     struct slices slices;
     bool ok = true;
-    *is_ours = slices_of(earlier->source.bytes, true, &slices, NULL);
+    *is_ours = slices_of(earlier->source.bytes, true, &slices, nullptr);
     for (size_t i = 0; ok && *is_ours && i < slices.count; i++) {
-        struct earlier_output other = {0};
+        struct earlier_output other = {};
         const bool is_kept = !earlier->file && (!arch || equal(arch, slices.items[i].arch));
         *is_ours = false;
         ok = take_objects(is_kept ? earlier : &other, options->output, slices.items[i].bytes,
@@ -102,8 +102,8 @@ bool earlier_output_read(struct earlier_output *earlier, const zti_fix_options *
 {
     const char *path = options->output;
     const zti_link *link = &options->link;
-    const zti_strings like = {&options->target.like, options->target.like != NULL};
-    *earlier = (struct earlier_output){0};
+    const zti_strings like = {&options->target.like, options->target.like != nullptr};
+    *earlier = (struct earlier_output){};
     if (!path)
         return true;
     earlier->exists = output_replaces(path, &earlier->status) && earlier->status.st_size;

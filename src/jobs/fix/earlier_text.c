@@ -34,7 +34,7 @@ static bool take_types(struct type_set *types, struct span text, bool *all, zti_
         if (mention.spelled || !is_typeinfo_mention(&mention))
             continue;
         const char *code =
-            copy_text(name, sizeof name, mention.name) ? fundamental_code(name, NULL) : NULL;
+            copy_text(name, sizeof name, mention.name) ? fundamental_code(name, nullptr) : nullptr;
         zti_error cause;
         *all = code && set_add(types, code, &cause);
         if (code && !*all && cause.status == ZTI_NO_MEMORY)
@@ -48,7 +48,7 @@ static bool add_lines(struct comparison *comparison, zti_emit_options options)
     size_t size = 0;
     options.selection.types = comparison->types;
     char *written = zti_emit(comparison->target, &options, &size, comparison->error);
-    bool ok = written != NULL;
+    bool ok = written != nullptr;
     struct span rest = {written, ok ? size : 0};
     for (struct span line; ok && next_line(&rest, &line);) {
         line = trim(line);
@@ -121,15 +121,15 @@ static zti_format format_of_text(struct span text)
 bool take_types_of_text(struct type_set *types, struct span text, bool *is_ours, zti_error *error)
 {
     zti_target target;
-    *is_ours = text_open(&text, NULL);
+    *is_ours = text_open(&text, nullptr);
     if (!take_types(types, text, is_ours, error) ||
         !target_from_triple(&target, "x86_64-linux-gnu", error))
         return false;
     struct comparison comparison = {text, &target, .error = error};
-    struct buffer list = {0};
+    struct buffer list = {};
     for (size_t i = 0; i < types->codes.list.count; i++)
         buffer_add_item(&list, ",", types->codes.list.items[i]);
-    comparison.types = arena_adopt(&comparison.arena, buffer_finish(&list, NULL));
+    comparison.types = arena_adopt(&comparison.arena, buffer_finish(&list, nullptr));
     const bool ok = (!*is_ours || compare(&comparison, format_of_text(text), is_ours)) &&
                     arena_ok(&comparison.arena, error);
     free(comparison.line.items);

@@ -27,7 +27,7 @@ static bool runtime_lacks(struct link_map *map, const char *code)
     static const struct loaded_module user = {.module = &object};
     for (enum form form = FORM_PLAIN; form < FORM_COUNT; form++) {
         const zti_typeinfo record = fundamental_record(&map->arena, &map->target, code, form);
-        if (!resolve(map, &(struct occurrence){&record, &user, NULL}))
+        if (!resolve(map, &(struct occurrence){&record, &user, nullptr}))
             return true;
     }
     return false;
@@ -36,7 +36,7 @@ static bool runtime_lacks(struct link_map *map, const char *code)
 static bool add_expected(struct gap *gap, struct link_map *map, enum named_set set,
                          zti_error *error)
 {
-    const struct type_row *type = NULL;
+    const struct type_row *type = nullptr;
     for (size_t i = 0; (type = type_row_at(i)); i++)
         if (named_set_holds(&gap->target, set, type) && type_is_expected(&gap->target, set, type) &&
             runtime_lacks(map, type->code) && !set_add(&gap->types, type->code, error))
@@ -46,7 +46,7 @@ static bool add_expected(struct gap *gap, struct link_map *map, enum named_set s
 
 static bool add_named(struct gap *gap, struct link_map *map, const char *types, zti_error *error)
 {
-    struct type_set named = {0};
+    struct type_set named = {};
     bool ok = set_select(&named, &gap->target, (zti_selection){.types = types}, error);
     for (size_t i = 0; ok && i < named.codes.list.count; i++)
         if (runtime_lacks(map, named.codes.list.items[i]))
@@ -62,13 +62,13 @@ static bool settle_target(struct gap *gap, struct link_map *map, const zti_targe
     if (map->has_target)
         driver_refine(driver, &map->target);
     else
-        map->has_target = driver->triple && target_from_triple(&map->target, driver->triple, NULL);
+        map->has_target = driver->triple && target_from_triple(&map->target, driver->triple, nullptr);
     if (!options->triple && !options->like &&
         !choose_target(&gap->target, &gap->types.arena, options,
-                       map->has_target ? &map->target : NULL, error))
+                       map->has_target ? &map->target : nullptr, error))
         return false;
     /* It is the runtime's vtables that the object must point into. */
-    const struct loaded_module *runtime = link_map_runtime(map, NULL);
+    const struct loaded_module *runtime = link_map_runtime(map, nullptr);
     if (runtime && module_has_contents(module_of(runtime)))
         gap->target.relative_vtables = module_of(runtime)->target.relative_vtables;
     map->target = gap->target;
@@ -81,7 +81,7 @@ static bool add_selected(struct gap *gap, struct link_map *map, zti_selection se
                          struct report *report, zti_error *error)
 {
     const struct file_cache *cache = map->cache;
-    const bool has_runtime = link_map_runtime(map, NULL) != NULL;
+    const bool has_runtime = link_map_runtime(map, nullptr) != nullptr;
     const bool has_inputs = gap->has_inputs;
     const bool is_cut_short = facts_of_logs(cache).truncated;
     const bool needs_runtime = selection.set || is_cut_short || !(has_inputs || selection.types);
@@ -176,11 +176,11 @@ static bool measure(struct gap *gap, struct link_map *map, const zti_fix_options
     const char **spellings = arena_array(arena, codes->count, sizeof *spellings);
     for (size_t i = 0; spellings && i < codes->count; i++)
         spellings[i] = spell_type(arena, &gap->target, codes->items[i]);
-    const struct loaded_module *runtime = link_map_runtime(map, NULL);
+    const struct loaded_module *runtime = link_map_runtime(map, nullptr);
     gap->view.spellings = (zti_strings){spellings, codes->count};
     gap->view.target = &gap->target;
     gap->view.types = set_as_argument(arena, &gap->types, &gap->target);
-    gap->view.runtime = runtime ? arena_copy(arena, module_of(runtime)->info.path) : NULL;
+    gap->view.runtime = runtime ? arena_copy(arena, module_of(runtime)->info.path) : nullptr;
     gap->view.caveat = caveat_of_logs(arena, map->cache, &gap->target);
     advise(gap, map, options->output);
     return arena_ok(arena, error) && arena_ok(&map->arena, error) &&
@@ -197,7 +197,7 @@ static const zti_target *earlier_target(const struct gap *gap, const struct file
 {
     const bool is_open = has_only_logs(cache) && !facts_of_logs(cache).failed &&
                          !cache->link->cxx && !cache->link->runtimes.count;
-    return is_open && gap->earlier.file ? file_target(gap->earlier.file) : NULL;
+    return is_open && gap->earlier.file ? file_target(gap->earlier.file) : nullptr;
 }
 
 static bool find_gap(struct gap *gap, const zti_fix_options *options, struct report *report,
@@ -210,12 +210,12 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
                              options->link.inputs.items[i]);
     const bool has_target = options->target.triple || options->target.like;
     if (has_target &&
-        !choose_target(&gap->target, &gap->types.arena, &options->target, NULL, error))
+        !choose_target(&gap->target, &gap->types.arena, &options->target, nullptr, error))
         return false;
     struct file_cache cache;
-    struct link_map map = {0};
+    struct link_map map = {};
     zti_link link = options->link;
-    const struct apple_arch *arch = has_target ? apple_arch_of(&gap->target) : NULL;
+    const struct apple_arch *arch = has_target ? apple_arch_of(&gap->target) : nullptr;
     link.arch = arch ? arch->name : options->target.arch ? options->target.arch : link.arch;
     link.inputs = inputs_beside(&gap->earlier, link.inputs);
     gap->has_inputs = options->link.inputs.count != 0;
@@ -224,7 +224,7 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
     struct link_map_options plan = {
         .target = has_target ? &gap->target : earlier_target(gap, &cache), .mending = true};
     const struct module *only =
-        ok && cache.inputs.count == 1 ? first_module(cache.inputs.items[0]) : NULL;
+        ok && cache.inputs.count == 1 ? first_module(cache.inputs.items[0]) : nullptr;
     if (only && only->info.kind == ZTI_MODULE_PROGRAM)
         plan.root = cache.inputs.items[0];
     ok = ok && link_map_build(&map, &cache, plan, error) && is_whole(&cache, error) &&
@@ -238,11 +238,11 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
 zti_gap *zti_find_gap(const zti_fix_options *options, zti_error *error)
 {
     struct gap *gap = calloc(1, sizeof *gap);
-    struct report *report = gap ? report_new(NULL, error) : NULL;
+    struct report *report = gap ? report_new(nullptr, error) : nullptr;
     if (!report) {
         free(gap);
         (void)no_memory(error);
-        return NULL;
+        return nullptr;
     }
     const bool ok =
         earlier_output_read(&gap->earlier, options, error) && find_gap(gap, options, report, error);
@@ -251,7 +251,7 @@ zti_gap *zti_find_gap(const zti_fix_options *options, zti_error *error)
     if (gap->report)
         return &gap->view;
     zti_gap_free(&gap->view);
-    return NULL;
+    return nullptr;
 }
 
 void zti_gap_free(zti_gap *gap)

@@ -6,12 +6,12 @@
 static const struct module *log_of(const struct cached_file *cached)
 {
     const struct module *module = first_module(cached);
-    return module && module->info.kind == ZTI_MODULE_LOG ? module : NULL;
+    return module && module->info.kind == ZTI_MODULE_LOG ? module : nullptr;
 }
 
 struct log_facts facts_of_logs(const struct file_cache *cache)
 {
-    struct log_facts all = {0};
+    struct log_facts all = {};
     for (size_t i = 0; i < cache->inputs.count; i++) {
         if (!log_of(cache->inputs.items[i]))
             continue;
@@ -36,7 +36,7 @@ bool has_only_logs(const struct file_cache *cache)
 static const char *other_format(const struct file_cache *cache, const zti_target *target)
 {
     const char *format = facts_of_logs(cache).format;
-    return format && !equal(format, format_of_target(target)->name) ? format : NULL;
+    return format && !equal(format, format_of_target(target)->name) ? format : nullptr;
 }
 
 static const char *example_for(const char *format)
@@ -54,10 +54,10 @@ static const char *example_for(const char *format)
 
 static bool ask_for_target(const char *format, struct type_set *types, zti_error *error)
 {
-    struct buffer list = {0};
+    struct buffer list = {};
     for (size_t i = 0; i < types->codes.list.count; i++)
-        buffer_add_item(&list, ", ", spell_type(&types->arena, NULL, types->codes.list.items[i]));
-    const char *spellings = arena_adopt(&types->arena, buffer_finish(&list, NULL));
+        buffer_add_item(&list, ", ", spell_type(&types->arena, nullptr, types->codes.list.items[i]));
+    const char *spellings = arena_adopt(&types->arena, buffer_finish(&list, nullptr));
     return arena_ok(&types->arena, error) &&
            bad_argument(error,
                         "the log is of a %s link, which lacks the type_info of %.2000s; give its "
@@ -90,5 +90,5 @@ const char *caveat_of_logs(struct arena *arena, const struct file_cache *cache,
     if (other_format(cache, target))
         return arena_format(arena, "the log is of a %s link, and %s is no such target", logs.format,
                             target->triple);
-    return logs.other_errors ? "the log has other errors too, which this does not mend" : NULL;
+    return logs.other_errors ? "the log has other errors too, which this does not mend" : nullptr;
 }

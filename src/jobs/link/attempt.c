@@ -29,8 +29,8 @@ static bool run_link(struct link_job *job, zti_strings after, unsigned flags,
     size_t end = first; /* of the options: Clang takes all that follows -- for files */
     while (end < given.count && !equal(given.items[end], "--"))
         end++;
-    string_vec words = {0};
-    *outcome = (struct outcome){0};
+    string_vec words = {};
+    *outcome = (struct outcome){};
     const bool ok = command_add(&words, given.items, first, error) &&
                     command_add(&words, job->added.items, job->added.count, error) &&
                     command_add(&words, given.items + first, end - first, error) &&
@@ -46,7 +46,7 @@ static bool save_input(struct link_job *job, zti_error *error)
 {
     if (!job->line.reads_stdin || job->saved_input)
         return true;
-    struct buffer input = {0};
+    struct buffer input = {};
     char bytes[16 << 10];
     ssize_t size = 0;
     while (!is_interrupted(job) && !input.failed &&
@@ -57,14 +57,14 @@ static bool save_input(struct link_job *job, zti_error *error)
         job->saved_input =
             scratch_write(&job->scratch, job->arena, "input", buffer_span(&input), error);
     free(input.items);
-    return job->saved_input != NULL;
+    return job->saved_input != nullptr;
 }
 
 bool attempt_link(struct link_job *job, struct outcome *outcome, zti_error *error)
 {
-    *outcome = (struct outcome){0};
+    *outcome = (struct outcome){};
     return save_input(job, error) &&
-           run_link(job, (zti_strings){0}, PROCESS_AS_USER, outcome, error) &&
+           run_link(job, (zti_strings){}, PROCESS_AS_USER, outcome, error) &&
            (outcome->exit_code || hide_scratch_in_depfile(job, error));
 }
 
@@ -97,8 +97,8 @@ const char *first_error(struct arena *arena, const struct outcome *outcome)
 
 bool run_compiler(struct link_job *job, const string_vec *words, zti_error *error)
 {
-    string_vec command = {0};
-    struct outcome outcome = {0};
+    string_vec command = {};
+    struct outcome outcome = {};
     const bool ok =
         compiler_line_copy(&job->line, is_particular, &command, error) &&
         COMMAND_ADD(&command, error, "-w") &&

@@ -33,8 +33,8 @@ static bool note_unresolved(struct output_check *check, const zti_file *file, zt
         for (size_t j = 0; module_is_linked(module) && j < module->records.count; j++) {
             const zti_typeinfo *record = &module->records.items[j];
             const char *code = is_left_to_loader(record) && !in_every_runtime(record->symbol)
-                                   ? fundamental_code(name_in(record->symbol), NULL)
-                                   : NULL;
+                                   ? fundamental_code(name_in(record->symbol), nullptr)
+                                   : nullptr;
             if (code && !set_add(&check->unresolved, code, error))
                 return false;
         }
@@ -48,7 +48,7 @@ static zti_file *read_if_possible(struct link_job *job, const char *path, enum d
     zti_error cause = {ZTI_OK};
     const unsigned flags = READ_REGULAR | (depth == DEPTH_LINKAGE ? READ_VTABLE_SYMBOLS : 0);
     const struct read_options options = {depth, job->options->read_flags | flags};
-    zti_file *file = file_read(path, options, NULL, &cause);
+    zti_file *file = file_read(path, options, nullptr, &cause);
     job->arena->failed |= cause.status == ZTI_NO_MEMORY;
     return file;
 }
@@ -59,11 +59,11 @@ static bool read_own_line(struct output_check *check, zti_error *error)
     /* The system's own folders are left out: their libraries go with its runtime. */
     struct linker linker = *linker_for(check->output->modules.items[0].info.triple);
     linker.directories = "";
-    string_vec words = {0};
+    string_vec words = {};
     const bool ok = compiler_line_for_linker(&job->line, job->arena, &words, error) &&
                     linker_line_read(&check->line, job->arena, strings_of(&words), error);
     if (ok)
-        linker_line_resolve(&check->line, job->arena, &linker, NULL);
+        linker_line_resolve(&check->line, job->arena, &linker, nullptr);
     free(words.items);
     check->libraries = (struct libraries){job->arena, &check->line};
     return ok && libraries_add_own(&check->libraries, error);
@@ -93,12 +93,12 @@ static bool note_unresolved_in_libraries(struct output_check *check, zti_error *
 static const char *library_path(const struct output_check *check)
 {
     struct arena *arena = check->job->arena;
-    struct buffer path = {0};
+    struct buffer path = {};
     for (size_t i = 0; i < check->libraries.paths.list.count; i++)
         buffer_add_item(&path, ":", path_directory(arena, check->libraries.paths.list.items[i]));
     if (check->job->options->share)
         buffer_add_item(&path, ":", check->job->options->share);
-    return arena_adopt(arena, buffer_finish(&path, NULL));
+    return arena_adopt(arena, buffer_finish(&path, nullptr));
 }
 
 static bool add_types_runtime_lacks(struct output_check *check, const char *arch,
@@ -107,12 +107,12 @@ static bool add_types_runtime_lacks(struct output_check *check, const char *arch
     struct link_job *job = check->job;
     const char *path = library_path(check);
     zti_link link = {
-        .inputs = {&job->line.output, 1}, .library_path = path[0] ? path : NULL, .arch = arch};
+        .inputs = {&job->line.output, 1}, .library_path = path[0] ? path : nullptr, .arch = arch};
     /* The program will bring one, and it is likely the compiler's. Clang reads this as its own. */
-    const bool assumes_runtime = ask_driver(job, NULL) && leaves_runtime_to_program(job);
+    const bool assumes_runtime = ask_driver(job, nullptr) && leaves_runtime_to_program(job);
     if (assumes_runtime)
         link.cxx = arena_format(job->arena, "%s -lstdc++", command_as_cxx(job));
-    struct type_set gap = {0};
+    struct type_set gap = {};
     zti_error cause = {ZTI_NO_MEMORY};
     /* A linker alone, or a toolchain for C, has no runtime to hold the library to. */
     bool ok = find_runtime_gap(job, (zti_fix_options){.link = link}, &gap,
@@ -138,7 +138,7 @@ static bool leaves_class_to_loader(struct arena *arena, const record_vec *record
 {
     for (size_t i = 0; i < records->count; i++) {
         const zti_typeinfo *record = &records->items[i];
-        if (is_left_to_loader(record) && !fundamental_code(name_in(record->symbol), NULL) &&
+        if (is_left_to_loader(record) && !fundamental_code(name_in(record->symbol), nullptr) &&
             !is_standard_class(arena_format(arena, INFO_PREFIX "%s", name_in(record->symbol))))
             return true;
     }

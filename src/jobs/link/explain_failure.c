@@ -9,7 +9,7 @@
 static bool explain_probe(struct link_job *job, const struct probe_result *probe,
                           const struct driver *driver, bool would_mend, zti_error *error)
 {
-    struct trace trace = {0};
+    struct trace trace = {};
     const size_t first_finding = job->report->findings.count;
     const char *log = scratch_write(&job->scratch, job->arena, "log", probe->log, error);
     bool ok = log && trace_read(&trace, job->arena, buffer_span(&probe->outcome.output),
@@ -21,7 +21,7 @@ static bool explain_probe(struct link_job *job, const struct probe_result *probe
         .log = log,
         .directories = strings_of(&driver->own_directories),
         .sysroot = driver->sysroot,
-        .triple = driver->is_triple_exact ? driver->triple : NULL,
+        .triple = driver->is_triple_exact ? driver->triple : nullptr,
         .read_flags = job->options->read_flags,
         .mending = would_mend,
     };
@@ -52,10 +52,10 @@ static bool explain_keeping_objects(struct link_job *job, const struct probe_res
     /* The user's rules for make must not come to name that output. */
     const size_t count = COUNT_OF(keeping) - (names_rules_file(&job->line) ? 0 : 2);
     const zti_strings given = job->options->command;
-    struct outcome outcome = {0};
-    struct compiler_line line = {0};
-    struct driver driver = {0};
-    string_vec words = {0};
+    struct outcome outcome = {};
+    struct compiler_line line = {};
+    struct driver driver = {};
+    string_vec words = {};
     const bool ok = job->scratch.folder && arena_ok(job->arena, error) &&
                     attempt_with(job, (zti_strings){keeping, count}, &outcome, error) &&
                     command_add(&words, given.items, given.count, error) &&

@@ -39,8 +39,8 @@ static bool is_input_or_output(struct argument argument)
 
 const char *command_as_cxx(struct link_job *job)
 {
-    string_vec words = {0};
-    job->arena->failed |= !compiler_line_copy(&job->line, is_input_or_output, &words, NULL);
+    string_vec words = {};
+    job->arena->failed |= !compiler_line_copy(&job->line, is_input_or_output, &words, nullptr);
     const char *command = command_join(job->arena, &words);
     free(words.items);
     return command;

@@ -22,7 +22,7 @@ static bool note_mended(struct launch *launch, struct link_job *job, const struc
     launch->view.caveat = mending->caveat ? mending->caveat : launch->view.caveat;
     for (size_t i = 0; i < types->codes.list.count; i++) {
         const char *code = arena_copy(job->arena, types->codes.list.items[i]);
-        if (!VEC_PUSH(&launch->mended, spell_type(job->arena, NULL, code)))
+        if (!VEC_PUSH(&launch->mended, spell_type(job->arena, nullptr, code)))
             return no_memory(error);
     }
     return true;
@@ -35,7 +35,7 @@ static bool prepare_to_repeat(struct link_job *job, zti_error *error)
     job->has_driver = (can_repeat(job) ||
                        bad_input(&cause, "the link reads a pipe, so it cannot be made again")) &&
                       ask_driver(job, &cause);
-    job->why_no_driver = job->has_driver ? NULL : arena_copy(job->arena, cause.message);
+    job->why_no_driver = job->has_driver ? nullptr : arena_copy(job->arena, cause.message);
     return job->has_driver || cause.status != ZTI_NO_MEMORY || no_memory(error);
 }
 
@@ -65,8 +65,8 @@ static bool after_failure(struct launch *launch, struct link_job *job, zti_error
 {
     if (!may_concern_rtti(buffer_span(&job->outcome.messages)))
         return true;
-    struct probe_result probe = {0};
-    struct mending mending = {0};
+    struct probe_result probe = {};
+    struct mending mending = {};
     bool ok = prepare_to_repeat(job, error) && probe_link(job, &probe, error);
     const bool lacks_types = probe.types.codes.list.count != 0;
     if (ok && lacks_types && !probe.lacks_others && job->has_driver && !job->options->no_mend)
@@ -83,10 +83,10 @@ static void warn_of_load(struct link_job *job, const struct type_set *types, con
 {
     if (job->why_no_driver)
         report_add_failure(job->report, job->why_no_driver);
-    struct buffer codes = {0};
+    struct buffer codes = {};
     for (size_t i = 0; i < types->codes.list.count; i++)
         buffer_add_item(&codes, ",", types->codes.list.items[i]);
-    const char *list = arena_adopt(job->arena, buffer_finish(&codes, NULL));
+    const char *list = arena_adopt(job->arena, buffer_finish(&codes, nullptr));
     const zti_finding finding = {
         .severity = ZTI_WARNING,
         .message = SAY(job->report, "the runtime lacks it, so this will not load%s%s",
@@ -100,7 +100,7 @@ static void warn_of_load(struct link_job *job, const struct type_set *types, con
 /* A copy that the link hides is of no use to a library that it is linked against. */
 static bool confirm_mended(struct link_job *job, zti_error *error)
 {
-    struct type_set types = {0};
+    struct type_set types = {};
     const bool ok = check_output(job, false, &types, error);
     report_gap(job, &types,
                (zti_finding){
@@ -115,8 +115,8 @@ static bool confirm_mended(struct link_job *job, zti_error *error)
 
 static bool after_success(struct launch *launch, struct link_job *job, zti_error *error)
 {
-    struct type_set types = {0};
-    struct mending mending = {0};
+    struct type_set types = {};
+    struct mending mending = {};
     bool ok = check_output(job, job->line.is_shared, &types, error);
     if (ok && types.codes.list.count && !job->options->no_mend)
         ok = prepare_to_repeat(job, error) &&
@@ -168,7 +168,7 @@ static bool run_job(struct launch *launch, struct link_job *job, zti_error *erro
 {
     const zti_launch_options *options = job->options;
     const bool is_support_requested = job->line.links && (options->types || options->share);
-    struct stat before = {0};
+    struct stat before = {};
     (void)stat(job->line.output, &before);
     bool ok = options->support_only  ? write_support_only(job, error)
               : is_support_requested ? attempt_with_support(job, error)
@@ -207,11 +207,11 @@ static zti_bytes bytes_of(const struct buffer *buffer)
 zti_launch *zti_launch_link(const zti_launch_options *options, zti_error *error)
 {
     struct launch *launch = calloc(1, sizeof *launch);
-    struct report *report = launch ? report_new(NULL, error) : NULL;
+    struct report *report = launch ? report_new(nullptr, error) : nullptr;
     if (!report) {
         free(launch);
         (void)no_memory(error);
-        return NULL;
+        return nullptr;
     }
     struct link_job job = {options, report, &report->arena};
     const bool ok = run_line(launch, &job, error);
@@ -223,7 +223,7 @@ zti_launch *zti_launch_link(const zti_launch_options *options, zti_error *error)
     launch->view.report = launch->report = report_finish(report, ok, error);
     if (!launch->report) {
         zti_launch_free(&launch->view);
-        return NULL;
+        return nullptr;
     }
     launch->view.exit_code = job.outcome.exit_code;
     launch->view.signal = job.outcome.signal;
@@ -246,10 +246,10 @@ void zti_launch_free(zti_launch *launch)
 
 bool zti_command_links(zti_strings command)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     struct compiler_line line;
     /* If a response file is at fault, the compiler will say so in its own words. */
-    const bool links = compiler_line_read(&line, &arena, command, NULL) && line.links;
+    const bool links = compiler_line_read(&line, &arena, command, nullptr) && line.links;
     compiler_line_free(&line);
     arena_free(&arena);
     return links;

@@ -27,7 +27,7 @@ bool libraries_add_own(struct libraries *libraries, zti_error *error)
 static const char *file_in(struct arena *arena, const char *directory, const char *name)
 {
     const char *path = arena_format(arena, "%s/%s", directory, name);
-    return is_regular_file(path) ? path_real(arena, path) : NULL;
+    return is_regular_file(path) ? path_real(arena, path) : nullptr;
 }
 
 static const char *file_in_run_path(struct arena *arena, const struct module *owner,
@@ -35,7 +35,7 @@ static const char *file_in_run_path(struct arena *arena, const struct module *ow
 {
     const char *list = owner->linkage.runpath ? owner->linkage.runpath : owner->linkage.rpath;
     struct span rest = span_of(list ? list : "");
-    const char *found = NULL;
+    const char *found = nullptr;
     for (struct span entry; !found && next_field(&rest, ":", &entry);)
         found = file_in(arena, expand_run_path(arena, owner, entry, "lib", ""), name);
     return found;
@@ -46,7 +46,7 @@ static const char *find_needed(const struct libraries *libraries, const struct m
 {
     struct arena *arena = libraries->arena;
     const string_vec *directories = &libraries->line->directories;
-    const char *found = strchr(name, '/') && is_regular_file(name) ? path_real(arena, name) : NULL;
+    const char *found = strchr(name, '/') && is_regular_file(name) ? path_real(arena, name) : nullptr;
     name = path_base(name);
     found = found ? found : file_in_run_path(arena, module, name);
     found = found ? found : file_in_run_path(arena, output, name);

@@ -42,10 +42,10 @@ static bool needs_one_copy(const struct link_job *job)
 static const char *obstacle(const struct link_job *job, const zti_target *target)
 {
     if (!job->line.is_shared || !needs_one_copy(job) || target->system == DARWIN)
-        return NULL;
+        return nullptr;
     if (target->system != GLIBC)
         return "this system's loader lets each plug-in keep its own";
-    return job->driver.link.is_symbolic ? "-Bsymbolic makes the library prefer its own" : NULL;
+    return job->driver.link.is_symbolic ? "-Bsymbolic makes the library prefer its own" : nullptr;
 }
 
 static void refuse(struct link_job *job, const struct type_set *types, const char *why,
@@ -86,12 +86,12 @@ static const char *why_private(const struct module *module, const zti_typeinfo *
 {
     const bool is_program = module->info.kind == ZTI_MODULE_PROGRAM;
     if (record->traits & ZTI_NON_UNIQUE)
-        return NULL;
+        return nullptr;
     if (!(record->traits & ZTI_EXPORTED) ||
         !(is_program || (record->traits & ZTI_NAME_INTERPOSABLE)))
         return "a version script or an export list would hide it";
     return is_program || module->target.system == DARWIN || (record->traits & ZTI_UNIQUE)
-               ? NULL
+               ? nullptr
                : "the link makes no unique symbols, so each plug-in would keep its own";
 }
 
@@ -102,18 +102,18 @@ static bool inspect_copies(struct link_job *job, const struct type_set *types, c
     if (!needs_one_copy(job) || !is_regular_file(job->line.output))
         return true;
     const struct read_options options = {DEPTH_CONTENTS, job->options->read_flags | READ_REGULAR};
-    zti_file *file = file_read(job->line.output, options, NULL, error);
+    zti_file *file = file_read(job->line.output, options, nullptr, error);
     for (size_t i = 0; file && i < file->modules.count; i++) {
         const struct module *module = &file->modules.items[i];
         for (size_t j = 0; !*why && j < module->records.count; j++) {
             const zti_typeinfo *record = &module->records.items[j];
-            const char *code = fundamental_code(name_in(record->symbol), NULL);
+            const char *code = fundamental_code(name_in(record->symbol), nullptr);
             if (code && is_own(record) && set_has(types, code))
                 *why = why_private(module, record);
         }
     }
     zti_file_free(file);
-    return file != NULL;
+    return file != nullptr;
 }
 
 /* Puts back what the command makes by itself: its own file, or none. */
@@ -146,7 +146,7 @@ static const char *caveat_for(const struct link_job *job, const zti_target *targ
     return job->line.is_shared && target->system == DARWIN && has_intel
                ? "on x86_64, plug-ins opened with RTLD_LOCAL take their copies for different "
                  "types; to use one, link all with --share DIR"
-               : NULL;
+               : nullptr;
 }
 
 static bool add_support(struct link_job *job, const struct link_target *target,
@@ -166,7 +166,7 @@ bool mend(struct link_job *job, const struct type_set *types, struct mending *me
           zti_error *error)
 {
     struct link_target target;
-    *mending = (struct mending){0};
+    *mending = (struct mending){};
     if (!find_link_target(job, &target, error))
         return false;
     const char *why = obstacle(job, &target.target);
@@ -193,5 +193,5 @@ bool mend(struct link_job *job, const struct type_set *types, struct mending *me
         refuse(job, types, why, mending);
     const bool has_linked = !outcome.exit_code;
     outcome_free(&outcome);
-    return undo(job, words_before, has_linked, ok ? error : NULL) && ok;
+    return undo(job, words_before, has_linked, ok ? error : nullptr) && ok;
 }

@@ -24,8 +24,8 @@ bool may_concern_rtti(struct span messages)
 static const char *lacking_code(const zti_typeinfo *record)
 {
     return starts_with(record->symbol, INFO_PREFIX) && !(record->traits & ZTI_RESTRICTED)
-               ? fundamental_code(name_in(record->symbol), NULL)
-               : NULL;
+               ? fundamental_code(name_in(record->symbol), nullptr)
+               : nullptr;
 }
 
 static bool read_complaints(struct probe_result *result, struct span log, zti_error *error)
@@ -52,7 +52,7 @@ static bool run_probe(struct link_job *job, struct outcome *outcome, zti_error *
 {
     const struct linker *linker = job->driver.linker;
     const char *limit = is_cut_short(buffer_span(&job->outcome.messages)) ? linker->no_limit : "";
-    string_vec options = {0};
+    string_vec options = {};
     const bool ok = add_linker_options(&job->line, job->arena, linker->trace, &options, error) &&
                     add_linker_options(&job->line, job->arena, limit, &options, error) &&
                     attempt_with(job, strings_of(&options), outcome, error);
@@ -62,7 +62,7 @@ static bool run_probe(struct link_job *job, struct outcome *outcome, zti_error *
 
 bool probe_link(struct link_job *job, struct probe_result *result, zti_error *error)
 {
-    *result = (struct probe_result){0};
+    *result = (struct probe_result){};
     if (job->has_driver &&
         !(run_probe(job, &result->outcome, error) &&
           read_complaints(result, buffer_span(&result->outcome.messages), error)))

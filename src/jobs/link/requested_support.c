@@ -30,7 +30,7 @@ static bool choose_support(struct link_job *job, struct support *support, zti_er
     const zti_launch_options *options = job->options;
     const bool has_runtime = job->driver.runtimes.count != 0;
     const bool wants_all = options->share || (options->support_only && !options->types);
-    const zti_selection selection = {wants_all && has_runtime ? "all" : NULL, options->types};
+    const zti_selection selection = {wants_all && has_runtime ? "all" : nullptr, options->types};
     if ((selection.set || selection.types) &&
         !find_runtime_gap(job, (zti_fix_options){.selection = selection}, &support->types, error))
         return false;
@@ -43,12 +43,12 @@ static bool choose_support(struct link_job *job, struct support *support, zti_er
 static const char *shared_name(struct link_job *job)
 {
     const struct driver *driver = &job->driver;
-    struct buffer name = {0};
+    struct buffer name = {};
     buffer_format(&name, "libzti_support_%s", compares_addresses(driver) ? "libcxx" : "libstdcxx");
     if (driver->link.machine)
         buffer_format(&name, "_%s", driver->link.machine);
     buffer_add_text(&name, driver->linker->shared_ending);
-    return arena_adopt(job->arena, buffer_finish(&name, NULL));
+    return arena_adopt(job->arena, buffer_finish(&name, nullptr));
 }
 
 static bool defines(const struct module *module, const char *code)
@@ -73,7 +73,7 @@ static bool is_up_to_date(const struct link_job *job, const char *path,
                           const struct support *support)
 {
     zti_file *file =
-        file_read(path, (struct read_options){DEPTH_FUNDAMENTAL, READ_REGULAR}, NULL, NULL);
+        file_read(path, (struct read_options){DEPTH_FUNDAMENTAL, READ_REGULAR}, nullptr, nullptr);
     const bool has_each_slice = file && file->modules.count >= job->line.architectures.count;
     bool is_enough = false;
     for (size_t i = 0; has_each_slice && i < file->modules.count; i++)
@@ -98,7 +98,7 @@ static const char *link_shared(struct link_job *job, const struct support *suppo
 {
     const struct driver *driver = &job->driver;
     const char *made = scratch_path(&job->scratch, job->arena, name, error);
-    string_vec words = {0};
+    string_vec words = {};
     const bool ok =
         made && write_support(job, &support->target, support->options, &words, error) &&
         command_add(&words, driver->runtimes.items, driver->runtimes.count, error) &&
@@ -107,7 +107,7 @@ static const char *link_shared(struct link_job *job, const struct support *suppo
                     arena_format(job->arena, "-Wl,%s%s", driver->linker->soname, name)) &&
         run_compiler(job, &words, error);
     free(words.items);
-    return ok ? made : NULL;
+    return ok ? made : nullptr;
 }
 
 /* Links in parallel may all make it. It is replaced whole, and not once another has done so. */
@@ -120,11 +120,11 @@ static const char *provide_shared(struct link_job *job, struct support *support,
         return path;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
         (void)fail_errno(error, ZTI_BAD_OUTPUT, folder);
-        return NULL;
+        return nullptr;
     }
     const char *made = link_shared(job, support, name, error);
     return made && (is_up_to_date(job, path, support) || copy_file(made, path, error)) ? path
-                                                                                       : NULL;
+                                                                                       : nullptr;
 }
 
 /* It comes first, ahead of the archives that need it, so --as-needed must not judge it. */
@@ -140,7 +140,7 @@ static bool add_shared(struct link_job *job, struct support *support, zti_error 
 
 bool add_requested_support(struct link_job *job, zti_error *error)
 {
-    struct support support = {0};
+    struct support support = {};
     const bool ok =
         choose_support(job, &support, error) &&
         (!support.types.codes.list.count ||
@@ -154,22 +154,22 @@ bool add_requested_support(struct link_job *job, zti_error *error)
 static const char *make_object(struct link_job *job, struct support *support, zti_error *error)
 {
     support->target.takes_object &= job->line.architectures.count < 2;
-    string_vec words = {0};
+    string_vec words = {};
     bool ok = write_support(job, &support->target, support->options, &words, error);
-    const char *path = ok ? words.items[0] : NULL;
+    const char *path = ok ? words.items[0] : nullptr;
     if (ok && !support->target.takes_object) {
         path = scratch_path(&job->scratch, job->arena, "compiled.o", error);
         ok = path && COMMAND_ADD(&words, error, "-fPIC", "-c", "-o", path) &&
              run_compiler(job, &words, error);
     }
     free(words.items);
-    return ok ? path : NULL;
+    return ok ? path : nullptr;
 }
 
 bool write_support_only(struct link_job *job, zti_error *error)
 {
-    struct support support = {0};
-    const char *path = NULL;
+    struct support support = {};
+    const char *path = nullptr;
     if (choose_support(job, &support, error))
         path = shares(job) && support.types.codes.list.count ? provide_shared(job, &support, error)
                                                              : make_object(job, &support, error);

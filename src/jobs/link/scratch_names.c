@@ -6,16 +6,16 @@
 
 static const char *text_without(struct arena *arena, const char *text, const char *piece)
 {
-    struct buffer kept = {0};
-    for (const char *at = NULL; piece[0] && (at = strstr(text, piece)); text = at + strlen(piece))
+    struct buffer kept = {};
+    for (const char *at = nullptr; piece[0] && (at = strstr(text, piece)); text = at + strlen(piece))
         buffer_add(&kept, text, (size_t)(at - text));
     buffer_add_text(&kept, text);
-    return arena_adopt(arena, buffer_finish(&kept, NULL));
+    return arena_adopt(arena, buffer_finish(&kept, nullptr));
 }
 
 bool hide_scratch_in_depfile(struct link_job *job, zti_error *error)
 {
-    const char *path = job->has_driver ? job->driver.link.dependency_file : NULL;
+    const char *path = job->has_driver ? job->driver.link.dependency_file : nullptr;
     struct source source;
     if (!path || !job->scratch.folder || !is_regular_file(path))
         return true;
@@ -45,7 +45,7 @@ void hide_scratch_in_findings(struct link_job *job, size_t first_finding)
             finding->file = arena_copy(arena, job->line.output);
         for (size_t j = 0; j < COUNT_OF(texts) * COUNT_OF(prefixes); j++) {
             const char **text = texts[j / COUNT_OF(prefixes)];
-            *text = *text ? text_without(arena, *text, prefixes[j % COUNT_OF(prefixes)]) : NULL;
+            *text = *text ? text_without(arena, *text, prefixes[j % COUNT_OF(prefixes)]) : nullptr;
         }
     }
 }

@@ -9,7 +9,7 @@ static bool target_of_file(struct link_job *job, const char *path, zti_target *t
 {
     zti_error cause = {ZTI_OK};
     const bool ok =
-        choose_target(target, job->arena, &(zti_target_options){.like = path}, NULL, &cause);
+        choose_target(target, job->arena, &(zti_target_options){.like = path}, nullptr, &cause);
     job->arena->failed |= cause.status == ZTI_NO_MEMORY;
     return ok;
 }
@@ -43,7 +43,7 @@ bool find_link_target(struct link_job *job, struct link_target *found, zti_error
 {
     const struct driver *driver = &job->driver;
     zti_target named;
-    const bool is_named = driver->triple && target_from_triple(&named, driver->triple, NULL);
+    const bool is_named = driver->triple && target_from_triple(&named, driver->triple, nullptr);
     /* Only ELF has markings that an object must repeat, and that no triple gives. */
     const bool is_inferred =
         (!is_named || (named.system & ANY_ELF)) && target_of_inputs(job, &found->target);
@@ -52,7 +52,7 @@ bool find_link_target(struct link_job *job, struct link_target *found, zti_error
         follow_runtime(job, &found->target);
     } else if (is_named) {
         found->target = named;
-    } else if (!choose_target(&found->target, job->arena, &(zti_target_options){0}, NULL, error)) {
+    } else if (!choose_target(&found->target, job->arena, &(zti_target_options){}, nullptr, error)) {
         return false;
     }
     found->takes_object = (is_inferred || (is_named && driver->is_triple_exact)) &&
@@ -70,7 +70,7 @@ static const char *write_file(struct link_job *job, const zti_target *target,
                                     options->format == ZTI_FORMAT_C ? "cc" : "o");
     const char *path =
         bytes ? scratch_write(&job->scratch, job->arena, name, (struct span){bytes, size}, error)
-              : NULL;
+              : nullptr;
     zti_free(bytes);
     return path;
 }
@@ -84,7 +84,7 @@ static bool write_for_architecture(struct link_job *job, const char *architectur
     zti_target target;
     const char *path = triple && target_from_triple(&target, triple, error)
                            ? write_file(job, &target, options, error)
-                           : NULL;
+                           : nullptr;
     return path && COMMAND_ADD(words, error, arena_format(job->arena, "-Xarch_%s", architecture),
                                arena_format(job->arena, "-Wl,%s", path));
 }
@@ -109,7 +109,7 @@ bool find_runtime_gap(struct link_job *job, zti_fix_options options, struct type
 {
     options.link.cxx = options.link.cxx ? options.link.cxx : command_as_cxx(job);
     options.link.read_flags = job->options->read_flags;
-    zti_gap *gap = arena_ok(job->arena, error) ? zti_find_gap(&options, error) : NULL;
+    zti_gap *gap = arena_ok(job->arena, error) ? zti_find_gap(&options, error) : nullptr;
     const bool ok =
         gap && set_select(types, gap->target, (zti_selection){.types = gap->types}, error);
     zti_gap_free(gap);

@@ -12,7 +12,7 @@ static const char *split_entry(struct arena *arena, struct span entry, const cha
     const char *whole = arena_copy_n(arena, entry.data, entry.size);
     const char *open = strrchr(whole, '(');
     const char *close = strrchr(whole, ')');
-    *member = NULL;
+    *member = nullptr;
     if (!open || !close || close < open || is_regular_file(whole))
         return whole;
     const char *inside = arena_copy_n(arena, open + 1, (size_t)(close - open - 1));
@@ -32,7 +32,7 @@ static bool read_entries(struct trace *trace, struct arena *arena, struct span t
     bool ok = true;
     for (struct span entry; ok && next_line(&text, &entry);) {
         const bool is_molds = span_starts(entry, MOLD_PREFIX); /* it names every member */
-        const char *member = NULL;
+        const char *member = nullptr;
         const char *file =
             split_entry(arena, span_from(entry, is_molds ? strlen(MOLD_PREFIX) : 0), &member);
         if (!is_regular_file(file))
@@ -59,15 +59,15 @@ static const char *opened_for(const struct linker_input *input, struct arena *ar
     for (size_t i = 0; i < libraries->list.count; i++)
         if (starts_with(path_base(libraries->list.items[i]), start))
             return libraries->list.items[i];
-    return NULL;
+    return nullptr;
 }
 
 bool trace_read(struct trace *trace, struct arena *arena, struct span text,
                 const struct linker_line *line, zti_error *error)
 {
-    *trace = (struct trace){0};
-    struct names paths = {0};
-    struct names libraries = {0};
+    *trace = (struct trace){};
+    struct names paths = {};
+    struct names libraries = {};
     bool ok = true;
     for (size_t i = 0; ok && i < line->inputs.count; i++) {
         const char *path = line->inputs.items[i].path;

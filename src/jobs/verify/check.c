@@ -19,7 +19,7 @@ const char *describe_ref(struct arena *arena, zti_ref ref)
         return ref.offset ? arena_format(arena, "0x%" PRIx64, (uint64_t)ref.offset) : "null";
     const bool is_vtable = starts_with(ref.symbol, VTABLE_PREFIX);
     const char *name = is_vtable ? arena_format(arena, "vtable for %s",
-                                                spell_type(arena, NULL, name_in(ref.symbol)))
+                                                spell_type(arena, nullptr, name_in(ref.symbol)))
                                  : arena_copy(arena, ref.symbol);
     return ref.offset || is_vtable ? arena_format(arena, "%s%+" PRId64, name, ref.offset) : name;
 }
@@ -27,11 +27,11 @@ const char *describe_ref(struct arena *arena, zti_ref ref)
 static const char *describe_flags(struct arena *arena, uint32_t flags)
 {
     static const char *const names[] = {"const", "volatile", "restrict", "incomplete"};
-    struct buffer text = {0};
+    struct buffer text = {};
     for (unsigned bit = 0; bit < COUNT_OF(names); bit++)
         if (flags >> bit & 1)
             buffer_add_item(&text, ", ", names[bit]);
-    const char *set = arena_adopt(arena, buffer_finish(&text, NULL));
+    const char *set = arena_adopt(arena, buffer_finish(&text, nullptr));
     return set[0] && flags >> COUNT_OF(names) == 0
                ? arena_format(arena, "%" PRIu32 " (%s)", flags, set)
                : arena_format(arena, "%" PRIu32, flags);
@@ -40,7 +40,7 @@ static const char *describe_flags(struct arena *arena, uint32_t flags)
 static struct fault flags_fault(struct arena *arena, const zti_typeinfo *expected, uint32_t flags)
 {
     struct fault fault = {"flags", describe_flags(arena, expected->flags),
-                          describe_flags(arena, flags), ZTI_ERROR, NULL};
+                          describe_flags(arena, flags), ZTI_ERROR, nullptr};
     const struct type_row *type = type_row_by_code(name_in(expected->pointee.symbol));
     if (flags == (expected->flags | POINTEE_INCOMPLETE) && type && type->format == DECIMAL) {
         fault.severity = ZTI_WARNING;
@@ -83,20 +83,20 @@ size_t check_contents(struct arena *arena, const zti_typeinfo *expected,
     if (is_short || (found->size > expected->size && !subject->module->padded))
         faults[count++] = (struct fault){"size", arena_format(arena, "%" PRIu64, expected->size),
                                          arena_format(arena, "%" PRIu64, found->size), ZTI_ERROR,
-                                         is_short ? "a copy relocation would lose the rest" : NULL};
+                                         is_short ? "a copy relocation would lose the rest" : nullptr};
     if (!same_ref(found->vptr, expected->vptr))
         faults[count++] = (struct fault){"vptr", describe_ref(arena, expected->vptr),
                                          describe_ref(arena, found->vptr), ZTI_ERROR,
                                          same(found->vptr.symbol, expected->vptr.symbol) &&
                                                  found->vptr.offset == 8
                                              ? "right only with relative vtables, as on Fuchsia"
-                                             : NULL};
+                                             : nullptr};
     else if (apple_arch_of(target) && target->signed_vptrs && !(found->traits & ZTI_SIGNED_VPTR))
         faults[count++] = (struct fault){"vptr", "a signed pointer", "a plain one", ZTI_ERROR,
                                          "the runtime traps when it authenticates it"};
     if (!same(subject->name, expected->name))
         faults[count++] = (struct fault){"name", quoted(arena, expected->name),
-                                         quoted(arena, subject->name), ZTI_ERROR, NULL};
+                                         quoted(arena, subject->name), ZTI_ERROR, nullptr};
     else
         count += check_tag(subject, &faults[count]);
     /* An object that ends before its pointee has been blamed for its size, which says it all. */
@@ -109,6 +109,6 @@ size_t check_contents(struct arena *arena, const zti_typeinfo *expected,
         faults[count++] =
             (struct fault){"pointee", describe_ref(arena, expected->pointee),
                            is_other ? describe_ref(arena, found->pointee) : "a private copy of it",
-                           ZTI_ERROR, NULL};
+                           ZTI_ERROR, nullptr};
     return count;
 }

@@ -57,10 +57,10 @@ static bool add_module(struct definitions *definitions, const struct module *mod
     definitions->names_only |= !module_has_contents(module);
     for (size_t i = 0; i < module->records.count; i++) {
         const zti_typeinfo *record = &module->records.items[i];
-        const char *code = is_own(record) ? fundamental_code(name_in(record->symbol), NULL) : NULL;
+        const char *code = is_own(record) ? fundamental_code(name_in(record->symbol), nullptr) : nullptr;
         definitions->names_only |= code && (record->traits & ZTI_FORWARDED);
         if (code && !(set_add(&definitions->types, code, error) &&
-                      add_copy(definitions, (struct copy){record, module, NULL}, error)))
+                      add_copy(definitions, (struct copy){record, module, nullptr}, error)))
             return false;
     }
     for (size_t i = 0; i < module->name_strings.count; i++) {
@@ -84,7 +84,7 @@ bool definitions_add(struct definitions *definitions, const zti_file *file, zti_
 const struct copy *definitions_find(const struct definitions *definitions, const char *symbol)
 {
     const size_t number = names_find(&definitions->symbols, symbol);
-    return number == NOT_FOUND ? NULL : &definitions->copies.items[number];
+    return number == NOT_FOUND ? nullptr : &definitions->copies.items[number];
 }
 
 const char *definitions_name_of(const struct definitions *definitions, const struct copy *copy)
@@ -92,7 +92,7 @@ const char *definitions_name_of(const struct definitions *definitions, const str
     if (!(copy->record->traits & ZTI_NAME_IMPORTED))
         return copy->record->name;
     const size_t number = names_find(&definitions->string_symbols, copy->record->name);
-    return number == NOT_FOUND ? NULL : definitions->strings.items[number];
+    return number == NOT_FOUND ? nullptr : definitions->strings.items[number];
 }
 
 void definitions_free(struct definitions *definitions)

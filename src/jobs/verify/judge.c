@@ -48,7 +48,7 @@ static void judge_contents(struct judgement *judgement, struct family *family, e
 {
     struct report *report = judgement->report;
     const struct copy *plain = family->copies[FORM_PLAIN];
-    const char *reported[MOST_FAULTS] = {0};
+    const char *reported[MOST_FAULTS] = {};
     for (const struct copy *copy = family->copies[form]; copy && copy_has_contents(copy);
          copy = copy->other) {
         const struct subject subject = {
@@ -151,7 +151,7 @@ bool judge(struct judgement *judgement, zti_error *error)
     bool ok = true;
     for (size_t i = 0; ok && i < set->codes.list.count; i++)
         ok = judge_type(judgement, set->codes.list.items[i], false, error);
-    const struct type_row *type = NULL;
+    const struct type_row *type = nullptr;
     for (size_t i = 0; ok && (type = type_row_at(i)); i++) {
         if (set_has(set, type->code))
             continue;

@@ -21,8 +21,8 @@ static bool defines_int(const zti_file *file)
 const char *find_providing_dependency(struct arena *arena, const zti_file *file,
                                       const char *sysroot, unsigned read_flags)
 {
-    const char *provider = NULL;
-    const char *by_name = NULL;
+    const char *provider = nullptr;
+    const char *by_name = nullptr;
     size_t tried = 0;
     for (size_t i = 0; !provider && i < file->modules.count; i++) {
         const struct module *module = &file->modules.items[i];
@@ -42,9 +42,9 @@ const char *find_providing_dependency(struct arena *arena, const zti_file *file,
             zti_file *dependency =
                 path ? file_read(path,
                                  (struct read_options){DEPTH_FUNDAMENTAL, read_flags | READ_REGULAR,
-                                                       arch ? arch->name : NULL},
-                                 NULL, NULL)
-                     : NULL;
+                                                       arch ? arch->name : nullptr},
+                                 nullptr, nullptr)
+                     : nullptr;
             if (dependency && defines_int(dependency))
                 provider = path;
             else if (!dependency && is_runtime_name(name))

@@ -25,7 +25,7 @@ struct verification {
 static void learn_arch(struct verification *job, const char *triple)
 {
     zti_target target;
-    if (!job->arch && triple && target_from_triple(&target, triple, NULL) && apple_arch_of(&target))
+    if (!job->arch && triple && target_from_triple(&target, triple, nullptr) && apple_arch_of(&target))
         job->arch = apple_arch_of(&target)->name;
 }
 
@@ -95,7 +95,7 @@ static bool add_compilers_runtime(struct verification *job)
     for (size_t i = 0; i < driver->runtimes.count; i++)
         if (!add_file(job, driver->runtimes.items[i]))
             return false;
-    const char *provider = has_own(runtime_file(job)) ? NULL : providing_dependency(job);
+    const char *provider = has_own(runtime_file(job)) ? nullptr : providing_dependency(job);
     return !provider || !strchr(provider, '/') || !is_regular_file(provider) ||
            add_file(job, provider);
 }
@@ -129,7 +129,7 @@ static const char *assumption_about(struct verification *job, bool has_image)
     if (other && !options->long_double && !has_own_code && set_has(&job->definitions.types, other))
         target->long_double.code = other;
     if (options->triple || options->arch || options->long_double)
-        return NULL;
+        return nullptr;
     if (!has_image && !options->like)
         return SAY(job->report,
                    "a list names no target, so the host's was assumed (%s); give --target if it is "
@@ -138,7 +138,7 @@ static const char *assumption_about(struct verification *job, bool has_image)
     const bool may_matter =
         target_is_powerpc(target) || (target->row->processor == X86_64 && !has_own_code);
     if (!target->assumed_glibc || !may_matter)
-        return NULL;
+        return nullptr;
     return SAY(job->report,
                "nothing says which C library it is for, so long double was assumed to be "
                "glibc's '%s'; give --target if it is not",
@@ -154,7 +154,7 @@ static bool settle_target(struct verification *job)
     if (has_image)
         driver_refine(&job->driver, &inferred);
     if (!choose_target(&job->target, &job->report->arena, &job->options->target,
-                       has_image ? &inferred : NULL, job->error) ||
+                       has_image ? &inferred : nullptr, job->error) ||
         !check_machines(job))
         return false;
     job->report->view.assumption = assumption_about(job, has_image);
@@ -164,7 +164,7 @@ static bool settle_target(struct verification *job)
 static void report_no_runtime(struct verification *job, const char *provider)
 {
     struct report *report = job->report;
-    report->view.assumption = NULL;
+    report->view.assumption = nullptr;
     report_add(
         report,
         (zti_finding){
@@ -191,7 +191,7 @@ static bool judge_files(struct verification *job)
     if (ok && judgement.faulty.codes.list.count)
         view->command = SAY(
             job->report, "zti emit%s --types %s -o rtti.%s",
-            target_arguments(arena, &job->target, &options->target, is_file ? runtime->path : NULL),
+            target_arguments(arena, &job->target, &options->target, is_file ? runtime->path : nullptr),
             set_as_argument(arena, &judgement.faulty, &job->target),
             format_of_target(&job->target)->write ? "o" : "c");
     set_free(&judgement.faulty);
@@ -225,7 +225,7 @@ static bool run(struct verification *job, const char *path)
     view->required = job->set.codes.list.count * FORM_COUNT;
     /* A support object does not make a runtime of a library that leaves the job to another. */
     const bool offers = !view->required || offers_any(&job->definitions, &job->set);
-    const char *provider = offers && has_own(runtime_file(job)) ? NULL : providing_dependency(job);
+    const char *provider = offers && has_own(runtime_file(job)) ? nullptr : providing_dependency(job);
     if (offers && !provider)
         return judge_files(job);
     report_no_runtime(job, provider);
@@ -236,7 +236,7 @@ zti_report *zti_verify(const char *path, const zti_verify_options *options, zti_
 {
     struct verification job = {options, report_new(&options->policy, error), error};
     if (!job.report)
-        return NULL;
+        return nullptr;
     const bool ok = run(&job, path);
     definitions_free(&job.definitions);
     set_free(&job.set);

@@ -42,7 +42,7 @@ static const char *find_in_system(struct library_search *search,
 {
     if (!search->system_directories.count)
         list_system_directories(search, module_of(requester));
-    return strchr(name, '/') ? NULL : find_in_system_directories(search, name);
+    return strchr(name, '/') ? nullptr : find_in_system_directories(search, name);
 }
 
 /* The NDK's stable libraries. None of them exports a type_info. */
@@ -57,9 +57,8 @@ static bool is_always_present(const char *name)
 }
 
 /* RTLD_GLOBAL is for dlsym alone, and not even the program's own libraries are global. */
-static bool is_global(const struct loaded_module *loaded, enum opening opening)
+static bool is_global(const struct loaded_module *loaded, enum opening)
 {
-    (void)opening;
     return loaded->role == ROLE_PRELOAD || module_of(loaded)->info.kind == ZTI_MODULE_PROGRAM ||
            module_of(loaded)->linkage.always_global;
 }
@@ -70,7 +69,7 @@ static bool accepts(const struct occurrence *definition, const struct occurrence
     const char *wanted = reference->record->version;
     if (!wanted)
         return is_default_export(definition, reference);
-    const char *expected = defines_version(definition->loaded, wanted) ? wanted : NULL;
+    const char *expected = defines_version(definition->loaded, wanted) ? wanted : nullptr;
     return (definition->record->traits & ZTI_EXPORTED) &&
            same(definition->record->version, expected);
 }

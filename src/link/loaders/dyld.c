@@ -29,7 +29,7 @@ static const struct occurrence *export_in(const struct copies *copies,
     const struct occurrence *copy = copy_in(copies, library);
     while (copy && copy->loaded == library && !(copy->record->traits & ZTI_EXPORTED))
         copy = copy->next;
-    return copy && copy->loaded == library ? copy : NULL;
+    return copy && copy->loaded == library ? copy : nullptr;
 }
 
 /* In the library itself, or in one that it re-exports, wholly or only for this symbol. */
@@ -37,8 +37,8 @@ static const struct occurrence *export_through(const struct copies *copies,
                                                const struct loaded_module *library)
 {
     const struct loaded_module *queue[MOST_REEXPORTS_FOLLOWED] = {library};
-    const struct occurrence *passed_on = NULL;
-    for (size_t i = 0, count = library != NULL; i < count; i++) {
+    const struct occurrence *passed_on = nullptr;
+    for (size_t i = 0, count = library != nullptr; i < count; i++) {
         const struct linkage *linkage = &module_of(queue[i])->linkage;
         const struct occurrence *copy = export_in(copies, queue[i]);
         if (copy && is_own(copy->record))
@@ -52,7 +52,7 @@ static const struct occurrence *export_through(const struct copies *copies,
     }
     /* What it is passed on from is taken on trust, if that is not here. */
     return passed_on && !dependency_named(passed_on->loaded, passed_on->record->library) ? passed_on
-                                                                                         : NULL;
+                                                                                         : nullptr;
 }
 
 /* A hidden image still finds its own exports, in their turn. */
@@ -78,7 +78,7 @@ static const struct occurrence *coalesced(const struct copies *copies,
          each = each->next_global)
         if (is_own(each->record) && module_of(each->loaded)->linkage.coalesces)
             return each;
-    return NULL;
+    return nullptr;
 }
 
 static const struct occurrence *look_up(const struct link_map *map, const struct copies *copies,
@@ -97,7 +97,7 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
     const struct copies *copies = copies_of(map, reference->record->symbol);
     const uint32_t traits = reference->record->traits;
     if (!copies)
-        return is_own(reference->record) ? reference : NULL;
+        return is_own(reference->record) ? reference : nullptr;
     const struct occurrence *found = reference;
     if (!is_own(reference->record))
         found = look_up(map, copies, reference);
@@ -106,7 +106,7 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
     else if (!(traits & ZTI_WEAK))
         found = first_loaded(copies, reference->loaded);
     const struct occurrence *merged =
-        found && (found->record->traits & ZTI_WEAK) ? coalesced(copies, reference->loaded) : NULL;
+        found && (found->record->traits & ZTI_WEAK) ? coalesced(copies, reference->loaded) : nullptr;
     return merged ? merged : found || !is_own(reference->record) ? found : reference;
 }
 
@@ -119,7 +119,7 @@ static const struct occurrence *identity(const struct link_map *map, const struc
     /* A stub does not show the tag, which Clang gives every weak definition that it exports. */
     const bool is_weak_stub = (traits & ZTI_FORWARDED) && (traits & ZTI_WEAK);
     if ((traits & ZTI_NON_UNIQUE) || (is_weak_stub && target_tags_names(&map->target)))
-        return NULL;
+        return nullptr;
     /* An export list may keep the type_info in, and let its name through. */
     const struct copies *copies = copies_of(map, object->record->symbol);
     const bool merges_name =
@@ -149,11 +149,10 @@ static bool is_hidden(const zti_typeinfo *record)
     return !(record->traits & (ZTI_EXPORTED | ZTI_NON_UNIQUE));
 }
 
-static struct split_cause explain_split(const struct link_map *map, struct arena *arena,
+static struct split_cause explain_split(const struct link_map *, struct arena *arena,
                                         const struct occurrence *first,
                                         const struct occurrence *second)
 {
-    (void)map;
     const struct occurrence *culprit = is_hidden(second->record) ? second : first;
     const struct module *module = module_of(culprit->loaded);
     const uint32_t a = first->record->traits;
@@ -177,7 +176,7 @@ static struct split_cause explain_split(const struct link_map *map, struct arena
     /* Where names are not tagged, plug-ins would not see each other's copy, however exported. */
     const bool stay_apart =
         first->loaded->global_since > second->loaded->scope && !target_tags_names(&module->target);
-    const bool is_fundamental = fundamental_code(name_in(first->record->symbol), NULL) != NULL;
+    const bool is_fundamental = fundamental_code(name_in(first->record->symbol), nullptr) != nullptr;
     if (is_fundamental &&
         (module_of(first->loaded)->exports_runtime || module_of(second->loaded)->exports_runtime))
         cause.cure = "the runtime has this type, so leave it out of zti's object";

@@ -33,8 +33,8 @@ static const char *find_stub(struct library_search *search, const char *director
 /* What follows `variable` in the path, or NULL if it does not begin with that. */
 static const char *after_variable(const char *path, const char *variable)
 {
-    const char *rest = starts_with(path, variable) ? path + strlen(variable) : NULL;
-    return rest && (!rest[0] || rest[0] == '/') ? rest : NULL;
+    const char *rest = starts_with(path, variable) ? path + strlen(variable) : nullptr;
+    return rest && (!rest[0] || rest[0] == '/') ? rest : nullptr;
 }
 
 /* `directory` is as `owner` spells it. dyld knows every image by its real path. */
@@ -45,10 +45,10 @@ static const char *find_from(struct library_search *search, const struct module 
     if (!rest && (rest = after_variable(directory, EXECUTABLE_PATH)))
         owner = search_program(search);
     if (++search->attempts > MOST_LOADER_ATTEMPTS || !owner)
-        return NULL;
+        return nullptr;
     if (!rest)
         return find_in_target(search, directory, name);
-    struct arena scratch = {0};
+    struct arena scratch = {};
     const char *origin = path_directory(&scratch, path_real(&scratch, owner->info.path));
     const char *found = find_in(search, arena_format(&scratch, "%s%s", origin, rest), name);
     arena_free_scratch(&scratch, search->arena);
@@ -59,7 +59,7 @@ static const char *find_from(struct library_search *search, const struct module 
 static const char *find_by_rpath(struct library_search *search,
                                  const struct loaded_module *requester, const char *name)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     for (const struct loaded_module *each = requester; each && !found; each = each->parent) {
         const zti_strings paths = module_of(each)->linkage.run_paths;
         for (size_t i = 0; i < paths.count && !found && search->attempts <= MOST_LOADER_ATTEMPTS;
@@ -106,7 +106,7 @@ const char *dyld_find_in_system(struct library_search *search,
     const bool is_systems = dyld_is_always_present(name);
     const char *found = name[0] == '/' && (is_systems || search->for_linker)
                             ? find_stub(search, path_directory(search->arena, name), leaf)
-                            : NULL;
+                            : nullptr;
     /* A link comes before the program and its run paths. */
     if (!found && search->for_linker)
         found = find_beside(search, module_of(requester), leaf);

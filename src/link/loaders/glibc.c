@@ -10,7 +10,7 @@ static const char *find(struct library_search *search, const struct loaded_modul
     const struct module *module = module_of(requester);
     if (strchr(name, '/'))
         return find_by_path(search, module, name);
-    const char *found = NULL;
+    const char *found = nullptr;
     const struct module *first = module;
     /* RPATH is inherited, and RUNPATH, which is not, turns it off. */
     for (const struct loaded_module *each = requester; each; each = each->parent) {
@@ -35,14 +35,14 @@ static const char *find_in_system(struct library_search *search,
 {
     string_vec *directories = &search->system_directories;
     if (strchr(name, '/'))
-        return NULL;
+        return nullptr;
     if (!directories->count) {
         add_configured_directories(search->arena, search->files.sysroot, directories);
         add_default_directories(search->arena, search->files.sysroot, search->files.target,
                                 directories);
     }
     const bool skips_defaults = module_of(requester)->linkage.no_default_paths;
-    const char *found = NULL;
+    const char *found = nullptr;
     for (size_t i = 0; !found && i < directories->count; i++)
         if (!skips_defaults || !is_default_directory(search, directories->items[i]))
             found = find_in(search, directories->items[i], name);
@@ -67,7 +67,7 @@ static bool accepts(const struct occurrence *definition, const struct occurrence
 static bool lacks_version(const struct link_map *map, const zti_typeinfo *need)
 {
     const struct loaded_module *library =
-        need->version && need->library ? library_named(map, need->library) : NULL;
+        need->version && need->library ? library_named(map, need->library) : nullptr;
     return library && module_of(library)->linkage.versions.count &&
            !defines_version(library, need->version);
 }
@@ -99,7 +99,7 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
     if (is_own(reference->record) && binds_locally(reference))
         return reference;
     if (!is_own(reference->record) && lacks_version(map, reference->record))
-        return NULL;
+        return nullptr;
     const struct occurrence *found = look_up(map, reference);
     return found && (found->record->traits & ZTI_UNIQUE) ? the_unique(map, found) : found;
 }

@@ -10,7 +10,7 @@ const char *find_in(struct library_search *search, const char *directory, const 
 
 const char *find_in_each(struct library_search *search, zti_strings directories, const char *name)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     for (size_t i = 0; !found && i < directories.count; i++)
         found = find_in(search, directories.items[i], name);
     return found;
@@ -18,9 +18,9 @@ const char *find_in_each(struct library_search *search, zti_strings directories,
 
 const char *find_in_target(struct library_search *search, const char *directory, const char *name)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     if (search->files.sysroot && directory[0] == '/') {
-        struct arena scratch = {0};
+        struct arena scratch = {};
         found = find_in(search, search_rooted(&scratch, &search->files, directory), name);
         arena_free_scratch(&scratch, search->arena);
     }
@@ -30,7 +30,7 @@ const char *find_in_target(struct library_search *search, const char *directory,
 const char *find_in_list(struct library_search *search, const char *list, const char *separators,
                          directory_search *find, const char *name)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     struct span rest = span_of(list ? list : "");
     for (struct span entry; !found && next_field(&rest, separators, &entry);)
         if (entry.size)

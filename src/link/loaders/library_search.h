@@ -50,7 +50,7 @@ void library_search_free(struct library_search *search);
 /* NULL if the libraries have no program. */
 static inline const struct module *search_program(const struct library_search *search)
 {
-    return search->root && search->root->info.kind == ZTI_MODULE_PROGRAM ? search->root : NULL;
+    return search->root && search->root->info.kind == ZTI_MODULE_PROGRAM ? search->root : nullptr;
 }
 
 #endif

@@ -18,10 +18,10 @@ const struct loader *loader_for(const zti_target *target)
 /* The loader is itself a library, and is where the program says. */
 static const char *find_interpreter(struct library_search *search, const char *name)
 {
-    const char *path = search->root ? search->root->linkage.interpreter : NULL;
+    const char *path = search->root ? search->root->linkage.interpreter : nullptr;
     return path && equal(name, path_base(path))
                ? find_in_target(search, path_directory(search->arena, path), name)
-               : NULL;
+               : nullptr;
 }
 
 const char *loader_find(const struct loader *loader, struct library_search *search,

@@ -18,7 +18,7 @@ static const char *find_in_path(struct library_search *search, const struct modu
                                 const char *list, const char *name)
 {
     struct span rest = span_of(list ? list : "");
-    const char *found = NULL;
+    const char *found = nullptr;
     for (struct span entry; !found && next_field(&rest, ":\n", &entry) &&
                             ++search->attempts <= MOST_LOADER_ATTEMPTS;) {
         char directory[PATH_MAX];
@@ -35,7 +35,7 @@ static const char *run_path_of(const struct module *module)
     const char *list = module->linkage.runpath ? module->linkage.runpath : module->linkage.rpath;
     for (const char *at = list; at && (at = strchr(at, '$')); at++)
         if (!starts_with(at, "$ORIGIN") && !starts_with(at, "${ORIGIN}"))
-            return NULL;
+            return nullptr;
     return list;
 }
 
@@ -44,7 +44,7 @@ static const char *find(struct library_search *search, const struct loaded_modul
 {
     if (strchr(name, '/'))
         return find_in_target(search, path_directory(search->arena, name), path_base(name));
-    const char *found = find_in_path(search, NULL, search->library_path, name);
+    const char *found = find_in_path(search, nullptr, search->library_path, name);
     /* RUNPATH is inherited, just as RPATH is. */
     for (const struct loaded_module *each = requester; !found && each; each = each->parent)
         found = find_in_path(search, module_of(each), run_path_of(module_of(each)), name);
@@ -55,7 +55,7 @@ static const char *find(struct library_search *search, const struct loaded_modul
 static const char *path_file(struct library_search *search, const struct module *module)
 {
     struct arena *arena = search->arena;
-    const char *loader = search->root ? search->root->linkage.interpreter : NULL;
+    const char *loader = search->root ? search->root->linkage.interpreter : nullptr;
     if (!loader)
         loader = arena_format(
             arena, "/lib/ld-musl-%s",
@@ -71,7 +71,7 @@ static void list_system_directories(struct library_search *search, const struct 
 {
     struct source source;
     errno = 0;
-    const bool has_file = source_open(&source, path_file(search, module), SOURCE_REGULAR, NULL);
+    const bool has_file = source_open(&source, path_file(search, module), SOURCE_REGULAR, nullptr);
     search->arena->failed |= !has_file && errno == ENOMEM;
     struct span rest = has_file ? source.bytes : span_of("/lib:/usr/local/lib:/usr/lib");
     for (struct span entry;
@@ -92,7 +92,7 @@ static const char *find_in_system(struct library_search *search,
                                   const struct loaded_module *requester, const char *name)
 {
     if (strchr(name, '/') || is_always_present(name))
-        return NULL;
+        return nullptr;
     if (!search->system_directories.count)
         list_system_directories(search, module_of(requester));
     return find_in_system_directories(search, name);

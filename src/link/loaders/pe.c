@@ -54,7 +54,7 @@ static const char *find_in_any_case(struct library_search *search, const char *d
                                     const char *name)
 {
     const char *found = find_in(search, directory, name);
-    DIR *listing = found || ++search->attempts > MOST_LOADER_ATTEMPTS ? NULL : opendir(directory);
+    DIR *listing = found || ++search->attempts > MOST_LOADER_ATTEMPTS ? nullptr : opendir(directory);
     if (!listing)
         return found;
     for (const struct dirent *entry; !found && (entry = readdir(listing));)
@@ -67,7 +67,7 @@ static const char *find_in_any_case(struct library_search *search, const char *d
 /* WINEPATH is in Windows' spelling, where drive Z: is the root. The colon parts that off. */
 static const char *find_in_path(struct library_search *search, const char *list, const char *name)
 {
-    char *slashed = list ? arena_duplicate(search->arena, list, strlen(list) + 1, 1) : NULL;
+    char *slashed = list ? arena_duplicate(search->arena, list, strlen(list) + 1, 1) : nullptr;
     for (char *at = slashed; at && (at = strchr(at, '\\'));)
         *at = '/';
     return find_in_list(search, slashed, ":;", find_in_any_case, name);
@@ -81,9 +81,9 @@ static const char *find(struct library_search *search, const struct loaded_modul
                         const char *name)
 {
     if (strchr(name, '/'))
-        return NULL;
+        return nullptr;
     const struct module *const modules[] = {search->root, module_of(requester)};
-    const char *found = NULL;
+    const char *found = nullptr;
     for (size_t i = 0; !found && i < COUNT_OF(modules); i++)
         if (modules[i])
             found = find_in_any_case(search, origin_of(search->arena, modules[i]), name);
@@ -101,10 +101,10 @@ static const char *find_in_system(struct library_search *search,
     const struct module *module = module_of(requester);
     struct arena *arena = search->arena;
     if (strchr(name, '/') || is_always_present(name))
-        return NULL;
+        return nullptr;
     const char *found =
         module_is_linked(module)
-            ? NULL
+            ? nullptr
             : find_in(search, arena_format(arena, "%s/../bin", origin_of(arena, module)), name);
     for (size_t i = 0; !found && search->files.sysroot && i < COUNT_OF(under_sysroot); i++)
         found =
@@ -119,7 +119,7 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
     const struct loaded_module *dll =
         dependency_named(reference->loaded, reference->record->library);
     /* An import library that stands in for the DLL is a file of many modules. */
-    const struct occurrence *copy = dll ? definitions_of(map, reference->record->symbol) : NULL;
+    const struct occurrence *copy = dll ? definitions_of(map, reference->record->symbol) : nullptr;
     while (copy && !(copy->loaded->cached == dll->cached && (copy->record->traits & ZTI_EXPORTED)))
         copy = copy->next;
     return copy;
@@ -128,7 +128,7 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
 static const struct occurrence *identity(const struct link_map *map, const struct occurrence *copy)
 {
     (void)map, (void)copy;
-    return NULL;
+    return nullptr;
 }
 
 static const struct loader_cures cures = {

@@ -23,7 +23,7 @@ static bool take_variable(struct span *text, const char *name)
 const char *expand_run_path(struct arena *arena, const struct module *owner, struct span entry,
                             const char *lib, const char *platform)
 {
-    struct buffer text = {0};
+    struct buffer text = {};
     while (entry.size && text.count < PATH_MAX) {
         if (take_variable(&entry, "ORIGIN")) {
             buffer_add_text(&text, origin_of(arena, owner));
@@ -36,13 +36,13 @@ const char *expand_run_path(struct arena *arena, const struct module *owner, str
             entry = span_from(entry, 1);
         }
     }
-    return text.count || text.failed ? arena_adopt(arena, buffer_finish(&text, NULL)) : ".";
+    return text.count || text.failed ? arena_adopt(arena, buffer_finish(&text, nullptr)) : ".";
 }
 
 static const char *find_in_entry(struct library_search *search, const struct module *owner,
                                  struct span entry, const char *name)
 {
-    struct arena scratch = {0};
+    struct arena scratch = {};
     /* $LIB is fixed when glibc is built, and distributions differ. */
     const char *const libs[] = {
         arena_format(&scratch, "lib/%s", multiarch_of(&scratch, &owner->target)), "lib64", "lib"};
@@ -52,7 +52,7 @@ static const char *find_in_entry(struct library_search *search, const struct mod
     const size_t lib_count = span_contains(entry, "LIB") ? COUNT_OF(libs) : 1;
     const size_t choices =
         lib_count * (is_x86 && span_contains(entry, "PLATFORM") ? COUNT_OF(platforms) : 1);
-    const char *found = NULL;
+    const char *found = nullptr;
     for (size_t i = 0; !found && i < choices; i++) {
         const char *directory =
             expand_run_path(&scratch, owner, entry, libs[i % lib_count], platforms[i / lib_count]);
@@ -67,7 +67,7 @@ static const char *find_in_entries(struct library_search *search, const struct m
                                    const char *list, const char *separators, const char *name)
 {
     struct span rest = span_of(list ? list : "");
-    const char *found = NULL;
+    const char *found = nullptr;
     for (struct span entry; !found && next_field(&rest, separators, &entry) &&
                             ++search->attempts <= MOST_LOADER_ATTEMPTS;)
         found = find_in_entry(search, owner, entry, name);

@@ -32,9 +32,8 @@ bool defines_version(const struct loaded_module *loaded, const char *version)
     return false;
 }
 
-bool is_default_export(const struct occurrence *definition, const struct occurrence *reference)
+bool is_default_export(const struct occurrence *definition, const struct occurrence *)
 {
-    (void)reference;
     return (definition->record->traits & (ZTI_EXPORTED | ZTI_OLD_VERSION)) == ZTI_EXPORTED;
 }
 
@@ -44,7 +43,7 @@ const struct occurrence *system_v_bind(const struct link_map *map,
     if (!is_own(reference->record))
         return search_scopes(map, reference, accepts);
     const struct occurrence *other =
-        binds_locally(reference) ? NULL : search_scopes(map, reference, accepts);
+        binds_locally(reference) ? nullptr : search_scopes(map, reference, accepts);
     return other ? other : reference;
 }
 
@@ -80,7 +79,7 @@ static bool is_program(const struct occurrence *copy)
 static const char *how_to_export(struct arena *arena, const struct occurrence *first,
                                  const struct occurrence *second)
 {
-    const bool has_parts = strpbrk(spell_type(arena, NULL, first->record->symbol), "<*([") != NULL;
+    const bool has_parts = strpbrk(spell_type(arena, nullptr, first->record->symbol), "<*([") != nullptr;
     const bool needs_flag = is_program(first) && is_hidden(first) && second->loaded->scope;
     return arena_format(arena, "in every module, " EXPORT_THE_TYPE "%s%s",
                         has_parts ? "; mark each class, enum, template and function in its name"
@@ -93,7 +92,7 @@ static struct split_cause blame(struct arena *arena, const struct loader_cures *
                                 const struct occurrence *first, const struct occurrence *second)
 {
     /* A library is the easier to mend. */
-    const struct occurrence *hider = is_hidden(second) ? second : is_hidden(first) ? first : NULL;
+    const struct occurrence *hider = is_hidden(second) ? second : is_hidden(first) ? first : nullptr;
     if (hider &&
         (module_of(first->loaded)->holds_runtime || module_of(second->loaded)->holds_runtime) &&
         origin_of_name(name_in(hider->record->symbol)).is_standard &&
@@ -123,7 +122,7 @@ static struct split_cause blame(struct arena *arena, const struct loader_cures *
     if (version && second->record->version && !equal(version, second->record->version))
         return (struct split_cause){"their version scripts give it different versions",
                                     "give _ZTI* and _ZTS* the same version in both, or none"};
-    return (struct split_cause){0};
+    return (struct split_cause){};
 }
 
 struct split_cause system_v_explain_split(const struct link_map *map, struct arena *arena,
@@ -142,7 +141,7 @@ struct split_cause system_v_explain_split(const struct link_map *map, struct are
     else if (stay_apart && cause.cure != cures->share_runtime)
         cause.cure = arena_format(arena, "%s. RTLD_LOCAL would still keep them apart, so %s",
                                   cause.cure, cures->share_type);
-    if (fundamental_code(name_in(first->record->symbol), NULL))
+    if (fundamental_code(name_in(first->record->symbol), nullptr))
         cause.cure =
             "put zti's object in one shared library, and link every module against that instead";
     return cause;

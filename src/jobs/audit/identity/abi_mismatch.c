@@ -21,7 +21,7 @@ struct comparison {
 
 static bool names_nullptr(const char *name)
 {
-    return strstr(name, "LDn") != NULL;
+    return strstr(name, "LDn") != nullptr;
 }
 
 /* The plug-ins of a host that has no C++ of its own, such as Python, are seldom built together. */
@@ -37,8 +37,8 @@ static void report_mismatch(struct process *process, const struct occurrence *fi
                             const struct occurrence *second)
 {
     struct report *report = process->report;
-    const char *spellings[] = {spell_type(&report->arena, NULL, first->record->symbol),
-                               spell_type(&report->arena, NULL, second->record->symbol)};
+    const char *spellings[] = {spell_type(&report->arena, nullptr, first->record->symbol),
+                               spell_type(&report->arena, nullptr, second->record->symbol)};
     const struct mismatch mismatch = explain_mismatch(
         &report->arena, (struct name_in_file){spellings[0], loaded_path(first->loaded)},
         (struct name_in_file){spellings[1], loaded_path(second->loaded)});
@@ -60,7 +60,7 @@ static void report_mismatch(struct process *process, const struct occurrence *fi
 static bool has_type(const struct process *process, const struct loaded_module *loaded,
                      const zti_typeinfo *record)
 {
-    return copy_in(copies_of(process->map, record->symbol), loaded) != NULL;
+    return copy_in(copies_of(process->map, record->symbol), loaded) != nullptr;
 }
 
 static void compare(struct comparison *comparison, const struct occurrence *copy)

@@ -29,7 +29,7 @@ static void note_bases(struct process *process, struct names *bases)
 void suspect_final_classes(struct process *process, struct suspects *suspects,
                            const string_vec *unsplit)
 {
-    struct names bases = {0};
+    struct names bases = {};
     for (size_t i = 0; i < unsplit->count; i++) {
         const struct copies *copies = copies_of(process->map, unsplit->items[i]);
         const struct occurrence *each = copies->items;
@@ -72,11 +72,11 @@ void check_final_class(struct process *process, const char *name)
 {
     const struct link_map *map = process->map;
     const struct copies *vtables = copies_named(map, 'V', name);
-    const struct occurrence *caster = vtables ? vtables->items : NULL;
+    const struct occurrence *caster = vtables ? vtables->items : nullptr;
     while (caster && !compares_vtables(caster->loaded))
         caster = caster->next;
-    const struct occurrence *expected = caster ? map->loader->bind(map, caster) : NULL;
-    for (const struct occurrence *each = expected ? vtables->items : NULL; each;
+    const struct occurrence *expected = caster ? map->loader->bind(map, caster) : nullptr;
+    for (const struct occurrence *each = expected ? vtables->items : nullptr; each;
          each = each->next) {
         if (!is_shareable(process, each) ||
             member_of(process, each->loaded)->side != member_of(process, caster->loaded)->side)

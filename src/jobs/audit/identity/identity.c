@@ -38,7 +38,7 @@ static void check_vtables(struct process *process, const string_vec *unsplit)
 bool check_identities(struct link_map *map, struct report *report, zti_error *error)
 {
     struct process process;
-    string_vec unsplit = {0};
+    string_vec unsplit = {};
     const bool ok = process_open(&process, map, report, error);
     if (ok) {
         const size_t before = report->findings.count;

@@ -16,7 +16,7 @@ struct survey {
 
 static const char *spelling_of(const struct survey *survey, const char *name)
 {
-    return spell_type(&survey->process->map->arena, NULL, name);
+    return spell_type(&survey->process->map->arena, nullptr, name);
 }
 
 static void note_argument(struct survey *survey, struct names *names, const char *name,
@@ -49,7 +49,7 @@ static bool note_any_handler(void *context, const struct symbol *symbol)
     const char *name = symbol->name;
     const char *end = starts_with(name, "_ZNSt") && strstr(name, "9__any_imp13_")
                           ? strstr(name, "E8__handle")
-                          : NULL;
+                          : nullptr;
     if (end) {
         const char *handler = name + strlen("_Z");
         note_argument(survey, &survey->in_any,
@@ -105,7 +105,7 @@ static const char *part_of(const zti_typeinfo *record, size_t i)
     const char *part = i < record->base_count    ? record->bases[i].symbol
                        : i == record->base_count ? record->pointee.symbol
                                                  : record->member_of;
-    return part && starts_with(part, INFO_PREFIX) ? part : NULL;
+    return part && starts_with(part, INFO_PREFIX) ? part : nullptr;
 }
 
 /* The library's own classes may derive from a user's, as the one of throw_with_nested does. */

@@ -50,7 +50,7 @@ static struct clash find_clash(struct process *process, const struct copies *cop
     const uint32_t traits = traits_of_type(copies->items->record);
     const bool is_private = traits & ZTI_PRIVATE;
     if ((traits & ZTI_LAMBDA) || origin_of_name(name_in(copies->symbol)).is_reserved)
-        return (struct clash){0};
+        return (struct clash){};
     new_round(process);
     for (const struct occurrence *copy = copies->items; copy; copy = copy->next) {
         need_record(process, copy);
@@ -61,7 +61,7 @@ static struct clash find_clash(struct process *process, const struct copies *cop
             (is_private ? private_types_clash : shapes_clash)(process, first, copy))
             return (struct clash){first, copy, is_private};
     }
-    return (struct clash){0};
+    return (struct clash){};
 }
 
 static int compare_causes(const struct clash *a, const struct clash *b)
@@ -129,12 +129,12 @@ static void report_clashes(struct report *report, const struct clash *clashes, s
 void check_name_clashes(struct process *process)
 {
     struct link_map *map = process->map;
-    VEC(struct clash) clashes = {0};
+    VEC(struct clash) clashes = {};
     for (size_t i = 0; !map->is_link && i < map->definitions.count; i++) {
         const struct copies *copies = &map->definitions.items[i];
         const struct clash clash = copies->count > 1 && letter_of(copies->symbol) == 'I'
                                        ? find_clash(process, copies)
-                                       : (struct clash){0};
+                                       : (struct clash){};
         map->arena.failed |= clash.first && !VEC_PUSH(&clashes, clash);
     }
     VEC_SORT(&clashes, compare_clashes);

@@ -10,7 +10,7 @@
 static const struct occurrence *rtti_elsewhere(const struct copies *type_infos,
                                                const struct loaded_module *loaded)
 {
-    const struct occurrence *each = type_infos ? type_infos->items : NULL;
+    const struct occurrence *each = type_infos ? type_infos->items : nullptr;
     while (each && (each->loaded == loaded || (each->record->traits & ZTI_INCOMPLETE)))
         each = each->next;
     return each;

@@ -90,7 +90,7 @@ static enum headers headers_of(struct process *process, const struct loaded_modu
 
 static bool has_two_families(const struct link_map *map)
 {
-    const struct runtime_family *first = NULL;
+    const struct runtime_family *first = nullptr;
     for (size_t i = 0; i < map->modules.count; i++) {
         const struct loaded_module *loaded = map->modules.items[i];
         const struct runtime_family *family =
@@ -130,7 +130,7 @@ bool process_open(struct process *process, struct link_map *map, struct report *
         .map = map,
         .report = report,
         .members = calloc(count, sizeof *process->members),
-        .compares_addresses = address_comparing_runtime(map) != NULL,
+        .compares_addresses = address_comparing_runtime(map) != nullptr,
         .sides = calloc(count, 2 * sizeof *process->sides),
         .error = error,
     };

@@ -14,7 +14,7 @@ struct split {
 
 static const struct loaded_module *owner_of(struct view view)
 {
-    return view.identity ? view.identity->loaded : NULL;
+    return view.identity ? view.identity->loaded : nullptr;
 }
 
 /* Where the loader binds one runtime's own types to another's, two-runtimes has said it all. */
@@ -62,14 +62,14 @@ static struct split find_split(struct process *process, const struct copies *cop
                                const struct copies *names)
 {
     const struct link_map *map = process->map;
-    struct split split = {0};
+    struct split split = {};
     new_round(process);
-    for (const struct occurrence *copy = copies->items, *last = NULL; copy; copy = copy->next)
+    for (const struct occurrence *copy = copies->items, *last = nullptr; copy; copy = copy->next)
         if (!(last && last->loaded == copy->loaded) && is_shareable(process, copy)) {
             add_view(process, &split, (struct view){copy, map->loader->identity(map, copy)});
             last = copy;
         }
-    for (const struct occurrence *name = names ? names->items : NULL; name; name = name->next) {
+    for (const struct occurrence *name = names ? names->items : nullptr; name; name = name->next) {
         const struct occurrence *copy = copy_in(copies, name->loaded);
         const bool differs = !copy || map->loader->bind(map, copy) != copy;
         if ((name->record->traits & NAME_USED_BY_CODE) && differs && !is_chance_word(name) &&
@@ -83,7 +83,7 @@ static struct split find_split(struct process *process, const struct copies *cop
 static struct split find_split_objects(struct process *process, const struct copies *copies)
 {
     const struct link_map *map = process->map;
-    struct split split = {0};
+    struct split split = {};
     new_round(process);
     for (const struct occurrence *copy = copies->items; copy; copy = copy->next) {
         const struct runtime_family *family = member_of(process, copy->loaded)->family;
@@ -98,7 +98,7 @@ static struct split find_split_objects(struct process *process, const struct cop
 static const char *effect_of(struct process *process, const struct split *split)
 {
     if (!split->is_used)
-        return NULL;
+        return nullptr;
     const struct member *member = member_of(process, split->second.copy->loaded);
     if (runtime_compares_addresses(member))
         return SAY(process->report,
@@ -106,7 +106,7 @@ static const char *effect_of(struct process *process, const struct split *split)
                    member->family->name);
     return split->has_libcxx_code
                ? "libc++'s headers compare addresses, so typeid == and any_cast fail between them"
-               : NULL;
+               : nullptr;
 }
 
 /* Compilers never export the type_info of a pointer to an incomplete class. */
@@ -160,9 +160,9 @@ bool check_split(struct process *process, const struct copies *copies)
         split = find_split_objects(process, copies);
         effect = split.is_used ? "libcxxrt compares the addresses of the objects, so dynamic_cast "
                                  "fails between them"
-                               : NULL;
+                               : nullptr;
     }
     if (effect)
         report_split(process, copies->symbol, &split, effect);
-    return effect != NULL;
+    return effect != nullptr;
 }

@@ -27,7 +27,7 @@ static size_t side_of(const struct traffic *traffic, const struct loaded_module 
 static bool is_runtimes_own(const char *name)
 {
     const struct name_origin origin = origin_of_name(name);
-    return fundamental_code(name, NULL) || starts_with(name + strspn(name, "PK"), "D") ||
+    return fundamental_code(name, nullptr) || starts_with(name + strspn(name, "PK"), "D") ||
            origin.is_reserved || (origin.is_standard && !strchr(name, 'I'));
 }
 
@@ -37,7 +37,7 @@ static void note_shared_type(struct traffic *traffic, const struct copies *copie
     if (letter_of(copies->symbol) != 'I' || copies->count == 1 ||
         is_runtimes_own(name_in(copies->symbol)) || (traits_of_name(copies->symbol) & ZTI_LAMBDA))
         return;
-    const struct occurrence *first = NULL;
+    const struct occurrence *first = nullptr;
     for (const struct occurrence *copy = copies->items; copy; copy = copy->next) {
         if (is_runtime_library(copy->loaded))
             return;
@@ -52,7 +52,7 @@ static void note_shared_type(struct traffic *traffic, const struct copies *copie
                 traffic->by_side[sides[i]] =
                     SAY(process->report, "%s and %s both use the type %s",
                         loaded_path(first->loaded), loaded_path(copy->loaded),
-                        spell_type(&process->report->arena, NULL, copies->symbol));
+                        spell_type(&process->report->arena, nullptr, copies->symbol));
     }
 }
 
@@ -103,9 +103,9 @@ static const char **find_traffic(struct process *process)
     struct traffic traffic = {process,
                               arena_array(&map->arena, side_count, sizeof *traffic.by_side)};
     if (!traffic.by_side)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < side_count; i++)
-        traffic.by_side[i] = NULL;
+        traffic.by_side[i] = nullptr;
     for (size_t i = 0; i < map->definitions.count; i++)
         note_shared_type(&traffic, &map->definitions.items[i]);
     for (int imports = 0; imports <= 1; imports++)
@@ -140,7 +140,7 @@ static bool holds_runtime(const struct loaded_module *loaded)
 /* The others are measured against this one, so a shared runtime comes before a static one. */
 static const struct loaded_module *main_runtime(const struct link_map *map)
 {
-    const struct loaded_module *first = NULL;
+    const struct loaded_module *first = nullptr;
     for (size_t i = 0; i < map->modules.count; i++) {
         const struct loaded_module *loaded = map->modules.items[i];
         if (holds_runtime(loaded) &&
@@ -156,7 +156,7 @@ static const struct loaded_module *main_runtime(const struct link_map *map)
  */
 bool check_standard_libraries(struct process *process)
 {
-    const struct loaded_module *users[HEADERS_LIBCXX + 1] = {0};
+    const struct loaded_module *users[HEADERS_LIBCXX + 1] = {};
     for (size_t i = process->map->modules.count; i-- > 0;) {
         const struct loaded_module *loaded = process->map->modules.items[i];
         const bool has_own =
@@ -170,7 +170,7 @@ bool check_standard_libraries(struct process *process)
     const bool on_libcxxabi = runtime_compares_addresses(member_of(process, libcxx));
     if (on_libcxxabi != runtime_compares_addresses(member_of(process, users[HEADERS_LIBSTDCXX])))
         return false;
-    const struct runtime_family *linked = on_libcxxabi ? NULL : linked_family(module_of(libcxx));
+    const struct runtime_family *linked = on_libcxxabi ? nullptr : linked_family(module_of(libcxx));
     report_add(
         process->report,
         (zti_finding){
@@ -189,7 +189,7 @@ void check_runtimes(struct process *process)
 {
     const struct link_map *map = process->map;
     const struct loaded_module *first = main_runtime(map);
-    const char **traffic = NULL;
+    const char **traffic = nullptr;
     for (size_t i = 0; first && i < map->modules.count; i++) {
         const struct loaded_module *loaded = map->modules.items[i];
         if (!holds_runtime(loaded))
@@ -203,7 +203,7 @@ void check_runtimes(struct process *process)
         bool is_error = one->compares_addresses || other->compares_addresses;
         if (!is_error) {
             traffic = traffic ? traffic : find_traffic(process);
-            const char *evidence = traffic ? traffic[member_of(process, loaded)->side] : NULL;
+            const char *evidence = traffic ? traffic[member_of(process, loaded)->side] : nullptr;
             is_error = evidence && !map->loader->allows_private_runtimes;
             effect = evidence ? evidence
                               : "no C++ type or symbol is seen to pass between them, but an "
