@@ -108,7 +108,7 @@ void audit_and_fix(const char *path)
     zti_gap *gap = zti_find_gap(&(zti_fix_options){.link = link}, nullptr);
     size_t size = 0;
     if (gap)
-        zti_free(
-            zti_emit(gap->target, &(zti_emit_options){.selection.types = gap->types}, &size, nullptr));
+        zti_free(zti_emit(gap->target, &(zti_emit_options){.selection.types = gap->types}, &size,
+                          nullptr));
     zti_gap_free(gap);
 }

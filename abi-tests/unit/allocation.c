@@ -272,8 +272,8 @@ static size_t read_vtables(const char *path, zti_error *error)
     size_t sum = 0;
     for (size_t i = 0; file && (vtable = zti_module_vtable(zti_file_module(file, 0), i)); i++)
         for (size_t j = 0; j < vtable->entry_count; j++)
-            sum +=
-                zti_vtable_entry(vtable, j)->offset + (zti_vtable_entry(vtable, j)->symbol != nullptr);
+            sum += zti_vtable_entry(vtable, j)->offset +
+                   (zti_vtable_entry(vtable, j)->symbol != nullptr);
     zti_file_free(file);
     return sum;
 }

@@ -76,7 +76,8 @@ END_TEST
 START_TEST(refuses_a_shallow_file)
 {
     char *path = temporary_file("_ZTIi\n", strlen("_ZTIi\n"));
-    zti_file *files[] = {zti_file_read(path, 0, nullptr), zti_file_read(path, ZTI_READ_SHALLOW, nullptr)};
+    zti_file *files[] = {zti_file_read(path, 0, nullptr),
+                         zti_file_read(path, ZTI_READ_SHALLOW, nullptr)};
     zti_error error;
     ck_assert_ptr_null(zti_diff(files[_i], files[!_i], &error));
     ck_assert_int_eq(error.status, ZTI_BAD_ARGUMENT);

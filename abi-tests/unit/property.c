@@ -69,7 +69,8 @@ static void misdirect(const struct victim *victim, size_t offset)
     GElf_Rela entry;
     GElf_Rel plain;
     for (int i = 0;
-         rela ? gelf_getrela(rela, i, &entry) != nullptr : gelf_getrel(rel, i, &plain) != nullptr; i++) {
+         rela ? gelf_getrela(rela, i, &entry) != nullptr : gelf_getrel(rel, i, &plain) != nullptr;
+         i++) {
         GElf_Xword *info = rela ? &entry.r_info : &plain.r_info;
         if ((rela ? entry.r_offset : plain.r_offset) != offset)
             continue;

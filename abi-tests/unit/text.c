@@ -174,8 +174,8 @@ START_TEST(a_linker_is_told_from_a_loader)
 {
     static const char *const texts[] = {"./u.so: error: undefined reference to '_ZTIDh'",
                                         "Error: ./u.so: undefined symbol: _ZTIDh"};
-    zti_file *file =
-        file_read_bytes("log", span_of(texts[_i]), (struct read_options){.flags = READ_LOGS}, nullptr);
+    zti_file *file = file_read_bytes("log", span_of(texts[_i]),
+                                     (struct read_options){.flags = READ_LOGS}, nullptr);
     ck_assert_int_eq(file->modules.items[0].log.from_loader, _i);
     zti_file_free(file);
 }

@@ -139,8 +139,8 @@ static int start(struct child *child, const string_vec *words, struct process_se
     int cause = ENOMEM;
     if (arguments && environment && posix_spawn_file_actions_init(&actions) == 0) {
         if (redirect(&actions, child, setup))
-            cause =
-                posix_spawnp(&child->pid, words->items[0], &actions, nullptr, arguments, environment);
+            cause = posix_spawnp(&child->pid, words->items[0], &actions, nullptr, arguments,
+                                 environment);
         posix_spawn_file_actions_destroy(&actions);
     }
     free(arguments);

@@ -7,7 +7,8 @@
 #include "decode/module.h"
 #include "format/format.h"
 
-constexpr uint32_t VTABLE_MARK = UINT32_MAX - KIND_COUNT; /* plus the kind of type_info that it serves */
+constexpr uint32_t VTABLE_MARK =
+    UINT32_MAX - KIND_COUNT; /* plus the kind of type_info that it serves */
 constexpr size_t NO_RECORD = SIZE_MAX;
 
 enum { MOST_RUNTIME_VTABLES = 64 };

@@ -40,8 +40,7 @@ static bool add_name(struct finder *finder, const char *name, zti_typeinfo recor
     record.symbol = arena_join(finder->search->arena, NAME_PREFIX, name, length);
     return arena_ok(finder->search->arena, finder->error) &&
            ((names_add(&finder->names, name_in(record.symbol)) != NOT_FOUND &&
-             VEC_PUSH(finder->search->found, record) &&
-             VEC_PUSH(&finder->uses, (struct uses){})) ||
+             VEC_PUSH(finder->search->found, record) && VEC_PUSH(&finder->uses, (struct uses){})) ||
             no_memory(finder->error));
 }
 

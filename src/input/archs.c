@@ -29,7 +29,8 @@ static bool slices_of_text(const char *path, struct slices *slices)
     if (!source_open(&source, path, SOURCE_REGULAR, nullptr))
         return false;
     struct span text = source.bytes;
-    const struct format *format = text_decode(&arena, &text, nullptr) ? format_of_text(text) : nullptr;
+    const struct format *format =
+        text_decode(&arena, &text, nullptr) ? format_of_text(text) : nullptr;
     const bool ok = format && format->list_slices(text, slices, nullptr);
     arena_free(&arena);
     source_close(&source);

@@ -170,5 +170,6 @@ const struct occurrence *copy_in(const struct copies *copies, const struct loade
         else
             high = middle;
     }
-    return low < copies->count && copies->items[low].loaded == loaded ? &copies->items[low] : nullptr;
+    return low < copies->count && copies->items[low].loaded == loaded ? &copies->items[low]
+                                                                      : nullptr;
 }

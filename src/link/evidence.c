@@ -232,8 +232,9 @@ static bool find_members(struct gathering *gathering, zti_error *error)
     for (size_t i = 0; i < gathering->members.count; i++) {
         const struct class_member *member = &gathering->members.items[i];
         if (member->is_needed && !member->is_defined)
-            note_undefined(member->owner, member->kind,
-                           spell_type(&map->arena, nullptr, gathering->member_symbols.list.items[i]));
+            note_undefined(
+                member->owner, member->kind,
+                spell_type(&map->arena, nullptr, gathering->member_symbols.list.items[i]));
     }
     return true;
 }

@@ -36,8 +36,9 @@ static bool add(struct reading *reading, const struct loaded_module *requester, 
     *added = (struct reexport){name, .loaded.parent = requester};
     if (!VEC_PUSH(&reexports->all, added) || names_add(&reexports->names, name) == NOT_FOUND)
         return false;
-    const char *path =
-        reexports->all.count <= MOST_DEPENDENCIES ? find(&reading->search, requester, name) : nullptr;
+    const char *path = reexports->all.count <= MOST_DEPENDENCIES
+                           ? find(&reading->search, requester, name)
+                           : nullptr;
     if (!path)
         return true;
     const struct apple_arch *arch = apple_arch_of(reading->search.files.target);

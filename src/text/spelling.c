@@ -247,5 +247,6 @@ const char *mangle_spelling(struct arena *arena, const char *prefix, struct span
         mangle_fundamental(spelling, fundamental) ? fundamental : abbreviation_of(spelling);
     if (name)
         return arena_join(arena, prefix, name, strlen(name));
-    return memchr(spelling.data, '<', spelling.size) ? nullptr : mangle_class(arena, prefix, spelling);
+    return memchr(spelling.data, '<', spelling.size) ? nullptr
+                                                     : mangle_class(arena, prefix, spelling);
 }

@@ -90,7 +90,8 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
         read_setting(reader, "m", &line->machine) ||
         read_setting(reader, "dependency-file", &line->dependency_file))
         return true;
-    const char *output = matches_any(NOT_OUTPUT, word) ? nullptr : short_value(reader, 'o', "output");
+    const char *output =
+        matches_any(NOT_OUTPUT, word) ? nullptr : short_value(reader, 'o', "output");
     line->output = output ? output : line->output;
     if (output)
         return true;

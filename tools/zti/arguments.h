@@ -96,8 +96,8 @@ enum exit_status run_command(const struct command *command, int count, char **wo
 void print_command_help(const struct command *command);
 
 /* Says what is wrong, and where the help is. */
-[[gnu::format(printf, 2, 3)]] enum exit_status
-usage_error(const struct arguments *arguments, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] enum exit_status usage_error(const struct arguments *arguments,
+                                                           const char *format, ...);
 
 static inline bool given(const struct arguments *arguments, enum option_id option)
 {

@@ -30,7 +30,8 @@ static struct spelling spelling_of(const struct spellings *spellings, const char
     if (known->symbol == symbol)
         return *known;
     /* A bare word such as "f" would be taken for the code of a type. */
-    char *name = spellings->demangle && strncmp(symbol, "_Z", 2) == 0 ? demangled(symbol, 0) : nullptr;
+    char *name =
+        spellings->demangle && strncmp(symbol, "_Z", 2) == 0 ? demangled(symbol, 0) : nullptr;
     const char *text = shown(name ? name : symbol);
     free(known->copy);
     *known = (struct spelling){symbol, text == symbol ? nullptr : must(strdup(text)), strlen(text)};

@@ -137,7 +137,8 @@ struct site *site_of_point(const struct survey *survey, uint64_t place)
             high = middle;
     }
     /* A table with no functions has its address point at its end. */
-    return low && place <= survey->sites.items[low - 1].end ? &survey->sites.items[low - 1] : nullptr;
+    return low && place <= survey->sites.items[low - 1].end ? &survey->sites.items[low - 1]
+                                                            : nullptr;
 }
 
 static bool add_reference(struct survey *survey, uint64_t source, uint64_t target)

@@ -76,8 +76,9 @@ struct pointer coff_pointer_at(const struct image *base, uint64_t place)
     if (image_is_object(base))
         return object_pointer_at(image, place);
     const struct keyed *slot = entry_at(&image->import_slots, place);
-    return slot ? to_import(slot, 0)
-                : linked_pointer(image, place, entry_at(&image->base_relocations, place) != nullptr);
+    return slot
+               ? to_import(slot, 0)
+               : linked_pointer(image, place, entry_at(&image->base_relocations, place) != nullptr);
 }
 
 static bool search_table(const struct coff_image *image, const place_table *table,

@@ -52,7 +52,8 @@ bool section_table(const struct elf_image *image, size_t section, Elf_Type type,
 {
     ready(image, image->sections.items[section].bytes);
     libelf_clear();
-    return from_data(image, elf_getdata(elf_getscn(image->elf, section), nullptr), type, table, error);
+    return from_data(image, elf_getdata(elf_getscn(image->elf, section), nullptr), type, table,
+                     error);
 }
 
 bool span_table(const struct elf_image *image, struct span bytes, Elf_Type type,

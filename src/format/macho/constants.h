@@ -5,7 +5,8 @@
 constexpr uint32_t MH_MAGIC = 0xfeedfaceU;
 #define MH_MAGIC_64 0xfeedfacfU
 constexpr uint32_t MH_DYLIB_IN_CACHE = 0x80000000U;
-constexpr uint32_t LC_REQ_DYLD = 0x80000000U; /* in a command's number: the loader must understand it */
+constexpr uint32_t LC_REQ_DYLD =
+    0x80000000U; /* in a command's number: the loader must understand it */
 constexpr uint32_t S_ATTR_PURE_INSTRUCTIONS = 0x80000000U;
 constexpr uint64_t NON_UNIQUE_BIT = UINT64_C(1) << 63;
 

@@ -124,7 +124,8 @@ static bool add_library(struct reader *reader, json_object *library)
 static json_object *parse_json(struct span text, zti_error *error)
 {
     json_tokener *tokener = json_tokener_new_ex(DEEPEST_STUB);
-    json_object *tree = tokener ? json_tokener_parse_ex(tokener, text.data, (int)text.size) : nullptr;
+    json_object *tree =
+        tokener ? json_tokener_parse_ex(tokener, text.data, (int)text.size) : nullptr;
     if (!tree && tokener && json_tokener_get_error(tokener) != json_tokener_success)
         error_set(error, ZTI_BAD_INPUT, "damaged stub: at byte %zu: %s",
                   json_tokener_get_parse_end(tokener),

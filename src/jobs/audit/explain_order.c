@@ -62,5 +62,6 @@ bool is_too_early(const struct unmet_need *unmet, const struct loaded_module *pr
         !(is_archive_member(provider) || module_is_linked(module_of(provider))))
         return false;
     /* Even if the user cannot be read, the linker had this very file and passed it by. */
-    return user ? comes_before(&diagnosis->order, provider, user) : diagnosis->linker_run != nullptr;
+    return user ? comes_before(&diagnosis->order, provider, user)
+                : diagnosis->linker_run != nullptr;
 }

@@ -5,8 +5,9 @@
 
 static const char *arch_of(const struct module *module)
 {
-    const struct apple_arch *arch =
-        !module->info.arch && module_has_contents(module) ? apple_arch_of(&module->target) : nullptr;
+    const struct apple_arch *arch = !module->info.arch && module_has_contents(module)
+                                        ? apple_arch_of(&module->target)
+                                        : nullptr;
     return arch ? arch->name : module->info.arch;
 }
 
@@ -25,7 +26,8 @@ const struct module *library_in_slice(const zti_file *file, const char *arch)
             return nullptr;
         only = &file->modules.items[i];
     }
-    return only && module_has_contents(only) && only->info.kind == ZTI_MODULE_LIBRARY ? only : nullptr;
+    return only && module_has_contents(only) && only->info.kind == ZTI_MODULE_LIBRARY ? only
+                                                                                      : nullptr;
 }
 
 void list_slices(const zti_file *const files[2], struct slices slices[2])

@@ -62,7 +62,8 @@ static bool settle_target(struct gap *gap, struct link_map *map, const zti_targe
     if (map->has_target)
         driver_refine(driver, &map->target);
     else
-        map->has_target = driver->triple && target_from_triple(&map->target, driver->triple, nullptr);
+        map->has_target =
+            driver->triple && target_from_triple(&map->target, driver->triple, nullptr);
     if (!options->triple && !options->like &&
         !choose_target(&gap->target, &gap->types.arena, options,
                        map->has_target ? &map->target : nullptr, error))

@@ -56,7 +56,8 @@ static bool ask_for_target(const char *format, struct type_set *types, zti_error
 {
     struct buffer list = {};
     for (size_t i = 0; i < types->codes.list.count; i++)
-        buffer_add_item(&list, ", ", spell_type(&types->arena, nullptr, types->codes.list.items[i]));
+        buffer_add_item(&list, ", ",
+                        spell_type(&types->arena, nullptr, types->codes.list.items[i]));
     const char *spellings = arena_adopt(&types->arena, buffer_finish(&list, nullptr));
     return arena_ok(&types->arena, error) &&
            bad_argument(error,

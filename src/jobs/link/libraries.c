@@ -46,7 +46,8 @@ static const char *find_needed(const struct libraries *libraries, const struct m
 {
     struct arena *arena = libraries->arena;
     const string_vec *directories = &libraries->line->directories;
-    const char *found = strchr(name, '/') && is_regular_file(name) ? path_real(arena, name) : nullptr;
+    const char *found =
+        strchr(name, '/') && is_regular_file(name) ? path_real(arena, name) : nullptr;
     name = path_base(name);
     found = found ? found : file_in_run_path(arena, module, name);
     found = found ? found : file_in_run_path(arena, output, name);

@@ -7,7 +7,8 @@
 static const char *text_without(struct arena *arena, const char *text, const char *piece)
 {
     struct buffer kept = {};
-    for (const char *at = nullptr; piece[0] && (at = strstr(text, piece)); text = at + strlen(piece))
+    for (const char *at = nullptr; piece[0] && (at = strstr(text, piece));
+         text = at + strlen(piece))
         buffer_add(&kept, text, (size_t)(at - text));
     buffer_add_text(&kept, text);
     return arena_adopt(arena, buffer_finish(&kept, nullptr));

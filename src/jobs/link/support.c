@@ -52,7 +52,8 @@ bool find_link_target(struct link_job *job, struct link_target *found, zti_error
         follow_runtime(job, &found->target);
     } else if (is_named) {
         found->target = named;
-    } else if (!choose_target(&found->target, job->arena, &(zti_target_options){}, nullptr, error)) {
+    } else if (!choose_target(&found->target, job->arena, &(zti_target_options){}, nullptr,
+                              error)) {
         return false;
     }
     found->takes_object = (is_inferred || (is_named && driver->is_triple_exact)) &&

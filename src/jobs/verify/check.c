@@ -81,9 +81,10 @@ size_t check_contents(struct arena *arena, const zti_typeinfo *expected,
     const bool is_short = found->size < expected->size;
     size_t count = 0;
     if (is_short || (found->size > expected->size && !subject->module->padded))
-        faults[count++] = (struct fault){"size", arena_format(arena, "%" PRIu64, expected->size),
-                                         arena_format(arena, "%" PRIu64, found->size), ZTI_ERROR,
-                                         is_short ? "a copy relocation would lose the rest" : nullptr};
+        faults[count++] =
+            (struct fault){"size", arena_format(arena, "%" PRIu64, expected->size),
+                           arena_format(arena, "%" PRIu64, found->size), ZTI_ERROR,
+                           is_short ? "a copy relocation would lose the rest" : nullptr};
     if (!same_ref(found->vptr, expected->vptr))
         faults[count++] = (struct fault){"vptr", describe_ref(arena, expected->vptr),
                                          describe_ref(arena, found->vptr), ZTI_ERROR,

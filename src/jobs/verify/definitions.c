@@ -57,7 +57,8 @@ static bool add_module(struct definitions *definitions, const struct module *mod
     definitions->names_only |= !module_has_contents(module);
     for (size_t i = 0; i < module->records.count; i++) {
         const zti_typeinfo *record = &module->records.items[i];
-        const char *code = is_own(record) ? fundamental_code(name_in(record->symbol), nullptr) : nullptr;
+        const char *code =
+            is_own(record) ? fundamental_code(name_in(record->symbol), nullptr) : nullptr;
         definitions->names_only |= code && (record->traits & ZTI_FORWARDED);
         if (code && !(set_add(&definitions->types, code, error) &&
                       add_copy(definitions, (struct copy){record, module, nullptr}, error)))

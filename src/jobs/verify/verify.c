@@ -25,7 +25,8 @@ struct verification {
 static void learn_arch(struct verification *job, const char *triple)
 {
     zti_target target;
-    if (!job->arch && triple && target_from_triple(&target, triple, nullptr) && apple_arch_of(&target))
+    if (!job->arch && triple && target_from_triple(&target, triple, nullptr) &&
+        apple_arch_of(&target))
         job->arch = apple_arch_of(&target)->name;
 }
 
@@ -189,11 +190,11 @@ static bool judge_files(struct verification *job)
     const zti_file *runtime = runtime_file(job);
     const bool is_file = file_target(runtime) && S_ISREG(runtime->status.st_mode);
     if (ok && judgement.faulty.codes.list.count)
-        view->command = SAY(
-            job->report, "zti emit%s --types %s -o rtti.%s",
-            target_arguments(arena, &job->target, &options->target, is_file ? runtime->path : nullptr),
-            set_as_argument(arena, &judgement.faulty, &job->target),
-            format_of_target(&job->target)->write ? "o" : "c");
+        view->command = SAY(job->report, "zti emit%s --types %s -o rtti.%s",
+                            target_arguments(arena, &job->target, &options->target,
+                                             is_file ? runtime->path : nullptr),
+                            set_as_argument(arena, &judgement.faulty, &job->target),
+                            format_of_target(&job->target)->write ? "o" : "c");
     set_free(&judgement.faulty);
     return ok;
 }
@@ -225,7 +226,8 @@ static bool run(struct verification *job, const char *path)
     view->required = job->set.codes.list.count * FORM_COUNT;
     /* A support object does not make a runtime of a library that leaves the job to another. */
     const bool offers = !view->required || offers_any(&job->definitions, &job->set);
-    const char *provider = offers && has_own(runtime_file(job)) ? nullptr : providing_dependency(job);
+    const char *provider =
+        offers && has_own(runtime_file(job)) ? nullptr : providing_dependency(job);
     if (offers && !provider)
         return judge_files(job);
     report_no_runtime(job, provider);

@@ -105,8 +105,9 @@ static const struct occurrence *bind(const struct link_map *map, const struct oc
         return reference;
     else if (!(traits & ZTI_WEAK))
         found = first_loaded(copies, reference->loaded);
-    const struct occurrence *merged =
-        found && (found->record->traits & ZTI_WEAK) ? coalesced(copies, reference->loaded) : nullptr;
+    const struct occurrence *merged = found && (found->record->traits & ZTI_WEAK)
+                                          ? coalesced(copies, reference->loaded)
+                                          : nullptr;
     return merged ? merged : found || !is_own(reference->record) ? found : reference;
 }
 
@@ -176,7 +177,8 @@ static struct split_cause explain_split(const struct link_map *, struct arena *a
     /* Where names are not tagged, plug-ins would not see each other's copy, however exported. */
     const bool stay_apart =
         first->loaded->global_since > second->loaded->scope && !target_tags_names(&module->target);
-    const bool is_fundamental = fundamental_code(name_in(first->record->symbol), nullptr) != nullptr;
+    const bool is_fundamental =
+        fundamental_code(name_in(first->record->symbol), nullptr) != nullptr;
     if (is_fundamental &&
         (module_of(first->loaded)->exports_runtime || module_of(second->loaded)->exports_runtime))
         cause.cure = "the runtime has this type, so leave it out of zti's object";

@@ -54,7 +54,8 @@ static const char *find_in_any_case(struct library_search *search, const char *d
                                     const char *name)
 {
     const char *found = find_in(search, directory, name);
-    DIR *listing = found || ++search->attempts > MOST_LOADER_ATTEMPTS ? nullptr : opendir(directory);
+    DIR *listing =
+        found || ++search->attempts > MOST_LOADER_ATTEMPTS ? nullptr : opendir(directory);
     if (!listing)
         return found;
     for (const struct dirent *entry; !found && (entry = readdir(listing));)

@@ -79,7 +79,8 @@ static bool is_program(const struct occurrence *copy)
 static const char *how_to_export(struct arena *arena, const struct occurrence *first,
                                  const struct occurrence *second)
 {
-    const bool has_parts = strpbrk(spell_type(arena, nullptr, first->record->symbol), "<*([") != nullptr;
+    const bool has_parts =
+        strpbrk(spell_type(arena, nullptr, first->record->symbol), "<*([") != nullptr;
     const bool needs_flag = is_program(first) && is_hidden(first) && second->loaded->scope;
     return arena_format(arena, "in every module, " EXPORT_THE_TYPE "%s%s",
                         has_parts ? "; mark each class, enum, template and function in its name"
@@ -92,7 +93,9 @@ static struct split_cause blame(struct arena *arena, const struct loader_cures *
                                 const struct occurrence *first, const struct occurrence *second)
 {
     /* A library is the easier to mend. */
-    const struct occurrence *hider = is_hidden(second) ? second : is_hidden(first) ? first : nullptr;
+    const struct occurrence *hider = is_hidden(second)  ? second
+                                     : is_hidden(first) ? first
+                                                        : nullptr;
     if (hider &&
         (module_of(first->loaded)->holds_runtime || module_of(second->loaded)->holds_runtime) &&
         origin_of_name(name_in(hider->record->symbol)).is_standard &&
