@@ -12,10 +12,12 @@
 
 enum { HUGE_PAGE = 2 << 20, SMALL_JOB = 192 << 10, HEAP_STEP = 32 << 20, LARGEST_STEP = 1 << 30 };
 
-static bool is_unlimited(int resource)
+static bool are_addresses_rationed()
 {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+    struct rlimit all;
+    struct rlimit data;
+    return getrlimit(RLIMIT_AS, &all) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
+           all.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY;
 }
 
 /* Room that is never touched costs nothing, unless addresses are rationed. Files come last. */
@@ -24,7 +26,7 @@ static int first_step(const char *last_word)
     enum { FOR_EACH_BYTE = 4 };
     struct stat file;
     if (stat(last_word, &file) != 0 || file.st_size < HEAP_STEP / FOR_EACH_BYTE ||
-        !is_unlimited(RLIMIT_AS) || !is_unlimited(RLIMIT_DATA))
+        are_addresses_rationed())
         return HEAP_STEP;
     return file.st_size < LARGEST_STEP / FOR_EACH_BYTE ? (int)file.st_size * FOR_EACH_BYTE
                                                        : LARGEST_STEP;
