@@ -17,9 +17,9 @@ include(tools/cmake/ztiCompile.cmake)
 include(tools/cmake/ztiDependencies.cmake)
 include(tools/cmake/ztiHelpers.cmake)
 
-# Inside a project that is cross-compiled, the helpers need a zti for the build machine. The
-# library is built only if the target has what it needs.
-if(CMAKE_CROSSCOMPILING AND NOT PROJECT_IS_TOP_LEVEL)
+# Inside a project that is cross-compiled, or has an older compiler, the helpers need a zti from the
+# build machine's own. The library is built only if the project has what it needs.
+if((CMAKE_CROSSCOMPILING OR ZTI_OLD_COMPILER) AND NOT PROJECT_IS_TOP_LEVEL)
   include(tools/cmake/ztiHostTool.cmake)
   _zti_find_host_program()
   get_property(host_program GLOBAL PROPERTY ZTI_HOST_PROGRAM)

@@ -13,7 +13,7 @@ CROSS_OPTIONS=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAK
 
 # build SOURCE CMAKE-OPTION...: into the folder build, with no warning from CMake.
 build() {
-    expect 0 cmake -S "$1" -B build --no-warn-unused-cli "${@:2}"; never_says 'CMake Warning'
+    expect 0 cmake -S "$1" -B build -Wno-unused-cli "${@:2}"; never_says 'CMake Warning'
     expect 0 cmake --build build --parallel 2
 }
 
@@ -30,7 +30,7 @@ consumer() {
     read -ra run <<<"$1"
     build "$TESTS/consumer" "${@:2}"
     "${run[@]}" build/host build/liba.so build/libb.so
-    expect 0 ctest --test-dir build; says "0 tests failed out of 2"
+    expect 0 ctest --test-dir build; says "100% tests passed out of 2"
     expect 0 cmake --install build --prefix staged
     expect 0 cmake --install build --prefix part --component plugins
     rm -r build; mv staged installed

@@ -6,7 +6,7 @@ export LC_ALL=C
 
 if [ $# = 0 ]; then
     for file in /usr/*-linux-*/lib/libstdc++.so.6; do set -- "$@" "libstdc++.so=$file"; done
-    for file in /usr/lib/gcc{,-cross}/*/"$(g++ -dumpversion)"/libsupc++.a; do set -- "$@" "libsupc++.a=$file"; done
+    for file in /usr/lib/gcc{,-cross}/*/"$(/usr/bin/gcc -dumpversion)"/libsupc++.a; do set -- "$@" "libsupc++.a=$file"; done
     for file in /usr/lib/*-linux-*/libc++abi.{so.1,a}; do set -- "$@" "${file##*/}=$file"; done
 fi
 

@@ -18,8 +18,8 @@ works() {
             local link=(-B linkers -fuse-ld="$linker" "$linkage")
             # shellcheck disable=SC2086
             if $compiler catch.o "${link[@]}" -o catch 2>err; then
-                # Only a libstdc++ from GCC 13 on, or GCC 12's static one, has any of these.
-                [[ $type == _Float16 && $compiler != *libc++* && ($linkage == -static || $(gcc_version) -gt 12) ]] ||
+                # Only libstdc++ has any of these.
+                [[ $type == _Float16 && $compiler != *libc++* ]] ||
                     fail "$compiler, $type, $linker, $linkage linked unaided"
             else
                 grep -qE "undefined.*(typeinfo for|_ZTI)" err || fail "another error: $(cat err)"

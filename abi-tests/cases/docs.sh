@@ -6,7 +6,7 @@
 
 # A block after <!-- file: NAME --> is saved under that name. In a console block, each "$ " line is
 # run, and must print the lines that follow it, where "..." stands for anything. A command that
-# shows no output must succeed. The output shown is GCC 12's, so with others only the status counts.
+# shows no output must succeed.
 cmake --install "$ZTI_BUILD" --prefix prefix >/dev/null
 ln -s "$(command -v "$CLANGXX")" prefix/bin/clang++
 export PATH=$PWD/prefix/bin:$PATH CMAKE_PREFIX_PATH=$PWD/prefix PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
@@ -21,7 +21,7 @@ run_example() {
     pattern=${pattern//$'\n*'/*}
     [[ $status == 0 || ($status == 1 && $shown) ]] || fail "$page: '$command' exited $status: $(cat printed)"
     # shellcheck disable=SC2053
-    [[ $(gcc_version) != 12 || $(cat printed) == $pattern ]] || same "$page: $command" "$(cat printed)" "${shown%$'\n'}"
+    [[ $(cat printed) == $pattern ]] || same "$page: $command" "$(cat printed)" "${shown%$'\n'}"
     command='' shown='' ran=$((ran + 1))
 }
 

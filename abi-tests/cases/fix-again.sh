@@ -16,7 +16,7 @@ refused() {
 }
 
 scenario_the_pipe_twice() {
-    make_main; needing a.o DF16_; needing b.o Dh
+    make_main; needing a.o u6__bf16; needing b.o Dh
     pipe c++ main.o a.o; c++ main.o a.o rtti.o
     pipe c++ main.o a.o rtti.o; says "kept from the earlier rtti.o"; never_says "is empty"
     c++ main.o a.o rtti.o
@@ -25,7 +25,7 @@ scenario_the_pipe_twice() {
 
 scenario_every_form() {
     local form options
-    needing a.o DF16_; needing b.o Dh
+    needing a.o u6__bf16; needing b.o Dh
     for form in o a c map txt; do
         case $form in
         map) options="--version-node V_1.0" ;;
@@ -34,12 +34,12 @@ scenario_every_form() {
         esac
         # shellcheck disable=SC2086
         zti fix -q -o rtti.$form $options b.o
-        zti fix -q -o rtti.$form a.o; holds rtti.$form DF16_ Dh
-        zti fix -q -o rtti.$form a.o rtti.$form; holds rtti.$form DF16_ Dh
+        zti fix -q -o rtti.$form a.o; holds rtti.$form u6__bf16 Dh
+        zti fix -q -o rtti.$form a.o rtti.$form; holds rtti.$form u6__bf16 Dh
         zti fix -q --format $form -o changing a.o
         zti fix -q -o empty.$form - </dev/null; zti fix -q -o empty.$form b.o; holds empty.$form Dh
     done
-    zti fix -q --format o -o changing b.o; holds changing DF16_ Dh
+    zti fix -q --format o -o changing b.o; holds changing u6__bf16 Dh
 }
 
 scenario_other_formats() {
@@ -54,15 +54,15 @@ scenario_other_formats() {
 }
 
 scenario_what_the_first_release_wrote() {
-    needing a.o DF16_
-    cp "$FIXTURES/emitted-0.1.c.txt" rtti.c; zti fix -q -o rtti.c a.o; holds rtti.c DF16_ Dh
-    sed 's/$/\r/' "$FIXTURES/emitted-0.1.c.txt" >rtti.c; zti fix -q -o rtti.c a.o; holds rtti.c DF16_ Dh
+    needing a.o u6__bf16
+    cp "$FIXTURES/emitted-0.1.c.txt" rtti.c; zti fix -q -o rtti.c a.o; holds rtti.c u6__bf16 Dh
+    sed 's/$/\r/' "$FIXTURES/emitted-0.1.c.txt" >rtti.c; zti fix -q -o rtti.c a.o; holds rtti.c u6__bf16 Dh
 }
 
 scenario_until_the_runtime_has_it() {
-    needing a.o DF16_
-    zti emit --types int,half -o rtti.o; zti fix -q -o rtti.o a.o; holds rtti.o DF16_ Dh
-    zti fix -q -o rtti.o --cxx "$LIBCXX" a.o; holds rtti.o DF16_
+    needing a.o u6__bf16
+    zti emit --types int,half -o rtti.o; zti fix -q -o rtti.o a.o; holds rtti.o u6__bf16 Dh
+    zti fix -q -o rtti.o --cxx "$LIBCXX" a.o; holds rtti.o u6__bf16
 }
 
 # The link that the log is of may have had another runtime than this machine's compiler.

@@ -3,13 +3,15 @@
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-MENDED='^zti: [^ ]+: added the type_info of _Float16, which the C\+\+ runtime lacks$'
+# libstdc++ lacks half, and libc++abi lacks _Float16.
+MENDED='^zti: [^ ]+: added the type_info of half, which the C\+\+ runtime lacks$'
+MENDED_FLOAT16=${MENDED/half/_Float16}
 export TMPDIR=$WORK/tmp; mkdir "$TMPDIR"
 
-# Without headers, these compile in no time.
+# Without headers, these compile in no time. GCC has no half on x86, so use.cc names the symbol.
 sources() {
     echo 'namespace std { class type_info; }' >typeinfo.h
-    printf '#include "typeinfo.h"\nconst void *use() { return &typeid(_Float16 *); }\n' >use.cc
+    printf '#include "typeinfo.h"\nextern const char _ZTIPDh[]; const void *use() { return _ZTIPDh; }\n' >use.cc
     echo 'const void *use(); int main() { return !use(); }' >main.cc
     echo 'int main() {}' >empty.cc
 }
@@ -35,11 +37,11 @@ untouched() {
     if [ -e plain ]; then cmp made plain; else [ ! -e made ]; fi
 }
 
-# plugins COMPILER...: a.so and b.so, and a host that tells whether each catches what the other throws.
+# plugins TYPE COMPILER...: a.so and b.so, and a host that tells whether each catches what the other throws.
 plugins() {
-    "$@" -fPIC -c "$FIXTURES/thrower.cc" -DTYPE=_Float16 -DTHROW=throw_a -DCATCH=catch_a -o a.o
-    "$@" -fPIC -c "$FIXTURES/thrower.cc" -DTYPE=_Float16 -DTHROW=throw_b -DCATCH=catch_b -o b.o
-    "$@" "$FIXTURES/host.cc" -o host
+    "${@:2}" -fPIC -c "$FIXTURES/thrower.cc" -DTYPE="$1" -DTHROW=throw_a -DCATCH=catch_a -o a.o
+    "${@:2}" -fPIC -c "$FIXTURES/thrower.cc" -DTYPE="$1" -DTHROW=throw_b -DCATCH=catch_b -o b.o
+    "${@:2}" "$FIXTURES/host.cc" -o host
     echo '{ global: throw_*; catch_*; local: *; };' >narrow.map
 }
 
@@ -75,8 +77,8 @@ scenario_mends_however_the_command_is_put() {
     mended g++ @outer
     expect 0 zti link g++ main.o -x c++ - <use.cc; says "$MENDED"; ./a.out
     fails zti link g++ main.o -I. -x c++ <(cat use.cc); says "reads a pipe"
-    expect 0 zti link g++ -shared -fPIC -I. -x c++ <(cat use.cc) -o libuse.so; says "cure: link with zti link --types DF16_"
-    expect 0 zti link --types DF16_ g++ -shared -fPIC -I. -x c++ <(cat use.cc) -o libuse.so; g++ main.o ./libuse.so
+    expect 0 zti link g++ -shared -fPIC -I. -x c++ <(cat use.cc) -o libuse.so; says "cure: link with zti link --types Dh"
+    expect 0 zti link --types Dh g++ -shared -fPIC -I. -x c++ <(cat use.cc) -o libuse.so; g++ main.o ./libuse.so
 }
 
 scenario_mends_a_line_too_long_for_a_command() {
@@ -94,15 +96,15 @@ scenario_mends_under_lto() {
 }
 
 scenario_mends_past_the_error_limit() {
-    sources; echo 'const void *other() { return &typeid(__fp16); }' >>use.cc
+    sources; echo 'const void *other() { return &typeid(_Float16); } extern const char _ZTIDd[]; auto *more = _ZTIDd;' >>use.cc
     "$CLANGXX" -c main.cc use.cc
-    expect 0 zti link "$CLANGXX" -fuse-ld=lld -Wl,--error-limit=1 main.o use.o; says '_Float16'; says 'half|__fp16'
+    expect 0 zti link "$CLANGXX" -stdlib=libc++ -fuse-ld=lld -Wl,--error-limit=1 main.o use.o; says _Float16; says decimal64
 }
 
 scenario_mends_a_cross_link() {
-    sources
+    sources; printf '#include "typeinfo.h"\nconst void *use() { return &typeid(_Float16 *); }\n' >use.cc
     "$CLANGXX" --target=aarch64-linux-gnu -c main.cc use.cc
-    expect 0 zti link "$(cross_gxx aarch64-linux-gnu)" main.o use.o; says "$MENDED"
+    expect 0 zti link "$(cross_gxx aarch64-linux-gnu)" main.o use.o; says "$MENDED_FLOAT16"
     run_on aarch64-linux-gnu ./a.out
 }
 
@@ -124,7 +126,7 @@ scenario_names_no_temporary_file_to_make() {
 }
 
 scenario_mends_a_library_that_would_not_load() {
-    plugins g++
+    plugins __fp16 "$CLANGXX"
     g++ -shared a.o -o a.so; fails ./host ./a.so ./a.so
     expect 0 zti link g++ -shared a.o -o a.so -Wl,--version-script=narrow.map; says "$MENDED"
     expect 0 zti link g++ -shared b.o -o b.so -Wl,-z,defs; says "$MENDED"
@@ -170,7 +172,7 @@ scenario_mends_a_program_whose_library_loads_one_that_needs_the_type() {
 }
 
 scenario_mends_a_library_that_names_no_runtime() {
-    read -ra cxx <<<"$LIBCXX"; plugins "${cxx[@]}"
+    read -ra cxx <<<"$LIBCXX"; plugins _Float16 "${cxx[@]}"
     gcc -shared a.o -o a.so; fails ./host ./a.so ./a.so
     expect 0 zti link gcc -shared a.o -o a.so; says "added the type_info.*names no C\+\+ runtime"
     expect 0 zti link "${cxx[@]}" -nostdlib -shared b.o -o b.so; says "added the type_info"
@@ -202,14 +204,14 @@ scenario_leaves_a_bad_command_to_the_compiler_when_sharing() {
 }
 
 scenario_keeps_one_identity_on_libcxx() {
-    read -ra cxx <<<"$LIBCXX"; plugins "${cxx[@]}"
-    expect 0 zti link "${cxx[@]}" -shared a.o -o a.so; says "$MENDED"
-    expect 0 zti link "${cxx[@]}" -shared b.o -o b.so -fuse-ld=lld; says "$MENDED"
+    read -ra cxx <<<"$LIBCXX"; plugins _Float16 "${cxx[@]}"
+    expect 0 zti link "${cxx[@]}" -shared a.o -o a.so; says "$MENDED_FLOAT16"
+    expect 0 zti link "${cxx[@]}" -shared b.o -o b.so -fuse-ld=lld; says "$MENDED_FLOAT16"
     ./host ./a.so ./b.so
     # A program's own copy is the plug-in's too.
     printf '%s\n' '#include <dlfcn.h>' 'int main() { auto thrower = (void (*)())dlsym(dlopen("./a.so", RTLD_NOW), "throw_a");' \
         'try { thrower(); } catch (_Float16 *) { return 0; } catch (...) {} return 1; }' >catcher.cc
-    expect 0 zti link "${cxx[@]}" catcher.cc; says "$MENDED"; ./a.out
+    expect 0 zti link "${cxx[@]}" catcher.cc; says "$MENDED_FLOAT16"; ./a.out
     expect 0 zti link --quiet "${cxx[@]}" catcher.cc -Wl,--version-script=narrow.map; says "another type.*--share DIR"
     fails ./a.out
     expect 0 zti link --share . "${cxx[@]}" -shared a.o -o a.so -Wl,-rpath,"$PWD"
@@ -217,7 +219,7 @@ scenario_keeps_one_identity_on_libcxx() {
 }
 
 scenario_leaves_a_library_that_would_split_a_type() {
-    read -ra cxx <<<"$LIBCXX"; plugins "${cxx[@]}"
+    read -ra cxx <<<"$LIBCXX"; plugins _Float16 "${cxx[@]}"
     local flag name
     for flag in -Wl,--version-script=narrow.map -Wl,-Bsymbolic; do
         "${cxx[@]}" -shared a.o -o plain.so $flag

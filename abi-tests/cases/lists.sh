@@ -3,7 +3,8 @@
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-runtime=$(library libstdc++.so g++)
+# The distribution's, which its list of symbols describes.
+runtime=$(library libstdc++.so "g++-$(gcc_version)")
 
 scenario_every_form() {
     local list file

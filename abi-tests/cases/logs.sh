@@ -3,14 +3,14 @@
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-NEEDS="_ZTI5Shape _ZTIDF16_"
+NEEDS="_ZTI5Shape _ZTIDh"
 TYPEID='namespace std { struct type_info; } struct Shape { virtual void key(); };'
 
 # m.o needs two type_info. Its own, of Mine, is only a referrer.
 make_object() {
     $CLANGXX -c -xc++ - -o m.o "$@" <<<"$TYPEID"'
         struct Mine : Shape { void key(); }; void Mine::key() {}
-        const void *id = &typeid(_Float16); int main() {}'
+        const void *id = &typeid(__fp16); int main() {}'
 }
 
 # log_of NAME COMMAND...
@@ -144,7 +144,7 @@ scenario_failures_in_unknown_words() {
 scenario_good_builds_that_speak_of_errors() {
     local text
     for text in '-- Performing Test A - Failed' 'checking for error... yes' '[100%] Built target error' 'cc -o error error.o' \
-        '100% tests passed, 0 tests failed out of 3' 'Tests run: 3, Failures: 0' '    0 Error(s)' 'Done, with no errors' \
+        '100% tests passed, 0 tests failed out of 3' '100% tests passed out of 3' 'Tests run: 3, Failures: 0' '    0 Error(s)' 'Done, with no errors' \
         'make: [Makefile:2: all] Error 1 (ignored)' $'Download failed, trying a mirror\n[2/2] Linking C executable app' \
         'a.c:1:2: warning: failed to inline' $'  puts( error );\n  ^' "a.cc: In instantiation of 'A<T> [with T = Error ]':" \
         'Process exited with code 0' 'ar rcs liberror.a error.o fatal.o failed.o'; do
@@ -195,7 +195,7 @@ scenario_a_real_build_twice() {
 scenario_glibcs_loader() {
     make_object -fPIC; $CLANGXX -shared m.o -o libm.so
     $CLANGXX -xc - -xnone -Wl,--allow-shlib-undefined,--no-as-needed ./libm.so -o app <<<'int main(void) { return 0; }'
-    log_of load.log ./app; expect 1 zti audit load.log; says "typeinfo for (Shape|_Float16)"
+    log_of load.log ./app; expect 1 zti audit load.log; says "typeinfo for (Shape|half)"
     ldd -r app >ldd.log 2>&1; gives ldd.log
 }
 
@@ -238,7 +238,7 @@ scenario_other_systems() {
 scenario_is_no_list() {
     make_object; log_of link.log c++ m.o
     expect 2 zti verify link.log; says "a linker's log"
-    nm m.o >list; expect 1 zti fix -o rtti.o list; says "for: _Float16"
+    nm m.o >list; expect 1 zti fix -o rtti.o list; says "for: half"
 }
 
 run_scenarios "$@"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The launcher and the CMake helper with other drivers, on bare metal, and in newer CMake.
+# The launcher and the CMake helper with other drivers, on bare metal, and as a subproject.
 # Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
 # shellcheck source=abi-tests/cmake.sh
 . "$(dirname "$0")/../../cmake.sh"
@@ -24,17 +24,17 @@ scenario_zig() {
 scenario_emscripten_is_handed_c() {
     needs_decimal32
     em++ -c decimal.cc; fails em++ decimal.o -o app.js
-    expect 0 "$ZTI" link em++ decimal.o -o app.js; says "added the type_info of decimal32"
-    node --no-experimental-fetch app.js
+    expect 0 "$ZTI" link em++ -sSINGLE_FILE decimal.o -o app.js; says "added the type_info of decimal32"
+    node app.js
 }
 
 scenario_emscripten_with_cmake() {
     needs_decimal32
     project 'add_library(l STATIC decimal.cc)' 'zti_target_support(l TYPES decimal32)' \
         'add_executable(app decimal.cc)' 'zti_target_support(app)'
-    expect 0 emcmake cmake -B build -Dzti_DIR="$CMAKE_PREFIX_PATH/lib/cmake/zti"
+    expect 0 emcmake cmake -B build -DCMAKE_EXE_LINKER_FLAGS=-sSINGLE_FILE -Dzti_DIR="$CMAKE_PREFIX_PATH/lib/cmake/zti"
     expect 0 cmake --build build
-    node --no-experimental-fetch build/app.js
+    node build/app.js
     same "in the library" "$(type_codes --defined-only build/libl.a)" Df
 }
 
@@ -133,8 +133,13 @@ scenario_each_of_apples_architectures() {
 
 scenario_subproject() {
     unset CMAKE_PREFIX_PATH
-    CXX=$LIBCXX consumer env -DZTI_SOURCE="$SOURCE"
+    CC=gcc CXX=$LIBCXX consumer env -DZTI_SOURCE="$SOURCE"
     [ ! -e installed/bin/zti ]
+}
+
+scenario_subproject_of_one_with_an_older_compiler() {
+    unset CMAKE_PREFIX_PATH
+    CC=/usr/bin/gcc CXX=$LIBCXX consumer env -DZTI_SOURCE="$SOURCE" -DZTI_EXECUTABLE="$ZTI"
 }
 
 scenario_subproject_when_cross_compiling() {

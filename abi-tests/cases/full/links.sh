@@ -11,14 +11,19 @@
 
 picked='' family='' linker='' lto='' is_shared='' order=''
 declare -A COMPILERS=([gcc]=g++ [clang]=$CLANGXX [libcxx]=$LIBCXX)
+# What each runtime lacks, and how its compiler names that. GCC has no half on x86.
+declare -A GAPS=([gcc]=half [clang]=half [libcxx]=_Float16)
+declare -A MACROS=([gcc]='-DGAP=_ZTIDh -DPOINTER_TO_GAP=_ZTIPKDh'
+    [clang]='-DGAP=&typeid(__fp16) -DPOINTER_TO_GAP=&typeid(const/**/__fp16*)'
+    [libcxx]='-DGAP=&typeid(_Float16) -DPOINTER_TO_GAP=&typeid(const/**/_Float16*)')
 
 write_sources() {
-    local head='namespace std { class type_info; }' part type
+    local head='namespace std { class type_info; } extern const char _ZTIDh[], _ZTIPKDh[];' part type
     # A part gives 0 if its type_info has a name.
     for part in a b unused; do
         echo "int part_$part() { return 0; }" >$part-none.cc
-        for type in float16:_Float16 pointer:'const _Float16 *' int:int; do
-            echo "$head int part_$part() { const void *volatile info = &typeid(${type#*:});
+        for type in gap:GAP pointer:POINTER_TO_GAP 'int:&typeid(int)'; do
+            echo "$head int part_$part() { const void *volatile info = ${type#*:};
                 return !((const char *const *)info)[1][0]; }" >"$part-${type%%:*}.cc"
         done
     done
@@ -41,7 +46,8 @@ write_sources() {
 
 # pooled NAME FORM: sets $file, which is built on first use. NAME may end in +FLAG.
 pooled() {
-    local name=${1%%+*} flags=(-fPIC -ffunction-sections -fdata-sections -w)
+    local name=${1%%+*} flags
+    read -ra flags <<<"-fPIC -ffunction-sections -fdata-sections -w ${MACROS[$family]}"
     [[ $1 != *+* ]] || flags+=("${1#*+}")
     local stem=$POOL/$family-${1//[+=]/}
     [[ ! $lto || $2 == library || $name != [ab]-* ]] || { flags+=(-flto); stem+=-lto; }
@@ -102,7 +108,7 @@ generate() {
     pick is_shared '' '' '' yes
     local part
     for part in a b unused; do
-        pick picked none int float16 pointer
+        pick picked none int gap pointer
         add "$part-$picked" object archive thin library
     done
     pick picked 0 1 2 3; [ "$picked" != 0 ] || inputs[2]="-Wl,--whole-archive ${inputs[2]} -Wl,--no-whole-archive"
@@ -137,10 +143,10 @@ judge() {
         verdict=good; mv made plain
         expect 0 zti link "${command[@]}" -o made
         cmp err plain.err; [ "$lto" ] || cmp made plain; runs
-    elif "${command[@]}" "$POOL/support.o" -o made 2>/dev/null && runs; then
-        verdict=mended; rm made
+    elif "${command[@]}" "$POOL/${GAPS[$family]}.o" -o made 2>/dev/null && runs; then
+        verdict="mended $family"; rm made
         expect 0 zti link "${command[@]}" -o made
-        says "added the type_info of _Float16,"; same "lines" "$(wc -l <err)" 1; runs
+        says "added the type_info of ${GAPS[$family]},"; same "lines" "$(wc -l <err)" 1; runs
     elif grep -qE '(typeinfo|vtable) for (Base|Box)' plain.err; then
         verdict=$planted
         expect $status zti link "${command[@]}" -o made; says "$cause"
@@ -154,7 +160,8 @@ judge() {
 scenario_seeded_links() {
     POOL=$PWD
     write_sources
-    gcc -fPIC -c "$FIXTURES/support.c"
+    gcc -fPIC -c "$FIXTURES/support.c" -o half.o
+    gcc -fPIC -c "$FIXTURES/support.c" -DCODE='"DF16_"' -o _Float16.o
     echo '#include <dlfcn.h>
         int main(int, char **a) { void *l = dlopen(a[1], RTLD_NOW); return !l || ((int (*)())dlsym(l, "entry"))(); }' |
         g++ -x c++ - -o open
@@ -168,6 +175,8 @@ scenario_seeded_links() {
     done
     sort "$POOL/verdicts" | uniq -c
     same "seeds that failed" "$failures" ""
+    # A runtime that gains its type would leave nothing to mend.
+    [ "${ZTI_SEEDS:-}" ] || same "mended" "$(sed -n 's/^mended //p' "$POOL/verdicts" | words)" "clang gcc libcxx"
 }
 
 run_scenarios "$@"

@@ -3,12 +3,12 @@
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../../lib.sh"
 
-USE='extern char _ZTIDF16_[]; char *use(void) { return _ZTIDF16_; }'
+USE='extern char _ZTIDh[]; char *use(void) { return _ZTIDh; }'
 MAIN='char *use(void); int main(void) { return !use(); }'
 
 mends() {
     expect 0 zti fix -o rtti.o "$1"
-    same "$1" "$(rtti_symbols --defined-only rtti.o)" "$(family DF16_)"; rm rtti.o
+    same "$1" "$(rtti_symbols --defined-only rtti.o)" "$(family Dh)"; rm rtti.o
 }
 
 # in_language LANGUAGE COMMAND...
@@ -18,7 +18,7 @@ translations() {
     local linker=$1 catalogue language translated=0
     mkdir locales; localedef -i en_US -f UTF-8 locales/en_US.UTF-8
     cc -xc -c - -o use.o <<<"$USE"; cc -xc -c - -o main.o <<<"$MAIN"
-    zti emit --strong --types _Float16 -o strong.o; cp strong.o again.o
+    zti emit --strong --types half -o strong.o; cp strong.o again.o
     fails c++ -fuse-ld="$linker" main.o use.o; cp err english.log
     for catalogue in /usr/share/locale/*/LC_MESSAGES/"$2".mo; do
         language=$(cut -d/ -f5 <<<"$catalogue")
@@ -72,7 +72,7 @@ scenario_apples_linker() {
 }
 
 scenario_emscripten() {
-    fails em++ -xc - <<<"$USE $MAIN"; cp err link.log
+    fails em++ -xc - <<<"${USE//Dh/DF16_} $MAIN"; cp err link.log
     expect 2 zti fix -o rtti.o link.log; says "WebAssembly.*_Float16.*--target"
 }
 

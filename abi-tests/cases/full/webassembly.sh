@@ -12,9 +12,9 @@ scenario_throw_and_catch() {
     fails em++ -fexceptions catch.o -o catch.js; says 'undefined symbol.*(decimal32|Df)'
     zti emit --target wasm32-unknown-emscripten --types decimal32 -o rtti.c
     emcc -Wall -Werror -c rtti.c
-    em++ -fexceptions catch.o rtti.o -s EXIT_RUNTIME=1 -o catch.js
-    expect 0 node --no-experimental-fetch catch.js Df
-    expect 1 node --no-experimental-fetch catch.js Dh; says '^failed'
+    em++ -fexceptions catch.o rtti.o -s EXIT_RUNTIME=1 -s SINGLE_FILE=1 -o catch.js
+    expect 0 node catch.js Df
+    expect 1 node catch.js Dh; says '^failed'
 }
 
 run_scenarios "$@"
