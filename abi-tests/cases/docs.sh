@@ -29,6 +29,7 @@ anchors() { sed -En 's/^#+ //p' "$1" | tr -cd '[:alnum:] _\n-' | tr '[:upper:] '
 
 for page in "$SOURCE"/README.md "$SOURCE"/docs/*.md; do
     cd "$(mktemp -d -p "$WORK")"
+    unset CXX
     block='' file='' command='' shown=''
     while IFS= read -r line; do
         case $block:$line in

@@ -173,9 +173,13 @@ scenario_mends_a_program_whose_library_loads_one_that_needs_the_type() {
 
 scenario_mends_a_library_that_names_no_runtime() {
     read -ra cxx <<<"$LIBCXX"; plugins _Float16 "${cxx[@]}"
+    expect 0 zti link "${cxx[@]}" -nostdlib -shared a.o -o a.so; says "added the type_info"
+    expect 0 zti link "${cxx[@]}" -nostdlib -shared b.o -o b.so
+    ./host ./a.so ./b.so
+    plugins __fp16 "$CLANGXX"
     gcc -shared a.o -o a.so; fails ./host ./a.so ./a.so
     expect 0 zti link gcc -shared a.o -o a.so; says "added the type_info.*names no C\+\+ runtime"
-    expect 0 zti link "${cxx[@]}" -nostdlib -shared b.o -o b.so; says "added the type_info"
+    expect 0 zti link "$CLANGXX" -nostdlib -shared b.o -o b.so; says "added the type_info"
     ./host ./a.so ./b.so
     expect 0 zti link gcc -shared a.o -o a.so -Wl,--version-script=narrow.map
     says "warning: runtime-gap"; says "cure: link it with the C\+\+ driver"

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 
 # The distribution's, which its list of symbols describes.
-runtime=$(library libstdc++.so "g++-$(gcc_version)")
+runtime=$(dpkg -L libstdc++6:"$(dpkg --print-architecture)" | grep -E '/libstdc\+\+\.so\.6\.[0-9.]+$')
 
 scenario_every_form() {
     local list file

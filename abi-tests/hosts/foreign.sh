@@ -20,9 +20,11 @@ if [ ! -d "$root" ]; then
     find "$root" -name '*.so' -delete
 fi
 
+# The distribution's cross compiler is too old for zti's C, so Clang uses its libraries and linker.
 libraries=$root/usr/lib/$multiarch
 PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_SYSROOT_DIR=$root cmake -S . -B "$build" --log-level=WARNING \
-    -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER="$triple-gcc-$(gcc_version)" -DZTI_WERROR=ON \
+    -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER="clang-$(installed_llvm)" -DCMAKE_C_COMPILER_TARGET="$triple" \
+    -DCMAKE_OBJCOPY="$(command -v "$triple-objcopy")" -DZTI_WERROR=ON \
     -DCMAKE_PREFIX_PATH="$root/usr" -DCMAKE_C_STANDARD_LIBRARIES="$libraries/libz.a" >/dev/null
 cmake --build "$build" --target unit zti_cli --parallel "$(nproc)" >/dev/null
 

@@ -3,6 +3,7 @@
 # ones, with the few glibc calls that they make supplied by glibc-calls.c.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+export REALGCC=gcc # and not the distribution's, which may be older
 build=$PWD/build-musl
 root=$build/root
 mkdir -p "$root/include" "$root/lib/pkgconfig"

@@ -14,20 +14,21 @@ mends() {
 # in_language LANGUAGE COMMAND...
 in_language() { LOCPATH=$PWD/locales LC_ALL=en_US.UTF-8 LANGUAGE=$1 "${@:2}"; }
 
+# The distribution's compiler runs the linkers that have the translations.
 translations() {
     local linker=$1 catalogue language translated=0
     mkdir locales; localedef -i en_US -f UTF-8 locales/en_US.UTF-8
     cc -xc -c - -o use.o <<<"$USE"; cc -xc -c - -o main.o <<<"$MAIN"
     zti emit --strong --types half -o strong.o; cp strong.o again.o
-    fails c++ -fuse-ld="$linker" main.o use.o; cp err english.log
+    fails /usr/bin/g++ -fuse-ld="$linker" main.o use.o; cp err english.log
     for catalogue in /usr/share/locale/*/LC_MESSAGES/"$2".mo; do
         language=$(cut -d/ -f5 <<<"$catalogue")
-        fails in_language "$language" c++ -fuse-ld="$linker" main.o use.o
+        fails in_language "$language" /usr/bin/g++ -fuse-ld="$linker" main.o use.o
         cmp -s err english.log || translated=$((translated + 1))
         cp err "$language.log"; mends "$language.log"
-        fails in_language "$language" c++ -fuse-ld="$linker" main.o use.o strong.o again.o
+        fails in_language "$language" /usr/bin/g++ -fuse-ld="$linker" main.o use.o strong.o again.o
         cp err "$language.log"; expect 2 zti fix -o rtti.o "$language.log"; says "another kind"
-        expect 0 in_language "$language" c++ -fuse-ld="$linker" -Wl,--warn-unresolved-symbols main.o use.o
+        expect 0 in_language "$language" /usr/bin/g++ -fuse-ld="$linker" -Wl,--warn-unresolved-symbols main.o use.o
         cp err "$language.log"; expect 0 zti fix -o rtti.o "$language.log"; says "No type_info is missing"
     done
     [ $translated -ge 5 ] || fail "only $translated logs were translated"
@@ -42,7 +43,7 @@ scenario_gold() {
 }
 
 scenario_lld_14() {
-    cc -xc -shared -fPIC - -o libuse.so <<<"$USE"; cc -xc -c - -o main.o <<<"$MAIN"
+    cc -xc -shared -nostdlib -fPIC - -o libuse.so <<<"$USE"; cc -xc -c - -o main.o <<<"$MAIN"
     fails ld.lld-14 -e main main.o libuse.so; says no-allow-shlib-undefined
     cp err link.log; mends link.log
 }
