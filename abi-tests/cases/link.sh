@@ -185,7 +185,7 @@ scenario_mends_a_library_that_names_no_runtime() {
     says "warning: runtime-gap"; says "cure: link it with the C\+\+ driver"
     echo 'namespace std { class type_info; } const void *use() { return &typeid(__int128); }' >wide.cc
     untouched gcc -shared -fPIC wide.cc
-    untouched ld -shared a.o
+    untouched ld --sysroot="$PWD" -shared a.o # where no runtime is to be found
 }
 
 scenario_mends_behind_a_wrapper_and_before_a_double_dash() {

@@ -101,6 +101,18 @@ static const char *library_path(const struct output_check *check)
     return arena_adopt(arena, buffer_finish(&path, nullptr));
 }
 
+/* Clang reads -lstdc++ as its own library, but not under -nostdlib. */
+static const char *likely_runtime(const struct compiler_line *line)
+{
+    const char *library = "-lstdc++";
+    for (size_t i = 0; i < line->arguments.count; i++) {
+        const char *word = line->arguments.items[i].word;
+        if (starts_with(word, "-stdlib=") || starts_with(word, "--stdlib="))
+            library = ends_with(word, "=libc++") ? "-lc++" : "-lstdc++";
+    }
+    return library;
+}
+
 static bool add_types_runtime_lacks(struct output_check *check, const char *arch,
                                     struct type_set *types, zti_error *error)
 {
@@ -108,10 +120,11 @@ static bool add_types_runtime_lacks(struct output_check *check, const char *arch
     const char *path = library_path(check);
     zti_link link = {
         .inputs = {&job->line.output, 1}, .library_path = path[0] ? path : nullptr, .arch = arch};
-    /* The program will bring one, and it is likely the compiler's. Clang reads this as its own. */
+    /* The program will bring one, and it is likely the compiler's. */
     const bool assumes_runtime = ask_driver(job, nullptr) && leaves_runtime_to_program(job);
     if (assumes_runtime)
-        link.cxx = arena_format(job->arena, "%s -lstdc++", command_as_cxx(job));
+        link.cxx =
+            arena_format(job->arena, "%s %s", command_as_cxx(job), likely_runtime(&job->line));
     struct type_set gap = {};
     zti_error cause = {ZTI_NO_MEMORY};
     /* A linker alone, or a toolchain for C, has no runtime to hold the library to. */
