@@ -141,6 +141,34 @@ scenario_failures_in_unknown_words() {
     done
 }
 
+scenario_failures_that_cannot_be_understood() {
+    local text warning='ld: warning: ignoring duplicate libraries'
+    for text in 'Der Bau ist fehlgeschlagen.' '构建失败' 'Linking fehlgeschlagen' '  échec de la cible app' '[3/3] échec' \
+        'Befehl g++ -o app fehlgeschlagen' 'xlink.py:12: kaputt'; do
+        printf '%s\n' "$warning" "$text" >link.log; expect 2 zti audit link.log; says "may or may not.*${text##* }"
+        printf '%s\n' "$text" "$warning" >link.log; expect 2 zti audit link.log; never_says PASS
+    done
+    for text in '+ rm -rf tmp' 'Upload succeeded' 'Creating the report'; do
+        printf '%s\n' "$warning" 'xlink: step failed' "$text" >link.log; expect 2 zti audit link.log; says 'may or may not'
+    done
+    for text in '** BUILD SUCCEEDED **' 'INFO: Build completed successfully' '[100%] Built target app'; do
+        printf '%s\n' "$warning" 'Übersetze app' "$text" >link.log; expect 0 zti audit link.log
+    done
+    { echo "$warning"; echo 'xlink: step failed'; seq -f 'cleaning up %g' 100; } >link.log; of_another_kind link.log
+    { echo 'xlink: step failed'; seq -f "$warning %g" 100; } >link.log; of_another_kind link.log
+}
+
+# Each line of these is understood, though none says that the build went on.
+scenario_real_warnings_pass() {
+    echo 'template <class T> inline int f(T unused) { int spare; return 0; }' >inner.h
+    echo '#include "inner.h"' >outer.h
+    printf '%s\n' '#include "outer.h"' '#include <stdio.h>' 'int main() { char name[99]; return f(1) + !tmpnam(name); }' >app.cc
+    for compiler in g++ "$CLANGXX"; do
+        make -wB CXX="$compiler" CXXFLAGS='-Wall -Wextra' app >build.log 2>&1
+        grep -q dangerous build.log; expect 0 zti audit build.log
+    done
+}
+
 scenario_good_builds_that_speak_of_errors() {
     local text
     for text in '-- Performing Test A - Failed' 'checking for error... yes' '[100%] Built target error' 'cc -o error error.o' \

@@ -168,9 +168,12 @@ static void read_ending(const struct reading *reading)
     struct log_facts *facts = reading->facts;
     if (facts->failed || (facts->mentions && !facts->warned))
         return;
-    const struct span complaint = final_complaint(reading->text);
-    if (complaint.size)
-        note_log_failure(reading->arena, complaint, facts);
+    const struct log_ending ending = read_log_ending(reading->text);
+    if (ending.complaint.size)
+        note_log_failure(reading->arena, ending.complaint, facts);
+    else if (ending.unknown.size)
+        facts->unknown = arena_copy_n(reading->arena, ending.unknown.data,
+                                      span_upto(ending.unknown, LONGEST_QUOTATION).size);
 }
 
 bool log_read(struct arena *arena, struct span text, record_vec *records, record_vec *vtables,

@@ -6,15 +6,20 @@
 #include "text/text.h"
 #include "text/wrapped.h"
 
-enum { LAST_LINES = 20, WORD_SIZE = 16 };
+enum { LAST_LINES = 20, WORD_SIZE = 16, NAME_SIZE = 64 };
 
-/* Lines that start so are a configure script's probes, or a shell's trace. */
-#define PROBES "-- + checking"
+/* Lines that start so are a configure script's probes. */
+#define PROBES "-- checking"
 #define FAILED "failed failure failures fail aborted err"
 /* These may also be what a target or a file is called. */
 #define ERRORS "error errors error(s fatal"
 #define STEPS "building built compiling linking generating installing creating"
 #define SUCCESS "succeeded success successful successfully passed"
+#define WHOLES "build job tests finished"
+#define COMPILERS "*cc* *++* *clang* *fortran* ld ld.* *-ld"
+/* log_failure.c knows how these fail. */
+#define BUILD_TOOLS "make make[[]* gmake gmake[[]* ninja " SHELLS
+#define PLAIN_COMMANDS "ar ranlib strip rm mv cp ln cd mkdir make"
 #define NONE "0 no without expected"
 
 struct word {
@@ -27,6 +32,8 @@ struct word {
 struct wording {
     bool complains;
     bool goes_on;
+    bool is_benign; /* it counts no errors, ignores them, or speaks of a warning or a success */
+    bool succeeds;  /* so that no earlier line matters */
 };
 
 static bool next_word(struct span *rest, struct word *word)
@@ -60,10 +67,10 @@ static bool counts_none(const struct word before[2], const struct word *word, st
 }
 
 /* "exit status 1", "exited with code 2" */
-static bool is_bad_status(const struct word before[2], const struct word *word)
+static bool is_status(const struct word before[2], const struct word *word)
 {
     return is_among("code status", &before[0]) && is_among("exit with", &before[1]) &&
-           is_digit(word->text[0]) && word->text[0] != '0';
+           is_digit(word->text[0]);
 }
 
 static struct wording wording_of(struct span line)
@@ -73,12 +80,20 @@ static struct wording wording_of(struct span line)
     bool is_step = false;
     for (struct word word; next_word(&line, &word); before[1] = before[0], before[0] = word) {
         if (is_among("ignored ignoring", &word))
-            return (struct wording){};
-        if (is_among(FAILED, &word) || (is_among(ERRORS, &word) && !is_step))
+            return (struct wording){.is_benign = true};
+        if (is_among(FAILED, &word) || (is_among(ERRORS, &word) && !is_step)) {
             wording.complains |= !before[0].is_option && !counts_none(before, &word, line);
-        wording.complains |= is_bad_status(before, &word);
+            wording.is_benign |= counts_none(before, &word, line);
+        }
+        if (is_status(before, &word))
+            *(word.text[0] == '0' ? &wording.is_benign : &wording.complains) = true;
+        wording.is_benign |= is_among("warning warnings warning(s", &word);
         is_step |= is_among(STEPS, &word);
-        wording.goes_on |= is_step || is_among(SUCCESS, &word);
+        wording.goes_on |= is_step;
+        if (is_among(SUCCESS, &word)) {
+            wording.goes_on = wording.is_benign = true;
+            wording.succeeds |= is_among(WHOLES, &before[0]) || is_among("build", &before[1]);
+        }
     }
     return wording;
 }
@@ -98,26 +113,82 @@ static bool is_probe(struct span line)
 static bool is_diagnostic(struct span line)
 {
     const struct voice voice = voice_of(line);
-    return voice.tone == TONE_REMARK || voice.line || voice.topic != TOPIC_UNKNOWN ||
+    return voice.tone == TONE_REMARK || voice.compiler || voice.topic != TOPIC_UNKNOWN ||
            is_heading(line);
 }
 
-struct span final_complaint(struct span text)
+/* Not a rule, nor the caret under an excerpt. */
+static bool has_letter(struct span line)
 {
+    size_t at = 0;
+    while (at < line.size && strchr(" ^~|=-*", line.data[at]))
+        at++;
+    return at < line.size;
+}
+
+/* As make echoes it. */
+static bool is_command(struct span line)
+{
+    struct span rest = line;
+    struct span first = line;
+    char name[NAME_SIZE];
+    (void)next_field(&rest, " \t", &first);
+    return !span_contains(line, ": ") && copy_text(name, sizeof name, last_component(first)) &&
+           (has_word(PLAIN_COMMANDS, name) ||
+            (matches_any(COMPILERS, name) && span_contains(line, " -")));
+}
+
+/* Where a diagnostic is: "In file included from a.h:3,", or "a.cc: At global scope:". */
+static bool is_context(struct span line)
+{
+    const bool has_number = line.size > 2 && is_digit(line.data[line.size - 2]);
+    return (span_ends(line, ":") &&
+            (span_contains(line, ": In ") || span_contains(line, ": At "))) ||
+           (has_number && span_contains(line, "from ") && strchr(",:", line.data[line.size - 1]));
+}
+
+/* "[ 50%] Linking", "[2/3] Building". A step without a count may be the start of a complaint. */
+static bool is_counted(struct span line)
+{
+    const struct span rest = trim(span_from(line, 1));
+    return span_starts(line, "[") && rest.size && is_digit(rest.data[0]);
+}
+
+/* A shell's trace may be of a step, or of what a failure sets off. */
+static struct wording meaning_of(struct span line)
+{
+    if (span_starts(line, "+ "))
+        return (struct wording){.goes_on = true, .is_benign = true};
+    if (is_probe(line))
+        return (struct wording){.succeeds = true};
+    struct wording wording = wording_of(line);
+    wording.succeeds |= wording.goes_on && is_counted(line);
+    wording.is_benign |= !has_letter(line) || is_command(line) || is_said_by(line, BUILD_TOOLS);
+    return wording;
+}
+
+struct log_ending read_log_ending(struct span text)
+{
+    struct log_ending ending = {span_of(""), span_of("")};
     struct span below = {"", 0};
-    for (size_t i = 0; i < LAST_LINES && (text = trim(text)).size; i++) {
+    bool has_gone_on = false;
+    for (size_t i = 0; !(has_gone_on && ending.unknown.size) && (text = trim(text)).size; i++) {
         const size_t start = line_start(text, text.size, 0);
         const struct span line = trim(span_from(text, start));
-        if (!is_excerpt(line, below) && !is_nm_row(line) && !is_diagnostic(line)) {
-            const struct wording wording =
-                is_probe(line) ? (struct wording){.goes_on = true} : wording_of(line);
-            if (wording.complains)
-                return line;
-            if (wording.goes_on)
+        /* Among all of a build's commands, some file is likely to be called "error". */
+        if (!(i >= LAST_LINES && is_command(line)) && !is_excerpt(line, below) &&
+            !is_nm_row(line) && !is_diagnostic(line) && !is_context(line)) {
+            const struct wording wording = meaning_of(line);
+            if (wording.complains && !has_gone_on)
+                return (struct log_ending){line, line};
+            if (wording.succeeds && !wording.complains)
                 break;
+            has_gone_on |= wording.goes_on;
+            if (!ending.unknown.size && (wording.complains || !wording.is_benign))
+                ending.unknown = line;
         }
         below = line;
         text = span_upto(text, start);
     }
-    return span_of("");
+    return ending;
 }

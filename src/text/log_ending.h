@@ -8,9 +8,14 @@
 bool plainly_complains(struct span line);
 
 /*
- * The last line that plainly says that something failed, if it is near the end and no later line
- * shows that the build went on; else empty. Earlier, a good build's probes and tests say the same.
+ * Of the lines after the last one that shows the build going on. Earlier, a good build's probes and
+ * tests say anything. Each is empty if there is none.
  */
-struct span final_complaint(struct span text);
+struct log_ending {
+    struct span complaint; /* the last that plainly says that something failed */
+    struct span unknown;   /* the last that is not understood, and so may say the same */
+};
+
+struct log_ending read_log_ending(struct span text);
 
 #endif

@@ -10,7 +10,6 @@
 #include "text/wrapped.h"
 
 #define DRIVERS "cc c++ gcc g++ clang clang++ *-gcc *-[gc]++ *-clang *-clang++ g[c+][c+]-[0-9]*"
-#define SHELLS "sh ash bash dash ksh zsh"
 
 struct reading {
     struct arena *arena;

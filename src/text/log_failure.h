@@ -12,6 +12,7 @@ struct log_facts {
     const char *format;  /* as formats are named; NULL if it is ELF, or nothing shows it */
     const char *arch;    /* that Apple's linker says it was linking for, or NULL */
     const char *failure; /* the first line that shows a failure of any kind, or NULL */
+    const char *unknown; /* if none does: one that may, in words that are not known; or NULL */
     zti_strings members; /* the undefined member functions, mangled or not, as it gives them */
     bool failed;
     bool is_empty;

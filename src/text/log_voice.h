@@ -8,6 +8,8 @@
 
 #include "base/span.h"
 
+#define SHELLS "sh ash bash dash ksh zsh"
+
 enum tone { TONE_NONE, TONE_REMARK, TONE_ERROR };
 
 enum topic {

@@ -80,13 +80,17 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
 }
 
 /* Why a log must not pass, though it gives no finding; else NULL. */
-static const char *fault_of_log(const struct module *module)
+static const char *fault_of_log(struct report *report, const struct module *module)
 {
     const struct log_facts *log = &module->log;
     if (log->is_empty)
         return "the log is empty; a linker complains on standard error, so add 2>&1";
     if (!log->failed && !log->warned)
         return "neither a file that is linked nor a linker's complaint";
+    if (log->unknown)
+        return SAY(report,
+                   "the log has warnings, and a line that may or may not tell of a failure: %s",
+                   log->unknown);
     if (log->truncated && !module->records.count && !module->vtable_symbols.count &&
         !log->lacks_runtime)
         return "the errors are of another kind, up to where the linker stopped listing them; link "
@@ -98,9 +102,10 @@ static void refuse_quiet_logs(const struct file_cache *cache, struct report *rep
 {
     for (size_t i = 0; i < cache->inputs.count; i++) {
         const struct module *module = first_module(cache->inputs.items[i]);
-        if (module && module->info.kind == ZTI_MODULE_LOG && fault_of_log(module))
-            report_add_failure(report,
-                               SAY(report, "%s: %s", module->info.path, fault_of_log(module)));
+        const char *fault =
+            module && module->info.kind == ZTI_MODULE_LOG ? fault_of_log(report, module) : nullptr;
+        if (fault)
+            report_add_failure(report, SAY(report, "%s: %s", module->info.path, fault));
     }
 }
 
