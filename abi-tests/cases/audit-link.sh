@@ -518,6 +518,35 @@ scenario_harmless() {
     echo "some notes" >notes; expect 2 zti audit notes
 }
 
+scenario_flags_of_the_command() {
+    shapes
+    unit plain 'int main() {}'; build -ffunction-sections -c maker.cc
+    ar rc libmaker.a maker.o; c++ -shared maker.o -o libmaker.so
+    for flags in '-Wl,--whole-archive libmaker.a -Wl,--no-whole-archive' '-L. -Wl,--push-state,--whole-archive -l:libmaker.a -Wl,--pop-state' \
+        '-u _Z4makev libmaker.a' '-Wl,--no-as-needed libmaker.so'; do
+        # shellcheck disable=SC2086
+        broken plain.o $flags; diagnosed $SHAPE_VTABLE:undefined --cxx "c++ $flags" plain.o
+    done
+    broken plain.o -Wl,--whole-archive libmaker.a -Wl,--no-whole-archive
+    diagnosed $SHAPE_VTABLE:undefined --cxx 'c++ -Wl,--whole-archive' plain.o libmaker.a
+    links plain.o -Wl,--whole-archive,--no-whole-archive libmaker.a
+    expect 0 zti audit --strict --cxx 'c++ -Wl,--whole-archive,--no-whole-archive libmaker.a' plain.o
+
+    links -Wl,--as-needed plain.o libmaker.so; expect 0 zti audit --strict --cxx 'c++ -Wl,--as-needed' plain.o libmaker.so
+    unit user 'geo::Shape *make(); int main() { return !make(); }'
+    broken -Wl,--as-needed user.o libmaker.so; diagnosed $SHAPE_VTABLE:undefined --cxx 'c++ -Wl,--as-needed' user.o libmaker.so
+
+    # The files differ only in what is reached, so neither is judged without the linker's word.
+    links -Wl,--gc-sections plain.o maker.o; broken -Wl,--gc-sections user.o maker.o
+    for main in plain.o user.o; do
+        expect 2 zti audit --cxx 'c++ -Wl,--gc-sections' $main maker.o; says 'only the linker knows'; never_says 'error: |PASS'
+    done
+    diagnosed $SHAPE_VTABLE:undefined --cxx 'c++ -Wl,--gc-sections' user.o maker.o link.log
+    expect 0 zti audit --strict --cxx 'c++ -Wl,--gc-sections' user.o maker.o shape.o
+    build -ffunction-sections -fdata-sections -c shape.cc; cc -Wl,--gc-sections plain.o shape.o
+    expect 2 zti audit --cxx 'cc -Wl,--gc-sections' plain.o shape.o; says 'warning: no-runtime'
+}
+
 # A class needs no runtime to be explained.
 scenario_foreign_target() {
     shapes

@@ -151,7 +151,7 @@ static bool meet(struct extraction *extraction, const struct loaded_module *load
 {
     if (!extraction->is_passed_over[loaded->number])
         return true;
-    if (is_archive_member(loaded))
+    if (is_archive_member(loaded) && !loaded->cached->is_whole)
         return walk(extraction, loaded, offer_symbol);
     extraction->is_wanted = !as_needed || module_of(loaded)->info.kind != ZTI_MODULE_LIBRARY;
     return (extraction->is_wanted || walk(extraction, loaded, test_symbol)) &&
@@ -165,6 +165,9 @@ static const bool *extract(struct link_map *map, const struct link_order *order,
     extraction.is_passed_over = arena_array(&map->arena, map->modules.count, sizeof(bool));
     bool ok = (extraction.is_passed_over && take_symbol(&extraction, &(struct symbol){"main"})) ||
               no_memory(error);
+    const string_vec *wanted = &map->cache->driver.link.wanted;
+    for (size_t i = 0; ok && i < wanted->count; i++)
+        ok = take_symbol(&extraction, &(struct symbol){wanted->items[i]}) || no_memory(error);
     for (size_t i = 0; ok && i < map->modules.count; i++)
         extraction.is_passed_over[i] = map->modules.items[i]->role == ROLE_INPUT &&
                                        module_has_contents(module_of(map->modules.items[i]));

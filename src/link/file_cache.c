@@ -5,6 +5,7 @@
 #include "input/archs.h"
 #include "input/choose_target.h"
 #include "input/folder.h"
+#include "toolchain/question.h"
 
 struct cached_file *file_cache_find(const struct file_cache *cache, const char *path)
 {
@@ -219,6 +220,23 @@ bool file_cache_holds_only_linked(const struct file_cache *cache)
     return cache->inputs.count || cache->plugins.count || cache->preloads.count;
 }
 
+/* The files that the user named come where the question's marker is: last of the command's own. */
+static void mark_whole_archives(struct file_cache *cache)
+{
+    const struct linker_line *line = &cache->driver.link;
+    for (size_t i = 0; i < line->inputs.count; i++) {
+        const struct linker_input *input = &line->inputs.items[i];
+        if (!input->is_whole)
+            continue;
+        struct cached_file *cached = input->path ? file_cache_find(cache, input->path) : nullptr;
+        if (cached)
+            cached->is_whole = true;
+        if (equal(input->word, "-l" QUESTION_MARKER))
+            for (size_t j = 0; j < cache->inputs.count; j++)
+                cache->inputs.items[j]->is_whole = true;
+    }
+}
+
 bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
 {
     if (cache->asked_driver)
@@ -237,12 +255,12 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
                          driver->command, driver->not_found);
     const bool links_inputs =
         cache->link->cxx && cache->inputs.count && !file_cache_holds_only_linked(cache);
-    return take_all(
-               cache,
-               (zti_strings){driver->libraries.items, links_inputs ? driver->libraries.count : 0},
-               READ_REGULAR, &cache->linked_by_driver, error) &&
-           take_all(cache, (zti_strings){driver->runtimes.items, driver->runtimes.count},
-                    READ_REGULAR, &cache->runtimes, error);
+    const zti_strings libraries = {driver->libraries.items,
+                                   links_inputs ? driver->libraries.count : 0};
+    if (!take_all(cache, libraries, READ_REGULAR, &cache->linked_by_driver, error))
+        return false;
+    mark_whole_archives(cache);
+    return take_all(cache, strings_of(&driver->runtimes), READ_REGULAR, &cache->runtimes, error);
 }
 
 void file_cache_close(struct file_cache *cache)

@@ -8,6 +8,7 @@
 struct cached_file {
     zti_file *file;
     size_t number; /* its place in the cache */
+    bool is_whole; /* the compiler's command takes every member of it */
 };
 
 typedef VEC(struct cached_file *) cached_vec;

@@ -6,7 +6,7 @@
 
 /* Options, without their dashes, whose value may be the next word and look like a file. */
 #define WITH_VALUE                                                                                 \
-    "T script e entry u undefined z h soname R rpath rpath-link plugin Map "                       \
+    "T script e entry z h soname R rpath rpath-link plugin Map "                                   \
     "dynamic-linker version-script dynamic-list out-implib retain-symbols-file mllvm "             \
     "arch lto_library install_name final_output bundle_loader exported_symbols_list framework "    \
     "unexported_symbols_list order_file object_path_lto map"
@@ -18,8 +18,8 @@
 struct reader {
     zti_strings words;
     size_t at;
-    const char *word;   /* the option or operand in hand */
-    uint64_t is_static; /* a stack of bits, for --push-state */
+    const char *word;             /* the option or operand in hand */
+    uint64_t is_static, is_whole; /* stacks of bits, for --push-state */
 };
 
 /* Linkers take most long options with one dash or two. */
@@ -52,16 +52,26 @@ static const char *short_value(struct reader *reader, char letter, const char *l
     return word[2] ? word + 2 : next_word(reader);
 }
 
+static void move_stack(uint64_t *bits, const char *option, const char *setting,
+                       const char *clearing)
+{
+    if (has_word(setting, option))
+        *bits |= 1;
+    else if (has_word(clearing, option))
+        *bits &= ~UINT64_C(1);
+    else if (equal(option, "push-state"))
+        *bits = *bits << 1 | (*bits & 1);
+    else if (equal(option, "pop-state"))
+        *bits >>= 1;
+}
+
 static void read_state(struct linker_line *line, struct reader *reader, const char *option)
 {
-    if (has_word("static Bstatic dn non_shared", option))
-        reader->is_static |= 1;
-    else if (has_word("Bdynamic dy call_shared", option))
-        reader->is_static &= ~UINT64_C(1);
-    else if (equal(option, "push-state"))
-        reader->is_static = reader->is_static << 1 | (reader->is_static & 1);
-    else if (equal(option, "pop-state"))
-        reader->is_static >>= 1;
+    move_stack(&reader->is_static, option, "static Bstatic dn non_shared",
+               "Bdynamic dy call_shared");
+    move_stack(&reader->is_whole, option, "whole-archive all_load", "no-whole-archive noall_load");
+    if (has_word("gc-sections dead_strip no-gc-sections", option))
+        line->collector = starts_with(option, "no-") ? nullptr : reader->word;
     else if (has_word("shared Bshareable dylib bundle", option))
         line->is_shared = true;
     else if (matches_any("Bsymbolic* Bno-symbolic", option))
@@ -80,7 +90,11 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
 {
     const char *word = reader->word = reader->words.items[reader->at];
     if (word[0] != '-' || !word[1])
-        return VEC_PUSH(&line->inputs, ((struct linker_input){word}));
+        return VEC_PUSH(&line->inputs,
+                        ((struct linker_input){word, .is_whole = reader->is_whole & 1}));
+    if (equal(word, "-force_load"))
+        return VEC_PUSH(&line->inputs,
+                        ((struct linker_input){next_word(reader), .is_whole = true}));
     if (has_word(WITH_VALUE, without_dashes(word))) {
         reader->at++;
         return true;
@@ -95,13 +109,17 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
     line->output = output ? output : line->output;
     if (output)
         return true;
+    const char *wanted = short_value(reader, 'u', "undefined");
+    if (wanted || read_setting(reader, "require-defined", &wanted))
+        return VEC_PUSH(&line->wanted, wanted);
     const char *directory = short_value(reader, 'L', "library-path");
     if (directory)
         return VEC_PUSH(&line->directories, directory);
     const char *library = short_value(reader, 'l', "library");
     if (library)
-        return VEC_PUSH(&line->inputs, ((struct linker_input){arena_format(arena, "-l%s", library),
-                                                              reader->is_static & 1}));
+        return VEC_PUSH(&line->inputs,
+                        ((struct linker_input){arena_format(arena, "-l%s", library),
+                                               reader->is_static & 1, reader->is_whole & 1}));
     read_state(line, reader, without_dashes(word));
     return true;
 }
@@ -173,4 +191,5 @@ void linker_line_free(struct linker_line *line)
 {
     free(line->inputs.items);
     free(line->directories.items);
+    free(line->wanted.items);
 }

@@ -8,12 +8,15 @@
 struct linker_input {
     const char *word; /* a path, or -lNAME */
     bool is_static;   /* only an archive will do */
+    bool is_whole;    /* every member of it is taken */
     const char *path; /* set by linker_line_resolve; NULL if it was not found */
 };
 
 struct linker_line {
     VEC(struct linker_input) inputs;
     string_vec directories;
+    string_vec wanted;     /* symbols that -u asks for */
+    const char *collector; /* the flag that drops unused code, or NULL */
     const char *sysroot;
     const char *machine;         /* the value of -m, or NULL */
     const char *dependency_file; /* that it writes for make, or NULL */

@@ -5,9 +5,6 @@
 #include "base/str.h"
 #include "text/text.h"
 
-/* As a library, it is an input that only the link command names, whatever -x says. */
-#define MARKER "zti-question"
-
 enum { LONG_LINE = 100 << 10 }; /* beyond this many bytes, the words may not fit in a command */
 
 /* Runs the line, less what `leave_out` picks, with the words of `extra` after it. */
@@ -36,7 +33,7 @@ static bool is_link_command(struct span line)
 {
     const bool is_command = span_starts(line, " ") || span_starts(line, "ld.lld ") ||
                             span_starts(line, "zig ld ") || span_starts(line, "lld-link ");
-    return is_command && span_contains(line, MARKER) && !span_contains(line, " -cc1 ");
+    return is_command && span_contains(line, QUESTION_MARKER) && !span_contains(line, " -cc1 ");
 }
 
 /* Gives the first link command; with several of Apple's architectures there is one for each. */
@@ -105,11 +102,11 @@ static bool ask_for_commands(const struct question *question, struct answer *ans
 {
     const bool leaves_out = is_long(question->line);
     struct outcome outcome = {};
-    const bool ok =
-        (!leaves_out || add_binaries(question->line, &answer->linker_words, error)) &&
-        run(question, leaves_out ? is_binary : nullptr, "-### -w -l" MARKER, &outcome, error) &&
-        (!outcome.exit_code || complain(buffer_span(&outcome.messages), error)) &&
-        read_answer(question->arena, &outcome, answer, error);
+    const bool ok = (!leaves_out || add_binaries(question->line, &answer->linker_words, error)) &&
+                    run(question, leaves_out ? is_binary : nullptr, "-### -w -l" QUESTION_MARKER,
+                        &outcome, error) &&
+                    (!outcome.exit_code || complain(buffer_span(&outcome.messages), error)) &&
+                    read_answer(question->arena, &outcome, answer, error);
     outcome_free(&outcome);
     return ok;
 }
@@ -126,12 +123,13 @@ static bool watch_a_link(const struct question *question, struct answer *answer,
     struct scratch scratch = {};
     struct outcome outcome = {};
     const char *source = scratch_write(&scratch, arena, "empty.cc", span_of(""), error);
-    const bool ok = source &&
-                    run(question, is_source_or_output,
-                        arena_format(arena, "-v %s -o %s/" MARKER, command_quote(arena, source),
-                                     command_quote(arena, scratch.folder)),
-                        &outcome, error) &&
-                    read_answer(arena, &outcome, answer, error);
+    const bool ok =
+        source &&
+        run(question, is_source_or_output,
+            arena_format(arena, "-v %s -o %s/" QUESTION_MARKER, command_quote(arena, source),
+                         command_quote(arena, scratch.folder)),
+            &outcome, error) &&
+        read_answer(arena, &outcome, answer, error);
     outcome_free(&outcome);
     scratch_remove(&scratch);
     return ok;

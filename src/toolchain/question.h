@@ -7,6 +7,9 @@
 
 #include <signal.h>
 
+/* As a library, it is an input that only the link command names, whatever -x says. */
+#define QUESTION_MARKER "zti-question"
+
 struct question {
     const struct compiler_line *line;
     struct arena *arena;

@@ -7,6 +7,7 @@
 #include "jobs/audit/explain_order.h"
 #include "jobs/audit/explain_runtime.h"
 #include "jobs/audit/fragile_needs.h"
+#include "jobs/audit/link_flags.h"
 #include "jobs/target_arguments.h"
 #include "link/runtimes.h"
 
@@ -21,7 +22,8 @@ static void report_explained(const struct unmet_need *unmet)
     if (need->at.loaded->left_out && !need->log) {
         finding.severity = ZTI_NOTE;
         caveat = "this link does not take the member that needs it";
-    } else if (!diagnosis->is_complete && equal(finding.code, "undefined")) {
+    } else if (!soften_by_flags(diagnosis, need, &finding) && !diagnosis->is_complete &&
+               equal(finding.code, "undefined")) {
         finding.severity = diagnosis->map->is_link ? ZTI_ERROR : ZTI_WARNING;
         caveat = diagnosis->map->is_link ? "a link that takes the archive may provide it"
                                          : "a program that loads the library may provide it";
@@ -80,6 +82,8 @@ static bool report_absent_runtime(struct diagnosis *diagnosis, zti_error *error)
     finding.severity = ZTI_ERROR;
     finding.file = name_of(diagnosis, user ? user : log);
     finding.symbol = user ? module_of(user)->imported_vtable : nullptr;
+    if (!log && !module_is_linked(module_of(user)))
+        soften_by_flags(diagnosis, &(struct need){.at.loaded = user}, &finding);
     report_add(diagnosis->report, finding);
     return true;
 }
@@ -169,6 +173,7 @@ static bool find_needs_in_depth(struct diagnosis *diagnosis, need_vec *needs, bo
                              (linker_run && linker_run->taken.count
                                   ? mark_members_not_taken(map, linker_run->taken, error)
                                   : mark_left_out(map, &diagnosis->order, error)) &&
+                             find_unneeded_libraries(diagnosis, error) &&
                              find_needs(map, linker_run != nullptr, needs, error));
 }
 
@@ -282,7 +287,7 @@ bool diagnose(struct link_map *map, struct report *report, struct type_set *gap,
               zti_error *error)
 {
     report_missing_libraries(map, report, mending);
-    return examine(&(struct diagnosis){map, report}, gap, mending, error);
+    return examine(&(struct diagnosis){map, report, .is_mending = mending}, gap, mending, error);
 }
 
 bool diagnose_linker_run(struct link_map *map, const struct linker_run *linker_run,

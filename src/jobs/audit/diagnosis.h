@@ -26,6 +26,8 @@ struct diagnosis {
     struct link_evidence evidence;
     const char *gap_command;                     /* writes the fundamental types that are missing */
     const struct occurrence *standard_libraries; /* one type of each, through `next` */
+    const bool *is_unneeded; /* by module number: libraries that --as-needed drops; or NULL */
+    bool is_mending;
     bool is_freestanding;
     bool is_complete; /* no later link, and no host, will add to it */
     bool compares_addresses;

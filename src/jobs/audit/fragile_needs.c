@@ -5,6 +5,7 @@
 #include "jobs/audit/explain.h"
 #include "jobs/audit/explain_order.h"
 #include "jobs/audit/explain_runtime.h"
+#include "jobs/audit/link_flags.h"
 #include "link/runtimes.h"
 
 struct fragility_check {
@@ -60,32 +61,6 @@ static bool check_place(void *context, const struct occurrence *at)
     const struct need need = need_at(map, at);
     return warn(check, &need, explain_order(check->diagnosis, first->loaded, at->loaded),
                 "so GNU ld and gold fail, if the link has its files in this order");
-}
-
-/* As the compiler leaves it for the user's files, which come before its own libraries. */
-static bool links_as_needed(const struct driver *driver)
-{
-    bool as_needed = false;
-    for (size_t i = 0; i < driver->linker_words.count; i++) {
-        const char *word = driver->linker_words.items[i];
-        if (starts_with(word, "-l"))
-            break;
-        if (matches_any("--as-needed --no-as-needed", word))
-            as_needed = equal(word, "--as-needed");
-    }
-    return as_needed;
-}
-
-static bool minds_order(const struct diagnosis *diagnosis)
-{
-    const struct driver *driver = &diagnosis->map->cache->driver;
-    bool is_lenient = driver->uses_lld;
-    for (size_t i = 0; i < driver->linker_words.count; i++)
-        is_lenient |= matches_any("-fuse-ld=mold -(", driver->linker_words.items[i]);
-    /* Compilers use these two for their own libraries, so only the user's words count. */
-    is_lenient |=
-        driver->command && matches_any("*mold* *-start-group* *-whole-archive*", driver->command);
-    return diagnosis->cures->group && !is_lenient;
 }
 
 /* Backwards, so that a cure names the last file that needs the library. */
