@@ -547,6 +547,16 @@ scenario_flags_of_the_command() {
     expect 2 zti audit --cxx 'cc -Wl,--gc-sections' plain.o shape.o; says 'warning: no-runtime'
 }
 
+scenario_relative_vtables_on_a_classic_runtime() {
+    echo 'struct A { virtual void f() {} }; struct B : A {} b; A *volatile a = &b; int main() { return !dynamic_cast<B *>(a); }' >app.cc
+    echo 'struct C {}; void f() { throw C(); }' | c++ -xc++ -c - -o classic.o
+    $CLANGXX -fexperimental-relative-c++-abi-vtables -c app.cc; c++ -s app.o -o app
+    ulimit -c 0; fails ./app 2>/dev/null
+    diagnosed _ZTI1A:abi-mismatch --cxx c++ classic.o app.o
+    expect 1 zti audit app; says 'app has relative vtables'
+    $CLANGXX -c app.cc; cured app.o classic.o
+}
+
 # A class needs no runtime to be explained.
 scenario_foreign_target() {
     shapes

@@ -8,6 +8,7 @@
 #include "jobs/audit/explain_runtime.h"
 #include "jobs/audit/fragile_needs.h"
 #include "jobs/audit/link_flags.h"
+#include "jobs/audit/vtable_layout.h"
 #include "jobs/target_arguments.h"
 #include "link/runtimes.h"
 
@@ -287,7 +288,8 @@ bool diagnose(struct link_map *map, struct report *report, struct type_set *gap,
               zti_error *error)
 {
     report_missing_libraries(map, report, mending);
-    return examine(&(struct diagnosis){map, report, .is_mending = mending}, gap, mending, error);
+    return check_vtable_layouts(map, report, error) &&
+           examine(&(struct diagnosis){map, report, .is_mending = mending}, gap, mending, error);
 }
 
 bool diagnose_linker_run(struct link_map *map, const struct linker_run *linker_run,
