@@ -45,6 +45,40 @@ scenario_glibc_without_default_folders() {
     expect 0 zti audit --sysroot root app
 }
 
+# The loader goes by what ldconfig last found, not by ld.so.conf. qemu shows it the sysroot's.
+scenario_glibc_cache() {
+    local PATH=$PATH:/sbin format
+    agrees_in_root() {
+        local status=0
+        "qemu-$(uname -m)" -L root bin/app 2>/dev/null || status=1
+        same "the loader" $status "$1"; expect $status zti audit --sysroot root bin/app
+    }
+    nested_libraries gcc; program gcc
+    mkdir -p root/etc root/lib root/opt; cp "$(library libc.so.6 gcc)" root/lib
+    cp "$(readelf -l bin/app | sed -n 's/.*interpreter: \(.*\)]/\1/p')" root/lib
+    : >root/etc/ld.so.conf; ldconfig -r root
+    cp -r lib root/opt/lib; echo /opt/lib >root/etc/ld.so.conf
+    agrees_in_root 1; says 'needs libouter.so'
+    : >root/etc/ld.so.conf
+    for format in new compat; do ldconfig -r root -c $format /opt/lib; agrees_in_root 0; done
+    truncate -s 100 root/etc/ld.so.cache; agrees_in_root 1
+}
+
+scenario_glibc_hwcaps() {
+    local newer=lib/glibc-hwcaps/x86-64-v2
+    on_old_processor() { ld.so --glibc-hwcaps-mask none "$@"; }
+    mkdir -p $newer
+    good() { gcc -shared -fPIC -xc - -o "$1/liba.so" <<<'const void *_ZTI1A[2];'; }
+    bad() { gcc -shared -fPIC -xc - -o "$1/liba.so" <<<'int other;'; }
+    good $newer
+    gcc -fPIC -xc - -L$newer -la -Wl,-rpath,"$PWD/lib" -o app <<<'extern char _ZTI1A[]; int main(void) { return !*(char *volatile[]){_ZTI1A}; }'
+    agrees ./app; says PASS
+    good lib; agrees ./app; says PASS
+    bad $newer; agrees ./app; says FAIL; on_old_processor ./app
+    bad lib; agrees ./app; says 'FAIL: 1 error'
+    good $newer; ./app; fails on_old_processor ./app; expect 1 zti audit app
+}
+
 scenario_glibc_versions() {
     echo 'const void *_ZTI1A[2]; int other;' >a.c
     liba() { echo "$1" >a.map; gcc -shared -fPIC "${2:-a.c}" -Wl,--version-script=a.map,-soname,liba.so -o liba.so; }

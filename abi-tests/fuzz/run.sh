@@ -123,6 +123,11 @@ script)
     cp "$(gcc -print-file-name=libc.so)" "$(gcc -print-file-name=libm.so)" seeds
     echo 'SEARCH_DIR("=/lib") INCLUDE other INPUT(libc++.so.1, -lc++abi)' >seeds/more
     ;;
+loader_cache)
+    mkdir -p root/etc root/lib/glibc-hwcaps/x86-64-v2; : >root/etc/ld.so.conf
+    gcc -shared -xc /dev/null -o root/lib/liba.so; cp root/lib/liba.so root/lib/glibc-hwcaps/x86-64-v2
+    for form in new compat; do PATH=$PATH:/sbin ldconfig -r root -c $form; cp root/etc/ld.so.cache seeds/$form; done
+    ;;
 list)
     objects .
     nm small.o >seeds/nm; nm -C small.o >seeds/demangled; nm -P x86_64.o >seeds/posix

@@ -23,6 +23,14 @@ bool infer_target(const zti_file *file, zti_target *target)
     return true;
 }
 
+bool shows_other_system(const zti_target *target, const zti_target *own)
+{
+    /* A PowerPC object that names its long double is no longer marked as assumed. */
+    const bool is_assumed =
+        target->assumed_glibc || (target->system == GLIBC && target_is_powerpc(target));
+    return !is_assumed && target->system != own->system;
+}
+
 static bool keep_attributes(zti_target *target, struct arena *arena, zti_error *error)
 {
     for (size_t i = 0; i < MOST_ATTRIBUTE_SECTIONS; i++) {

@@ -11,6 +11,9 @@ bool choose_target(zti_target *target, struct arena *arena, const zti_target_opt
 /* As file_target(), and with relative vtables if any of the file's modules shows them. */
 bool infer_target(const zti_file *file, zti_target *target);
 
+/* Whether `target` is known, and not just assumed, to be for another system than `own`. */
+bool shows_other_system(const zti_target *target, const zti_target *own);
+
 /* Fails for a file that was read for several architectures, which has no one target. */
 bool has_one_slice(const zti_file *file, zti_error *error);
 

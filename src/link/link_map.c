@@ -175,6 +175,7 @@ bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_
         .files.sysroot = link->sysroot ? path_real(&map->arena, link->sysroot) : nullptr,
         .library_path = link->library_path,
         .for_linker = map->is_link || options.mending,
+        .lacks_level = options.lacks_level,
     };
     if (options.target) {
         map->target = *options.target;

@@ -63,8 +63,9 @@ struct link_map_options {
     bool alone;               /* the other inputs join only if it needs them */
     const zti_target *target; /* if the user named one */
     bool mending;
-    bool with_unnamed; /* the hidden type_info of stripped modules count from the start */
-    bool only_plugins; /* of `target`, in a process of their own */
+    bool with_unnamed;    /* the hidden type_info of stripped modules count from the start */
+    bool only_plugins;    /* of `target`, in a process of their own */
+    unsigned lacks_level; /* as in struct library_search */
 };
 
 bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_map_options options,

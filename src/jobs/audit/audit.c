@@ -50,7 +50,9 @@ static size_t count_modules(const struct link_map *map)
     return count;
 }
 
-static bool audit_link_map(struct audit *audit, struct link_map_options options, zti_error *error)
+/* `*level` becomes that of the best library that was taken from glibc-hwcaps, or 0. */
+static bool audit_at_level(struct audit *audit, struct link_map_options options, unsigned *level,
+                           zti_error *error)
 {
     struct report *report = audit->report;
     const size_t first_finding = report->findings.count;
@@ -63,7 +65,8 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
     report->arch = ok && map.has_target && !apple_arch_of(&map.target) ? nullptr : arch;
     ok = ok && diagnose(&map, report, &gap, false, &cause) &&
          check_identities(&map, report, &cause) && report_unseen_libraries(&map, report, &cause);
-    report->view.module_count += count_modules(&map);
+    report->view.module_count += options.lacks_level ? 0 : count_modules(&map);
+    *level = map.search.best_level;
     report->target = nullptr;
     report->arch = arch;
     for (size_t i = 0; i < map.modules.count; i++)
@@ -71,12 +74,22 @@ static bool audit_link_map(struct audit *audit, struct link_map_options options,
             audit->is_judged[map.modules.items[i]->cached->number] = true;
     set_free(&gap);
     link_map_free(&map);
-    if (options.alone && !drop_repeats(audit, first_finding))
+    if ((options.alone || options.lacks_level || *level) && !drop_repeats(audit, first_finding))
         return no_memory(error);
     /* One program that cannot be judged does not stop the others. */
     if (!ok && cause.status == ZTI_BAD_INPUT)
         report_add_failure(report, cause.message);
     return ok || cause.status == ZTI_BAD_INPUT || fail(error, cause.status, "%s", cause.message);
+}
+
+/* Which library glibc-hwcaps gives depends on the processor, so each choice is a process. */
+static bool audit_link_map(struct audit *audit, struct link_map_options options, zti_error *error)
+{
+    bool ok = true;
+    do
+        ok = audit_at_level(audit, options, &options.lacks_level, error);
+    while (ok && options.lacks_level);
+    return ok;
 }
 
 /* Why a log must not pass, though it gives no finding; else NULL. */

@@ -1,13 +1,51 @@
 /* glibc's ld.so. */
+#include "base/path.h"
 #include "base/str.h"
+#include "format/format.h"
+#include "input/choose_target.h"
+#include "input/folder.h"
 #include "input/system_directories.h"
 #include "link/loaders/run_path.h"
 #include "link/loaders/system_v.h"
+
+#define HWCAPS "/glibc-hwcaps"
+
+enum { MOST_LEVELS = 5, ENTRIES_PER_ATTEMPT = 4096 };
+
+/* The folders of glibc-hwcaps, from level 1 up. */
+static const char *const levels[][MOST_LEVELS] = {
+    [X86_64] = {"x86-64-v2", "x86-64-v3", "x86-64-v4"},
+    [POWERPC] = {"power9", "power10", "power11"},
+    [S390X] = {"z13", "z14", "z15", "z16", "z17"},
+};
+
+static const char *look_in(struct library_search *search, const char *directory, const char *name)
+{
+    const zti_target *target = search->files.target;
+    const size_t processor = target ? target->row->processor : COUNT_OF(levels);
+    struct arena scratch = {};
+    const char *found = nullptr;
+    const char *folder = arena_format(&scratch, "%s" HWCAPS, directory);
+    unsigned level = search->lacks_level ? search->lacks_level - 1 : MOST_LEVELS;
+    if (processor >= COUNT_OF(levels) || !is_folder(folder))
+        level = 0;
+    for (; level && !found; level--) {
+        const char *variant = levels[processor][level - 1];
+        found = variant ? search_directory(search->arena, &search->files,
+                                           arena_format(&scratch, "%s/%s", folder, variant), name)
+                        : nullptr;
+        search->best_level = found && level > search->best_level ? level : search->best_level;
+    }
+    search->arena->failed |= scratch.failed;
+    arena_free(&scratch);
+    return found ? found : search_directory(search->arena, &search->files, directory, name);
+}
 
 static const char *find(struct library_search *search, const struct loaded_module *requester,
                         const char *name)
 {
     const struct module *module = module_of(requester);
+    search->look_in = search->for_linker || strchr(name, '/') ? nullptr : look_in;
     if (strchr(name, '/'))
         return find_by_path(search, module, name);
     const char *found = nullptr;
@@ -30,22 +68,83 @@ static bool is_default_directory(const struct library_search *search, const char
                        root && starts_with(directory, root) ? directory + strlen(root) : directory);
 }
 
+static const char *find_unless_default(struct library_search *search, const struct module *module,
+                                       const char *directory, const char *name)
+{
+    return module->linkage.no_default_paths && is_default_directory(search, directory)
+               ? nullptr
+               : find_in(search, directory, name);
+}
+
+static const char *find_in_cache(struct library_search *search, const struct module *module,
+                                 const char *name)
+{
+    const char *root = search->files.sysroot ? search->files.sysroot : "";
+    const char *found = nullptr;
+    const char *path = nullptr;
+    search->attempts += search->cache.count / ENTRIES_PER_ATTEMPT;
+    for (size_t next = 0; !found && ++search->attempts <= MOST_LOADER_ATTEMPTS &&
+                          (path = loader_cache_next(&search->cache, name, &next));) {
+        struct arena scratch = {};
+        /* look_in chooses among the levels. */
+        const char *variant = strstr(path, HWCAPS "/");
+        const int length = (int)((variant ? variant : strrchr(path, '/')) - path);
+        found = find_unless_default(
+            search, module, arena_format(&scratch, "%s%.*s", root, length, path), path_base(path));
+        search->arena->failed |= scratch.failed;
+        arena_free(&scratch);
+    }
+    return found;
+}
+
+/* The BSDs and Fuchsia are judged by these rules too, but not with another system's libraries. */
+static bool is_for_other_system(const struct library_search *search, const struct module *module)
+{
+    zti_target host;
+    return module->target.system != GLIBC && !search->files.sysroot &&
+           target_from_host(&host, nullptr) && shows_other_system(&module->target, &host);
+}
+
+/* ld.so.conf counts for a linker, and for a system on which ldconfig has yet to run. */
+static void list_system(struct library_search *search, const struct module *module)
+{
+    const char *root = search->files.sysroot;
+    if (!search->for_linker)
+        loader_cache_open(&search->cache, search->arena, root, module->target.row->big_endian);
+    if (!search->cache.count)
+        add_configured_directories(search->arena, root, &search->system_directories);
+    add_default_directories(search->arena, root, search->files.target, &search->system_directories);
+}
+
+static const char *find_in_system_at_level(struct library_search *search,
+                                           const struct module *module, const char *name)
+{
+    const string_vec *directories = &search->system_directories;
+    if (!directories->count && !search->arena->failed)
+        list_system(search, module);
+    const char *found = search->cache.count ? find_in_cache(search, module, name) : nullptr;
+    for (size_t i = 0; !found && i < directories->count; i++)
+        found = find_unless_default(search, module, directories->items[i], name);
+    return found;
+}
+
 static const char *find_in_system(struct library_search *search,
                                   const struct loaded_module *requester, const char *name)
 {
-    string_vec *directories = &search->system_directories;
-    if (strchr(name, '/'))
+    const struct module *module = module_of(requester);
+    if (strchr(name, '/') || is_for_other_system(search, module))
         return nullptr;
-    if (!directories->count) {
-        add_configured_directories(search->arena, search->files.sysroot, directories);
-        add_default_directories(search->arena, search->files.sysroot, search->files.target,
-                                directories);
-    }
-    const bool skips_defaults = module_of(requester)->linkage.no_default_paths;
-    const char *found = nullptr;
-    for (size_t i = 0; !found && i < directories->count; i++)
-        if (!skips_defaults || !is_default_directory(search, directories->items[i]))
-            found = find_in(search, directories->items[i], name);
+    const char *found = find_in_system_at_level(search, module, name);
+    if (found || !search->lacks_level)
+        return found;
+    /* A library that is built only for newer processors rules out the older ones. */
+    const unsigned lacks_level = search->lacks_level;
+    const unsigned best_level = search->best_level;
+    search->lacks_level = 0;
+    found = find(search, requester, name);
+    found = found ? found : find_in_system_at_level(search, module, name);
+    search->lacks_level = lacks_level;
+    search->best_level = best_level;
     return found;
 }
 

@@ -5,7 +5,8 @@
 
 const char *find_in(struct library_search *search, const char *directory, const char *name)
 {
-    return search_directory(search->arena, &search->files, directory, name);
+    return search->look_in ? search->look_in(search, directory, name)
+                           : search_directory(search->arena, &search->files, directory, name);
 }
 
 const char *find_in_each(struct library_search *search, zti_strings directories, const char *name)
@@ -76,5 +77,6 @@ const char *processor_word(struct arena *arena, const struct module *module)
 void library_search_free(struct library_search *search)
 {
     free(search->system_directories.items);
+    loader_cache_close(&search->cache);
     search_free(&search->files);
 }

@@ -2,6 +2,7 @@
 #ifndef ZTI_LINK_LOADERS_LIBRARY_SEARCH_H
 #define ZTI_LINK_LOADERS_LIBRARY_SEARCH_H
 
+#include "input/loader_cache.h"
 #include "input/search.h"
 #include "link/loaded_module.h"
 
@@ -15,6 +16,11 @@ struct library_search {
     bool for_linker;           /* also look beside the module, and in Debian's cross tree */
     size_t attempts; /* directories tried since the last plug-in, of which there is a limit */
     string_vec system_directories; /* for the loader to fill in on first use */
+    struct loader_cache cache;     /* the same */
+    /* Takes the place of a look into a directory, where a loader looks into its folders first. */
+    const char *(*look_in)(struct library_search *search, const char *directory, const char *name);
+    unsigned lacks_level; /* of glibc-hwcaps, the first that the processor lacks; 0 if it has all */
+    unsigned best_level;  /* below that, of the libraries that were found */
 };
 
 typedef const char *directory_search(struct library_search *search, const char *directory,
