@@ -547,6 +547,21 @@ scenario_flags_of_the_command() {
     expect 2 zti audit --cxx 'cc -Wl,--gc-sections' plain.o shape.o; says 'warning: no-runtime'
 }
 
+# This machine's runtime says nothing of theirs, though the processor is the same.
+scenario_other_systems() {
+    local processor system; processor=$(uname -m)
+    echo 'namespace std { class type_info; } struct A {}; const void *ids[] = {&typeid(_Float16), &typeid(A)};' >use.cc
+    c++ -xc++ -c /dev/null -o neutral.o
+    for system in freebsd openbsd solaris fuchsia; do
+        $CLANGXX --target="$processor-$system" -fPIC -c use.cc
+        expect 2 zti audit neutral.o use.o; says 'with --cxx|give --cxx'; never_says 'runtime-gap'
+        expect 2 zti fix -o rtti.o use.o; [ ! -e rtti.o ]
+    done
+    $CLANGXX --target="$processor-freebsd" -fPIC -c use.cc
+    "$LLD" -shared use.o "$(library libstdc++.so g++)" -o libuse.so
+    expect 1 zti audit libuse.so; says 'needs libstdc\+\+.so.6, which was not found'
+}
+
 scenario_relative_vtables_on_a_classic_runtime() {
     echo 'struct A { virtual void f() {} }; struct B : A {} b; A *volatile a = &b; int main() { return !dynamic_cast<B *>(a); }' >app.cc
     echo 'struct C {}; void f() { throw C(); }' | c++ -xc++ -c - -o classic.o

@@ -3,6 +3,7 @@
 #include "abi/layout.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "input/choose_target.h"
 #include "link/decoding.h"
 #include "link/dependencies.h"
 #include "link/resolve.h"
@@ -31,22 +32,45 @@ static bool driver_serves(const struct link_map *map)
                       (!map->has_target || targets_compatible(found, &map->target)));
 }
 
+/* The triple of an input that is for another system than the default compiler's, or NULL. */
+static const char *foreign_triple(const struct link_map *map)
+{
+    const struct driver *driver = &map->cache->driver;
+    zti_target own;
+    if (map->cache->link->cxx || !driver->triple ||
+        !target_from_triple(&own, driver->triple, nullptr))
+        return nullptr;
+    if (map->has_target && shows_other_system(&map->target, &own))
+        return map->target.triple;
+    for (size_t i = 0; i < map->modules.count; i++) {
+        const struct module *module = module_of(map->modules.items[i]);
+        if (module_has_contents(module) && shows_other_system(&module->target, &own))
+            return module->target.triple;
+    }
+    return nullptr;
+}
+
 /* A default compiler that is absent, or for another target, leaves the runtime unknown. */
 static bool consult_driver(struct link_map *map, zti_error *error)
 {
     struct file_cache *cache = map->cache;
     const struct driver *driver = &cache->driver;
     zti_error cause;
-    if (!file_cache_ask_driver(cache, &cause)) {
+    const bool has_answered = file_cache_ask_driver(cache, &cause);
+    const char *foreign = has_answered ? foreign_triple(map) : nullptr;
+    if (!has_answered) {
         if (cache->link->cxx || cause.status == ZTI_NO_MEMORY)
             return fail(error, cause.status, "%s", cause.message);
         map->why_no_runtime = arena_copy(&map->arena, cause.message);
-    } else if (!driver_serves(map)) {
+    } else if (foreign || !driver_serves(map)) {
+        const char *wanted = map->has_target ? map->target.triple : "it";
         map->why_no_runtime =
             arena_format(&map->arena, "'%s' builds for %s, which leaves no runtime for %s to read",
                          driver->command, driver->triple ? driver->triple : "another target",
-                         map->has_target ? map->target.triple : "it");
+                         foreign ? foreign : wanted);
     }
+    if (foreign)
+        return true;
     map->search.files.first = (zti_strings){driver->directories.items, driver->directories.count};
     if (!map->search.files.sysroot)
         map->search.files.sysroot = driver->sysroot;

@@ -3,6 +3,8 @@
 #include "base/str.h"
 #include "format/elf/tables.h"
 
+#include <stdio.h>
+
 enum { TAG_FILE = 1, TAG_POWER_FLOAT_ABI = 4, TAG_ARM_VFP_ARGS = 28, TAG_COMPATIBILITY = 32 };
 enum { RISCV_SHADOW_STACK = 2, RISCV_LABELED_PADS = 4 };
 #define PROPERTY_AARCH64_PAUTH 0xc0000001U
@@ -117,11 +119,25 @@ static bool needs(const struct elf_image *image, const char *patterns)
     return false;
 }
 
+/* As a triple names it, or NULL. All that zti knows of these is that they are not glibc's. */
+static const char *other_unix(const struct elf_image *image)
+{
+    if (image->osabi == ELFOSABI_SOLARIS)
+        return "solaris";
+    if (image->osabi == ELFOSABI_OPENBSD || find_note(image, "OpenBSD", 1).size)
+        return "openbsd";
+    if (image->osabi == ELFOSABI_NETBSD || find_note(image, "NetBSD", 1).size)
+        return "netbsd";
+    return find_note(image, "DragonFly", 1).size ? "dragonfly" : nullptr;
+}
+
 /* 0 if nothing tells. */
 static enum system system_of(const struct elf_image *image, const struct evidence *evidence)
 {
     if (image->osabi == ELFOSABI_FREEBSD)
         return FREEBSD;
+    if (other_unix(image))
+        return OTHER_BSD;
     if (image->osabi == OSABI_AMDHSA && image->identity.machine == EM_AMDGPU)
         return AMDHSA;
     if (needs(image, "libc.so.6* libm.so.6* ld-linux*"))
@@ -226,6 +242,10 @@ void identify(struct elf_image *image, struct arena *arena)
                                        attribute(image, &evidence, TAG_ARM_VFP_ARGS) == 1);
     if (system || identity.hard_float)
         target_from_elf(target, identity, system ? system : GLIBC);
+    if (system == OTHER_BSD)
+        snprintf(target->triple, sizeof target->triple, "%.*s-%s%s",
+                 (int)strcspn(target->row->triple, "-"), target->row->triple, other_unix(image),
+                 identity.hard_float ? "-eabihf" : "");
     /* Beside a C library, the mark may be that of a stray object in the link. */
     target->assumed_glibc = !system && !read_mark(evidence.comment, target);
     if (target_is_powerpc(target)) {
