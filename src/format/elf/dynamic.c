@@ -3,7 +3,7 @@
 #include "format/elf/tables.h"
 
 enum { TAG_RELR = 36, TAG_ANDROID_RELR = 0x6fffe000, TAG_AARCH64_AUTH_RELR = 0x70000012 };
-enum { VERSION_MASK = 0x7fff, LONGEST_NAME = 4096, LONGEST_PATH_LIST = 64 << 10 };
+enum { VERSION_MASK = 0x7fff, LONGEST_NAME = 4096, LONGEST_PATH_LIST = 1 << 20 };
 
 static bool next_entry(const struct elf_image *image, struct cursor *entries, int64_t *tag,
                        uint64_t *value)
@@ -248,9 +248,11 @@ static bool read_names(struct elf_image *image, struct arena *arena, zti_error *
                 (struct dependency){copy_upto(arena, name, LONGEST_NAME)};
     }
     const char **const singles[] = {&linkage->soname, &linkage->rpath, &linkage->runpath};
-    for (size_t i = 0; i < COUNT_OF(singles); i++)
-        if (*singles[i])
-            *singles[i] = copy_upto(arena, *singles[i], LONGEST_PATH_LIST);
+    for (size_t i = 0; i < COUNT_OF(singles); i++) {
+        if (*singles[i] && strnlen(*singles[i], LONGEST_PATH_LIST + 1) > LONGEST_PATH_LIST)
+            return bad_input(error, "a run path or soname past the limit of 1 MiB");
+        *singles[i] = *singles[i] ? copy_upto(arena, *singles[i], LONGEST_PATH_LIST) : nullptr;
+    }
     const struct span interpreter = span_upto(image->interpreter, LONGEST_NAME);
     if (interpreter.size)
         linkage->interpreter = arena_copy_n(arena, interpreter.data, interpreter.size);
