@@ -146,8 +146,9 @@ static enum name_status demangle_into(struct buffer *out, const char *name, int 
         return status;
     struct name_facts facts;
     scan_name(name, &facts);
+    /* libiberty also fails on a sound name, if it has over a thousand arguments in a row. */
     if (facts.status != NAME_OK || !facts.bit_int_count)
-        return status;
+        return facts.status == NAME_OK && strlen(name) > SHORT_NAME ? NAME_TOO_COSTLY : status;
     char *disguised = disguise_bit_ints(name, &facts);
     out->count = start;
     out->failed |= !disguised;
