@@ -1,12 +1,15 @@
 #!/bin/bash
 # Hostile input, under a cap on memory and processor time.
 # Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
+# shellcheck disable=SC2317 # up_to calls functions by name
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 capped() { expect "$1" bash -c 'ulimit -v 1000000 -t 20; exec "$@"' capped "${@:2}"; }
 generated() { "$TESTS/generate.sh" "$1" "$2" | as -o "$1.o"; }
 data() { printf '%s\n' '.section .data.rel.ro,"aw"' "$@" | as -o data.o; }
+
+bytes() { as -o bytes.o; objcopy -O binary bytes.o "$1"; }
 
 is_handled_throughout() {
     capped 0 zti nm -l --json "$1"; capped 0 zti nm --dot "$1"; capped 0 zti diff "$1" "$1"
@@ -15,6 +18,7 @@ is_handled_throughout() {
 scenario_long_chain() {
     generated chain 100000
     capped 0 zti nm --tree chain.o; same "a chain" "$(wc -l <out)" 100000
+    same "the first level with a number" "$(grep -om1 '\[[0-9]*\]' out)" '[42]'
     ld -shared -s chain.o -o chain.so
     capped 0 zti nm --defined-only chain.so; same "stripped" "$(wc -l <out)" 100000
     is_handled_throughout chain.so
@@ -105,6 +109,162 @@ scenario_long_lines() {
 
 scenario_too_many_types() {
     capped 2 zti emit --types "$(seq -s, -f DB%g_ 2 5000)" -o many.o; says "more than 4096"
+}
+
+# Other cases hold these limits, and run under sanitizers too. Here they run under the cap.
+scenario_limits_of_other_cases() {
+    mkdir bin; printf '#!/bin/bash\nulimit -v 1000000 -t 20; exec %q "$@"\n' "$(command -v zti)" >bin/zti; chmod +x bin/zti
+    rerun() { ZTI_BUILD=$PWD/bin bash "$TESTS/cases/$1.sh" "${@:2}"; }
+    rerun logs a_name_over_too_many_lines
+    rerun baselines damage_is_refused
+    rerun coff limit_on_sections limit_on_overlapping_names
+    rerun macho-files damaged_stubs loops_are_refused_at_once
+    rerun link refuses_a_response_file_that_names_itself
+    rerun nm-vtables many_bases damaged tables_times_bases vtables_times_pointers
+    capped 0 env CK_RUN_CASE=causes "$ZTI_BUILD/abi-tests/unit"; says 'Checks: [1-9]'
+}
+
+# These map or copy more than the usual cap allows.
+scenario_large_inputs() {
+    roomy() { expect "$1" bash -c 'ulimit -v 6000000 -d 1200000 -t 20; exec "$@"' roomy "${@:2}"; }
+    roomy 2 zti verify /dev/zero; says 'more than 512 MiB'
+    head -c 512M /dev/zero | tr '\0' '\n' >list; roomy 2 zti verify list; says '512 MiB, the limit for text'; rm list
+    data '.quad 0'
+    local headers; headers=$(readelf -h data.o | awk '/Start of section headers/ { print $5 }')
+    overwrite data.o $((headers + 64 + 32 + 4)) '\1'; truncate -s 4097M data.o
+    roomy 2 zti nm data.o; says 'over 4 GiB'
+}
+
+# up_to MOST STATUS WORDS MAKER ARGUMENT...: zti exits so on what `MAKER MOST` makes, and refuses one more.
+up_to() {
+    "$4" "$1"; capped "$2" zti "${@:5}"; never_says "$3"
+    "$4" $(($1 + 1)); capped 2 zti "${@:5}"; says "$3"
+}
+
+scenario_segments() {
+    segments() {
+        seq "$1" | sed 's/.*/.section .s&,"a"; .byte 1/' | as -o parts.o
+        { echo "PHDRS { $(seq -f 'p%g PT_LOAD;' "$1") } SECTIONS {"; seq "$1" | sed 's/.*/.s& : { *(.s&) } :p&/'; echo '}'; } >script
+        ld -T script parts.o -o parts
+    }
+    up_to 256 0 'more than 256 loaded segments' segments nm parts
+}
+
+scenario_counts_in_macho() {
+    # commands SEGMENTS SECTIONS: a library with so many segments, each with so many sections.
+    commands() {
+        local size=$((72 + 80 * $2))
+        printf '%s\n' .data ".long 0xfeedfacf, 0x1000007, 3, 6, $1 + 1, $1 * $size + 48, 0, 0" '.long 0x80000022, 48; .zero 40' \
+            ".rept $1; .long 0x19, $size; .zero 56; .long $2, 0; .fill 80 * $2; .endr" | bytes library
+    }
+    segments() { commands "$1" 0; }
+    sections() { commands 1 "$1"; }
+    up_to 255 0 'limit of 255 segments' segments nm library
+    up_to 255 0 'limit of 255 sections' sections nm library
+    { printf '\xca\xfe\xba\xbe\0\0\0\x11'; head -c 4096 /dev/zero; } >universal; capped 2 zti nm universal; says 'from 1 to 16'
+}
+
+scenario_names_in_an_export_trie() {
+    library() {
+        $CLANG --target=x86_64-apple-macos11 -xassembler -c - -o names.o
+        "ld64.lld-$LLVM" -arch x86_64 -platform_version macos 11 11 -dylib names.o -o library
+        "llvm-strip-$LLVM" --strip-all library
+    }
+    exports() { awk -v size="$1" -v count="${2:-1}" 'BEGIN { for (stem = "A"; length(stem) < size;) stem = stem stem
+        for (i = 1000; i < 1000 + count; i++) { name = "__ZTI" substr(stem, 1, size - 9) i; print ".data; .globl " name "; " name " = 0" } }' | library; }
+    up_to $((1 << 20)) 0 'past the limit of 1048576 bytes' exports nm library
+    exports 20000 600; capped 2 zti nm library; says 'times its size'
+}
+
+scenario_lists_of_files() {
+    zti emit --set abi -o rtti.o
+    inputs() { echo "INPUT($(seq "$1" | sed 's/.*/rtti.o/'))" >script; }
+    folders() { { seq -f 'SEARCH_DIR(d%g)' "$1"; echo 'INPUT(rtti.o)'; } >script; }
+    nested() { cp rtti.o s1; for ((i = 2; i <= $1; i++)); do echo "INPUT(s$((i - 1)))" >"s$i"; done; cp "s$1" script; }
+    up_to 4096 0 'more than 4096 inputs' inputs verify script
+    up_to 64 0 'or 64 directories' folders verify script
+    up_to 32 0 'nested 32 deep' nested verify script
+}
+
+# So many files are slow to create, so the stand-in for fstat makes one seem new at each visit.
+scenario_files_of_scripts() {
+    gcc -shared -fPIC -xc - -o new.so <<'END'
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <sys/stat.h>
+int fstat64(int fd, struct stat64 *status) {
+    static ino_t last;
+    const int result = fstatat64(fd, "", status, AT_EMPTY_PATH);
+    status->st_ino = --last;
+    return result;
+}
+END
+    zti emit --set abi -o rtti.o; echo '!<arch>' >empty.a; echo "INPUT($(printf 'empty.a %.0s' {1..4000}))" >part
+    echo "INPUT(rtti.o $(printf 'part %.0s' {1..16}))" >script; capped 0 env LD_PRELOAD="$PWD/new.so" zti verify script
+    echo 'INPUT(part)' >>script; capped 2 env LD_PRELOAD="$PWD/new.so" zti verify script; says 'limit of 65536 files'
+}
+
+scenario_dependencies() {
+    as /dev/null -o empty.o; ld -shared empty.o -o e.so
+    # needing FIRST COUNT LIBRARY [OPTION...]: it needs e.so under so many spellings of its path.
+    needing() {
+        awk -v n="$1" -v count="$2" 'BEGIN { for (; count--; n++) {
+            for (bit = 1; bit < 2 ^ 15; bit *= 2) printf(int(n / bit) % 2 ? "./" : ".//"); print "e.so" } }' >names
+        "$LLD" -shared @names -o "${@:3}"
+    }
+    module() { needing 0 "$1" one.so; }
+    up_to 4096 0 'more than 4096 dependencies' module audit one.so
+    for part in {0..4}; do needing $((part * 4000)) 4000 "part$part.so"; done
+    ld -shared ./part{0..3}.so -o all.so; capped 0 zti audit all.so
+    "$LLD" -shared ./part{0..4}.so -o all.so; capped 2 zti audit all.so; says 'more than 16384 libraries'
+}
+
+scenario_run_paths() {
+    mkdir lib; for i in {1..33}; do gcc -shared -xc /dev/null -o "lib/lib$i.so"; done
+    program() { echo "-rpath $1:lib" >options; gcc -xc - -Llib -Wl,--no-as-needed,@options "${@:2}" -o app <<<'int main() {}'; }
+    program "$(seq -s: -f 'nowhere/%0100g' 1000)" -l1; ./app; capped 0 zti audit app
+    program "$(seq -s: -f 'nowhere/%0100g' 10000)" -l1; capped 2 zti audit app; says 'limit of 1 MiB'
+    program "$(seq -s: 4000)" -l{1..31}; capped 0 zti audit app
+    program "$(seq -s: 4000)" -l{1..33}; capped 2 zti audit app; says 'more than 131072 directories'
+}
+
+# The stand-in for readdir lists one file again and again.
+scenario_files_in_a_folder() {
+    gcc -shared -fPIC -xc - -o again.so <<'END'
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <stdlib.h>
+struct dirent64 *readdir64(DIR *) {
+    static struct dirent64 entry = {.d_name = "a.o"};
+    static int count;
+    return count++ < atoi(getenv("COUNT")) ? &entry : NULL;
+}
+END
+    mkdir folder; touch folder/a.o
+    capped 2 env COUNT=1048577 LD_PRELOAD="$PWD/again.so" zti audit --plugin folder; says 'more than 1048576 files'
+}
+
+scenario_long_names() {
+    name() { printf '_ZTI%d%s' "$1" "$(head -c "$1" /dev/zero | tr '\0' A)"; }
+    capped 0 zti demangle "$(name 16370)"; says '^typeinfo for A'
+    capped 0 zti demangle "$(name 16384)"; says '^_ZTI'
+    # Each class is a substitution.
+    local part; part=1UI$(printf '1A%.0s' {1..800})E
+    capped 0 zti demangle "_ZTI1TI$part$part$part$part${part}E"; says '^typeinfo for T<U<A'
+    capped 0 zti demangle "_ZTI1TI$part$part$part$part$part${part}E"; says '^_ZTI'
+    capped 0 zti demangle "_ZTI1TI$(printf '1A%.0s' {1..1100})E"; says '^_ZTI'
+}
+
+# Only the code shows that the array after the vtable is no part of it.
+scenario_much_code() {
+    with_code() {
+        printf '%s\n' "f: lea array(%rip), %rax; lea vtable + 16(%rip), %rax; .zero $1" '.section .rodata; name: .asciz "1A"' \
+            '.section .data.rel.ro,"aw"; .balign 8; type: .quad _ZTVN10__cxxabiv117__class_type_infoE + 16, name' \
+            'vtable: .quad 0, type, f; array: .quad f, f' | as -o code.o
+        ld -shared -s code.o -o code.so; capped 0 zti nm --vtables -l code.so; says _ZTV1A
+    }
+    with_code $((15 << 20)); never_says 'end unknown'
+    with_code $((16 << 20)); says 'end unknown'
 }
 
 # The answer is the right one, or an error.
