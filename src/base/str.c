@@ -11,14 +11,25 @@ bool has_word(const char *words, const char *word)
     return false;
 }
 
+/* Most patterns fail in the letters that they start with, and are spared fnmatch. */
+static bool starts_alike(const char *pattern, const char *word)
+{
+    size_t i = 0;
+    while (pattern[i] == word[i] && is_identifier_char(word[i]))
+        i++;
+    return !is_identifier_char(pattern[i]);
+}
+
 bool matches_any(const char *patterns, const char *word)
 {
-    struct span rest = span_of(patterns);
     char pattern[64];
-    for (struct span field; next_field(&rest, " ", &field);)
-        if ((field.data[0] == word[0] || !is_identifier_char(field.data[0])) &&
-            copy_text(pattern, sizeof pattern, field) && fnmatch(pattern, word, 0) == 0)
+    for (const char *next = patterns; *next;) {
+        const struct span field = {next, strcspn(next, " ")};
+        if (starts_alike(next, word) && copy_text(pattern, sizeof pattern, field) &&
+            fnmatch(pattern, word, 0) == 0)
             return true;
+        next += field.size + (next[field.size] == ' ');
+    }
     return false;
 }
 

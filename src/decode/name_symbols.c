@@ -108,18 +108,40 @@ static bool is_dollar_or_utf8(char c)
     return c == '$' || ((unsigned char)c >= FIRST && (unsigned char)c <= LAST);
 }
 
-/* Stripping leaves a hidden name as a mere string among the constants. */
-static bool take_bare_strings(struct finder *finder, const struct region *region)
+/* The string that ends at `end`, with and without what only may be its start. */
+static bool take_string_before(struct finder *finder, const struct region *region, size_t end)
 {
     const char *const bytes = region->bytes.data;
-    for (size_t start = 0, wide_start = 0, end = 0; end < region->bytes.size; end++) {
-        if (is_identifier_char(bytes[end]))
-            continue;
-        if (!bytes[end] && !(take_word(finder, region, start, end) &&
-                             (wide_start == start || take_word(finder, region, wide_start, end))))
-            return false;
-        start = end + 1;
-        wide_start = is_dollar_or_utf8(bytes[end]) ? wide_start : start;
+    size_t start = end;
+    while (start && is_identifier_char(bytes[start - 1]))
+        start--;
+    size_t wide_start = start;
+    while (wide_start &&
+           (is_identifier_char(bytes[wide_start - 1]) || is_dollar_or_utf8(bytes[wide_start - 1])))
+        wide_start--;
+    return take_word(finder, region, start, end) &&
+           (wide_start == start || take_word(finder, region, wide_start, end));
+}
+
+/* With no branch, so that a compiler tests a whole block at once. */
+static unsigned char may_end_a_name(const char *byte)
+{
+    return (byte[0] == 0) & ((unsigned char)byte[-1] >= '$') & ((unsigned char)byte[-2] >= '$');
+}
+
+/* Stripping leaves a hidden name as a mere string among the constants, which are mostly numbers. */
+static bool take_bare_strings(struct finder *finder, const struct region *region)
+{
+    enum { SHORTEST_NAME = 2, BLOCK = 32 };
+    const struct span bytes = region->bytes;
+    for (size_t first = SHORTEST_NAME; first < bytes.size; first += BLOCK) {
+        unsigned char has_end = bytes.size - first < BLOCK;
+        if (!has_end)
+            for (size_t i = 0; i < BLOCK; i++)
+                has_end |= may_end_a_name(bytes.data + first + i);
+        for (size_t end = first; has_end && end < first + BLOCK && end < bytes.size; end++)
+            if (may_end_a_name(bytes.data + end) && !take_string_before(finder, region, end))
+                return false;
     }
     return true;
 }

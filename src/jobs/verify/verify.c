@@ -165,17 +165,17 @@ static bool settle_target(struct verification *job)
 static void report_no_runtime(struct verification *job, const char *provider)
 {
     struct report *report = job->report;
+    const char *fault = job->definitions.types.codes.list.count && !provider
+                            ? "defines no type_info of the set, though it has others"
+                            : "defines no fundamental type_info";
     report->view.assumption = nullptr;
-    report_add(
-        report,
-        (zti_finding){
-            "no-runtime", ZTI_ERROR, .file = report->view.file,
-            .message = provider
-                           ? SAY(report, "defines no fundamental type_info; its dependency %s does",
-                                 provider)
-                           : "defines no fundamental type_info",
-            .cure = provider ? "verify that file instead"
-                             : "verify the C++ runtime, which --cxx can find"});
+    report_add(report,
+               (zti_finding){
+                   "no-runtime", ZTI_ERROR, .file = report->view.file,
+                   .message = provider ? SAY(report, "%s; its dependency %s does", fault, provider)
+                                       : fault,
+                   .cure = provider ? "verify that file instead"
+                                    : "verify the C++ runtime, which --cxx can find"});
 }
 
 static bool judge_files(struct verification *job)
