@@ -14,8 +14,11 @@ cd "$work"
 
 clang=$(command -v "clang-$(installed_llvm)")
 llvm=$(ldd "$clang" | awk '/libLLVM/ { print $3 }')
-runtime=$(realpath "$(g++ -print-file-name=libstdc++.so)")
-archive=$(g++ -print-file-name=libstdc++.a)
+# The distribution's runtime is stripped. That of the default compiler may carry its debug sections.
+runtime=$(realpath "$(dpkg -L libstdc++6:amd64 | grep -E '/libstdc\+\+\.so\.6\.[0-9.]+$')")
+archive=$(/usr/bin/g++ -print-file-name=libstdc++.a)
+own_runtime=$(realpath "$(g++ -print-file-name=libstdc++.so)")
+own_archive=$(realpath "$(g++ -print-file-name=libstdc++.a)")
 big_endian=/usr/s390x-linux-gnu/lib/libstdc++.so.6
 older_llvm=$(dirname "$llvm")/libLLVM.so.19.1
 macho_llvm=$ZTI_CACHE/macos-x86_64/lib/libLLVM.18.1.dylib
@@ -78,6 +81,8 @@ for option in -l --tree; do
 done
 "$clang" -xc++ -DTYPE=__fp16 -c "$source/abi-tests/fixtures/catch.cc"
 race "fix, against the link that fails" 6 "$zti fix -o rtti.o catch.o" "g++ catch.o"
+race "verify g++'s libstdc++.so.6, against eu-nm -D -B" 40 "$zti verify $own_runtime" "eu-nm -D -B $own_runtime"
+race "verify g++'s libstdc++.a, against eu-nm -B" 20 "$zti verify $own_archive" "eu-nm -B $own_archive"
 race "verify of s390x's libstdc++.so.6, against eu-nm -D -B" 40 "$zti verify $big_endian" "eu-nm -D -B $big_endian"
 archives=$(find "/usr/lib/llvm-$(installed_llvm)/lib" /usr/lib/llvm-*/lib -maxdepth 1 -name 'libLLVM*.a' | sed 150q | xargs)
 [ ! "$archives" ] || race "nm of 150 LLVM archives, against eu-nm -B" 1 "$zti nm $archives" "eu-nm -B $archives"
@@ -94,36 +99,57 @@ measure() {
 printf '\n| Memory | zti nm | eu-nm -D -B |\n|---|---|---|\n'
 echo "| libLLVM | $(measure "$zti" nm "$llvm") | $(measure eu-nm -D -B "$llvm") |"
 
-printf '\n| Classes, half without symbols | nm | nm -l | nm --tree | diff |\n|---|---|---|---|---|\n'
-for count in 100000 1000000; do
-    "$source/abi-tests/generate.sh" tree $count | as -o many.o
-    ld -shared -s many.o -o many.so
-    echo "| $count | $(measure "$zti" nm many.so) | $(measure "$zti" nm -l many.so) |" \
-        "$(measure "$zti" nm --tree many.so) | $(measure "$zti" diff many.so many.so) |"
-done
-
-printf '\n| Growth | 10,000 | 100,000 |\n|---|---|---|\n'
-for count in 10000 100000; do
-    seq -f "a.o:(.text+0x1): undefined reference to \`typeinfo for n::C%g'" $count >$count.log
-    seq $count | awk '{ print ".quad _ZTI" length($1) + 1 "U" $1 }' | as -o $count.o
-    seq $count | awk 'BEGIN { print ".section .note.GNU-stack\n.data\n.globl _ZTV1S\n_ZTV1S: .quad 0, _ZTI1S" }
-        { print ".quad _ZN1S" length($1) + 1 "f" $1 "Ev" } END { print ".size _ZTV1S, .-_ZTV1S" }' | as -o $count-slots.o
-    seq -f --allow=U%g -s ' ' $((count / 100)) >$count.allow
-done
-# grows WHAT ARGUMENT...: where N stands for the count.
+# grows WHAT COUNT ARGUMENT...: at that count and at ten times it, for which N stands. @FILE gives words.
 grows() {
-    local count words row="| $1 |"
-    for count in 10000 100000; do
-        words=("${@:2}")
-        [ "${words[1]}" != ALLOW ] || read -ra words <<<"audit $(cat $count.allow) ${words[2]}"
-        row+=" $(measure "$zti" "${words[@]/#N/$count}") |"
+    local count word words more row="| $1 | $2 |"
+    for count in "$2" "$2"0; do
+        words=()
+        for word in "${@:3}"; do
+            word=${word//N/$count} more=("$word")
+            [[ $word != @* ]] || mapfile -t more <"${word#@}"
+            words+=("${more[@]}")
+        done
+        row+=" $(measure "$zti" "${words[@]}") |"
     done
     echo "$row"
 }
-grows "audit, by lines of a log" audit N.log
-grows "audit, by findings" audit N.o
-grows "The same, with an --allow for each hundred" audit ALLOW N.o
-grows "nm --vtables -l, by slots" nm --vtables -l N-slots.o
 
-gcc -O2 -I "$source/include" "$source/tools/benchmark-library.c" "$(dirname "$zti")/libzti.a" -lelf -ljson-c -lyaml -ljson-c -o calls
-./calls "$runtime" "$llvm"
+"$source/abi-tests/generate.sh" tree 20 | sed 's/5space/5s0000/g' | as -o part.o
+g++ -shared part.o -o part.so -Wl,-soname,libs0000.so
+for count in 100 1000; do
+    mkdir "$count-libraries"
+    for name in $(seq -f s%04g $count); do sed "s/s0000/$name/g" part.so >"$count-libraries/lib$name.so"; done
+    g++ -xc - -xnone -Wl,--no-as-needed,-rpath,"$PWD/$count-libraries" "$count-libraries"/* -o $count-program <<<'int main() {}'
+    seq -f --allow=U%g $count >$count.allow
+done
+for count in 10000 100000 1000000; do
+    "$source/abi-tests/generate.sh" tree $count | as -o many.o
+    ld -shared -s many.o -o $count.so
+done
+for count in 10000 100000; do
+    seq -f "a.o:(.text+0x1): undefined reference to \`typeinfo for n::C%g'" $count >$count.log
+    seq -f '0000000000001000 V _ZTIN2ns7C%06gE' $count >$count-mangled.txt
+    c++filt <$count-mangled.txt >$count-demangled.txt
+    seq $count | awk '{ print ".quad _ZTI" length($1) + 1 "U" $1 }' | as -o $count.o
+    seq $count | awk 'BEGIN { print ".section .note.GNU-stack\n.data\n.globl _ZTV1S\n_ZTV1S: .quad 0, _ZTI1S" }
+        { print ".quad _ZN1S" length($1) + 1 "f" $1 "Ev" } END { print ".size _ZTV1S, .-_ZTV1S" }' | as -o $count-slots.o
+done
+
+printf '\n| Growth | Count | At that count | At ten times |\n|---|---|---|---|\n'
+grows "audit, by a program's libraries" 100 audit N-program
+grows "audit, by plug-ins" 100 audit --plugin N-libraries
+grows "audit, by findings" 10000 audit N.o
+grows "audit of 10,000 findings, by --allow words" 100 audit @N.allow 10000.o
+grows "audit, by lines of a log" 10000 audit N.log
+grows "verify, by lines of a mangled list" 10000 verify N-mangled.txt
+grows "verify, by lines of a demangled list" 10000 verify N-demangled.txt
+grows "nm --vtables -l, by slots" 10000 nm --vtables -l N-slots.o
+for count in 10000 100000; do
+    grows "nm, by classes" $count nm N.so
+    grows "nm -l, by classes" $count nm -l N.so
+    grows "nm --tree, by classes" $count nm --tree N.so
+    grows "diff, by classes" $count diff N.so N.so
+done
+
+gcc -O2 -I "$source/include" "$source/tools/benchmark-library.c" "$(dirname "$zti")/libzti.a" -lelf -ljson-c -lyaml -o calls
+./calls "$runtime" "$llvm" "$older_llvm" "$clang"
