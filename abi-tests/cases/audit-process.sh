@@ -133,7 +133,13 @@ scenario_progress_and_floods() {
     expect 1 zti audit --plugin many
     same blocks "$(grep -c why: out)" 1; says 'and 32 more'; says 'and 58 more'; never_says '\[1/60\]'
     expect 1 zti audit --json --plugin many; same findings "$(jq '.findings | length' out)" 40
-    expect 1 env TERM=xterm script -qec 'zti audit --plugin many' /dev/null; says '\[1/60\] 10.so'
+    expect 1 env TERM=xterm script -qec 'zti audit --plugin many' /dev/null; says 'reading \[1/60\] 10.so'
+    # A pipe that is slow to fill makes the next stage fall due.
+    mkfifo slow.so; { sleep 0.2; cat many.so; } >slow.so &
+    expect 1 env TERM=xterm script -qec 'zti audit --plugin many slow.so' /dev/null; says 'judging \[1/6[0-9]\]'
+    for i in {10..19}; do gcc -c -xc /dev/null -o "$i.o"; done
+    expect 0 env TERM=xterm script -qec 'zti fix -o rtti.o ??.o' /dev/null
+    says 'reading \[10/10\] 19.o.*'$'\r\e''\[K[A-Z]'
 }
 
 scenario_libstdcxx_compares_strings() {

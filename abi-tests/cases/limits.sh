@@ -224,8 +224,25 @@ scenario_run_paths() {
     program() { echo "-rpath $1:lib" >options; gcc -xc - -Llib -Wl,--no-as-needed,@options "${@:2}" -o app <<<'int main() {}'; }
     program "$(seq -s: -f 'nowhere/%0100g' 1000)" -l1; ./app; capped 0 zti audit app
     program "$(seq -s: -f 'nowhere/%0100g' 10000)" -l1; capped 2 zti audit app; says 'limit of 1 MiB'
-    program "$(seq -s: 4000)" -l{1..31}; capped 0 zti audit app
-    program "$(seq -s: 4000)" -l{1..33}; capped 2 zti audit app; says 'more than 131072 directories'
+    # No listing can stand for an entry with $PLATFORM, so from there on each is tried for each library.
+    program "\$PLATFORM:$(seq -s: 4000)" -l{1..31}; capped 0 zti audit app
+    program "\$PLATFORM:$(seq -s: 4000)" -l{1..33}; capped 2 zti audit app; says 'more than 131072 directories'
+}
+
+# The loader says which of two copies counts. One is sound, and the other lacks a type_info.
+scenario_a_folder_for_each_library() {
+    local i name
+    gcc -shared -nostdlib -xc /dev/null -o part.so -Wl,-soname,lib0000.so
+    for i in {1001..2000}; do mkdir "$i"; sed "s/lib0000/lib$i/" part.so >"$i/lib$i.so"; done
+    name=2000/lib2000.so
+    gcc -shared -fPIC -xc - -o broken.so -Wl,-soname,lib2000.so <<<'extern char _ZTI1A[]; char *need = _ZTI1A;'
+    { echo "-rpath $(seq -s: -f "\$ORIGIN/%g" 1001 2000)"; ls ./*/lib*.so; } >options
+    gcc -xc - -Wl,--no-as-needed,@options -o app <<<'int main() {}'
+    ./app; capped 0 zti audit app; says '100[0-9] modules read'
+    cp broken.so 1900/lib2000.so; fails ./app; capped 1 zti audit app; says 1900/lib2000.so
+    mv 1900/lib2000.so 1950/; mkdir -p 1920/glibc-hwcaps/x86-64-v2; cp $name 1920/glibc-hwcaps/x86-64-v2
+    ./app; cp broken.so 1920/glibc-hwcaps/x86-64-v2/lib2000.so; mv 1950/lib2000.so spare
+    fails ./app; capped 1 zti audit app; says x86-64-v2/lib2000.so
 }
 
 # The stand-in for readdir lists one file again and again.

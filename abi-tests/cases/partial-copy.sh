@@ -20,6 +20,18 @@ scenario_a_large_library() {
     read_alike "$(ldd "$(command -v "$CLANG")" | awk '/libLLVM/ { print $3 }')"
 }
 
+# Only a string among its constants shows that the stripped library has a name of its own for Tag.
+scenario_a_name_among_many_constants() {
+    local head='#include <typeinfo>
+        struct Tag {}; __attribute__((visibility("default"))) bool is_tag(const std::type_info &);'
+    $LIBCXX -O2 -shared -fPIC -s -fvisibility=hidden -xc++ - -o libtag.so <<<"$head"'
+        extern const char filler[3 << 20] = {1};
+        bool is_tag(const std::type_info &type) { return type == typeid(Tag) && !filler[*type.name()]; }'
+    $LIBCXX -xc++ - -xnone ./libtag.so -o app <<<"$head int main() { return !is_tag(typeid(Tag)); }"
+    fails ./app; expect 1 zti audit app; says Tag
+    read_alike app "$(library libstdc++.so g++)"
+}
+
 scenario_without_section_headers() {
     "llvm-objcopy-$LLVM" --strip-sections "$(library libstdc++.so g++)" bare.so
     read_alike bare.so

@@ -9,6 +9,15 @@
 extern "C" {
 #endif
 
+typedef enum zti_stage { ZTI_LISTING, ZTI_READING, ZTI_JUDGING } zti_stage;
+
+/* A job is about to take up `file`, after `done` others. A stage may be gone through again. */
+typedef struct zti_progress {
+    zti_stage stage;
+    const char *file;
+    size_t done, total; /* the total is 0 while a folder is listed */
+} zti_progress;
+
 /*
  * What a link, or a process, is made of. Without `runtimes`, objects are judged against the
  * runtime of `cxx`, and linked files against their own dependencies. That compiler is the only
@@ -24,8 +33,7 @@ typedef struct zti_link {
     unsigned read_flags;
     const bool *plugin_is_global; /* for each of `plugins`; if NULL, all are opened RTLD_LOCAL */
     zti_strings preloads;         /* as LD_PRELOAD */
-    /* If set, it is called before each file of a folder, and before each program of several. */
-    void (*progress)(void *context, size_t done, zti_strings files);
+    void (*progress)(void *context, const zti_progress *progress); /* or NULL */
     void *progress_context;
     const char *arch; /* the slice to take of universal files; by default each in turn */
     ZTI_RESERVED(12);

@@ -26,6 +26,7 @@ enum read_flags {
     READ_VTABLE_SYMBOLS = 1 << 11,         /* fill in vtable_symbols */
     READ_LTO = 1 << 12,       /* take an LTO object for its symbols, and do not refuse it */
     READ_IN_FOLDER = 1 << 13, /* with READ_REGULAR: the user named it after all, by its folder */
+    READ_KEEP_DESCRIPTOR = 1 << 14, /* with READ_KEEP_OPEN: a large file need not be copied whole */
 };
 
 struct read_options {

@@ -133,7 +133,7 @@ static unsigned char may_end_a_name(const char *byte)
 static bool take_bare_strings(struct finder *finder, const struct region *region)
 {
     enum { SHORTEST_NAME = 2, BLOCK = 32 };
-    const struct span bytes = region->bytes;
+    const struct span bytes = fetched(finder->image->partial, region->bytes);
     for (size_t first = SHORTEST_NAME; first < bytes.size; first += BLOCK) {
         unsigned char has_end = bytes.size - first < BLOCK;
         if (!has_end)
@@ -190,6 +190,7 @@ static void count_references_in_code(struct finder *finder)
 {
     enum { DISTANCE_SIZE = 4 };
     const struct region *code = &finder->image->code;
+    fetched(finder->image->partial, code->bytes);
     for (size_t end = DISTANCE_SIZE; end <= code->bytes.size; end++) {
         const uint64_t distance =
             load_uint(code->bytes.data + end - DISTANCE_SIZE, DISTANCE_SIZE, false);

@@ -165,12 +165,14 @@ static bool read_copy(struct reader *reader, struct origin origin, const struct 
     return add_module(reader, origin, format, source->bytes);
 }
 
-static unsigned source_flags_for(struct read_options options)
+static unsigned source_flags_for(const struct reader *reader)
 {
-    if (options.flags & READ_MAPPED)
+    const unsigned flags = reader->options.flags;
+    if (flags & READ_MAPPED)
         return SOURCE_MAP;
-    /* A file that is kept open must not tie up a descriptor. */
-    return options.flags & (READ_KEEP_OPEN | READ_LTO) ? 0U : SOURCE_PARTIAL;
+    /* A file that is kept open may tie up one descriptor, if it is let. */
+    const bool is_let = (flags & READ_KEEP_DESCRIPTOR) && !reader->visits.depth;
+    return (flags & READ_LTO) || ((flags & READ_KEEP_OPEN) && !is_let) ? 0U : SOURCE_PARTIAL;
 }
 
 static bool read_source(struct reader *reader, struct origin origin, const struct source *source)
@@ -190,8 +192,7 @@ static bool read_path(struct reader *reader, struct origin origin)
 {
     zti_file *file = reader->file;
     const bool named_by_user = reader->visits.depth == 0 && !(reader->options.flags & READ_REGULAR);
-    const unsigned flags =
-        source_flags_for(reader->options) | (named_by_user ? 0U : SOURCE_REGULAR);
+    const unsigned flags = source_flags_for(reader) | (named_by_user ? 0U : SOURCE_REGULAR);
     struct source source;
     if (!arena_ok(&file->arena, reader->error) ||
         !source_open(&source, origin.real, flags, reader->error))

@@ -13,6 +13,7 @@ enum { MOST_ENTRIES = 1 << 20 };
 
 struct walk {
     struct arena *arena;
+    const zti_link *watcher;
     string_vec folders; /* that are still to be read */
     string_vec *paths;
     size_t entries;
@@ -49,6 +50,9 @@ static bool take_entry(struct walk *walk, const char *folder, const char *name)
     struct stat status;
     if (!arena_ok(walk->arena, walk->error))
         return false;
+    if (walk->watcher && walk->watcher->progress)
+        walk->watcher->progress(walk->watcher->progress_context,
+                                &(zti_progress){ZTI_LISTING, path, walk->entries - 1});
     if (lstat(path, &status) != 0)
         return fail_errno(walk->error, ZTI_BAD_INPUT, path);
     if (S_ISDIR(status.st_mode))
@@ -76,9 +80,10 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-bool list_images(struct arena *arena, const char *folder, string_vec *paths, zti_error *error)
+bool list_images(struct arena *arena, const char *folder, const zti_link *watcher,
+                 string_vec *paths, zti_error *error)
 {
-    struct walk walk = {.arena = arena, .paths = paths, .error = error};
+    struct walk walk = {.arena = arena, .watcher = watcher, .paths = paths, .error = error};
     bool ok = read_folder(&walk, folder);
     while (ok && walk.folders.count)
         ok = read_folder(&walk, walk.folders.items[--walk.folders.count]);
@@ -104,7 +109,8 @@ const char *program_of_app(struct arena *arena, const char *folder)
         return arena->failed ? nullptr : named;
     string_vec images = {};
     zti_error error = {};
-    const bool is_alone = list_images(arena, contents, &images, &error) && images.count == 1;
+    const bool is_alone =
+        list_images(arena, contents, nullptr, &images, &error) && images.count == 1;
     const char *only = is_alone ? images.items[0] : nullptr;
     arena->failed |= error.status == ZTI_NO_MEMORY;
     free(images.items);

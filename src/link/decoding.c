@@ -22,12 +22,22 @@ static bool advance(const struct loaded_module *loaded, bool (*stage)(struct mod
     return stage(owned_module(loaded), error) || blame(loaded, error);
 }
 
+/* The module of that number, in a pass over all that takes long enough to be shown. */
+static struct loaded_module *take_up(const struct link_map *map, size_t number)
+{
+    struct loaded_module *loaded = map->modules.items[number];
+    if (!map->is_one_of_several)
+        show_progress(map->cache,
+                      (zti_progress){ZTI_JUDGING, loaded_path(loaded), number, map->modules.count});
+    return loaded;
+}
+
 bool find_unnamed(const struct link_map *map, zti_error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < map->modules.count; i++)
         ok = !module_is_linked(module_of(map->modules.items[i])) ||
-             advance(map->modules.items[i], module_load_unnamed, error);
+             advance(take_up(map, i), module_load_unnamed, error);
     return ok;
 }
 
@@ -48,7 +58,7 @@ bool link_map_load_contents(struct link_map *map, zti_error *error)
     if (map->has_contents)
         return true;
     for (size_t i = 0; i < map->modules.count; i++)
-        if (!load_contents(map->modules.items[i], error))
+        if (!load_contents(take_up(map, i), error))
             return false;
     map->has_contents = true;
     return index_definitions(map, error);
@@ -64,7 +74,7 @@ bool link_map_load_names(struct link_map *map, zti_error *error)
     if (!link_map_load_contents(map, error))
         return false;
     for (size_t i = 0; map->loader->binds_names && i < map->modules.count; i++) {
-        struct loaded_module *loaded = map->modules.items[i];
+        struct loaded_module *loaded = take_up(map, i);
         const struct name_search search = {&map->arena, &loaded->names, is_defined_type, map};
         if (module_is_linked(module_of(loaded)) &&
             !find_name_symbols(module_of(loaded), &search, error))
@@ -76,7 +86,7 @@ bool link_map_load_names(struct link_map *map, zti_error *error)
 bool link_map_load_vtables(struct link_map *map, const bool *is_wanted, zti_error *error)
 {
     for (size_t i = 0; i < map->modules.count; i++) {
-        struct loaded_module *loaded = map->modules.items[i];
+        struct loaded_module *loaded = take_up(map, i);
         if (!is_wanted[i])
             continue;
         if (!advance(loaded, module_load_vtables, error))

@@ -7,6 +7,8 @@
 #include "input/folder.h"
 #include "toolchain/question.h"
 
+enum { MOST_DESCRIPTORS = 64 };
+
 struct cached_file *file_cache_find(const struct file_cache *cache, const char *path)
 {
     struct stat status;
@@ -23,10 +25,8 @@ static bool note_failure(struct file_cache *cache, const zti_error *cause, zti_e
 {
     if (cause->status == ZTI_NO_MEMORY)
         return no_memory(error);
-    for (size_t i = 0; i < cache->failures.count; i++)
-        if (equal(cache->failures.items[i], cause->message))
-            return true;
-    return VEC_PUSH(&cache->failures, arena_copy(&cache->arena, cause->message)) ||
+    return names_has(&cache->failures, cause->message) ||
+           names_add(&cache->failures, arena_copy(&cache->arena, cause->message)) != NOT_FOUND ||
            no_memory(error);
 }
 
@@ -60,8 +60,9 @@ bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
     *cached = file_cache_find(cache, path);
     if (*cached)
         return true;
-    flags |=
-        (cache->link->read_flags & (READ_MAPPED | READ_LTO)) | READ_KEEP_OPEN | READ_VTABLE_SYMBOLS;
+    flags |= (cache->link->read_flags & (READ_MAPPED | READ_LTO)) | READ_KEEP_OPEN |
+             READ_VTABLE_SYMBOLS |
+             (cache->descriptors < MOST_DESCRIPTORS ? READ_KEEP_DESCRIPTOR : 0U);
     zti_error cause;
     zti_file *file = read_one_slice(cache, path, flags, &cause);
     if (!file)
@@ -73,8 +74,22 @@ bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
     }
     *added = (struct cached_file){file, cache->all.count - 1};
     *cached = added;
+    cache->descriptors += file->sources.count && file->sources.items[0].partial;
     return index_add(&cache->by_inode, hash_number(file->status.st_ino), cache->all.count - 1) ||
            no_memory(error);
+}
+
+bool file_cache_check_copies(struct file_cache *cache, zti_error *error)
+{
+    for (size_t i = 0; cache->descriptors && i < cache->all.count; i++) {
+        const zti_file *file = cache->all.items[i]->file;
+        zti_error cause;
+        if (file->sources.count && file->sources.items[0].partial &&
+            !source_check_unchanged(file->sources.items, file->path, &cause) &&
+            !note_failure(cache, &cause, error))
+            return false;
+    }
+    return true;
 }
 
 static bool take_all(struct file_cache *cache, zti_strings paths, unsigned flags, cached_vec *files,
@@ -137,21 +152,21 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
     string_vec paths = {};
     cached_vec libraries = {};
     zti_error cause;
-    const size_t failures = cache->failures.count;
+    const size_t failures = cache->failures.list.count;
     const size_t passed_over = cache->passed_over.count;
     bool holds_input = false; /* as an app holds its program */
-    bool ok =
-        list_images(&cache->arena, folder, &paths, &cause) || note_failure(cache, &cause, error);
+    bool ok = list_images(&cache->arena, folder, cache->link, &paths, &cause) ||
+              note_failure(cache, &cause, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
         struct cached_file *cached = nullptr;
-        show_progress(cache, i, (zti_strings){paths.items, paths.count});
+        show_progress(cache, (zti_progress){ZTI_READING, paths.items[i], i, paths.count});
         ok = !has_arch_in_hand(cache, paths.items[i]) ||
              file_cache_take(cache, paths.items[i], READ_REGULAR | READ_IN_FOLDER, &cached, error);
         holds_input |= cache->inputs.count && cached == cache->inputs.items[0];
         if (ok && cached && is_of_kind(cached, ZTI_MODULE_LIBRARY))
             ok = VEC_PUSH(&libraries, cached) || no_memory(error);
     }
-    if (ok && !libraries.count && !holds_input && cache->failures.count == failures &&
+    if (ok && !libraries.count && !holds_input && cache->failures.list.count == failures &&
         cache->passed_over.count == passed_over) {
         error_set(&cause, ZTI_BAD_INPUT, "%s: a folder with no shared library in or under it",
                   folder);
@@ -200,11 +215,16 @@ bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *
     if (link->sysroot && stat(link->sysroot, &status) != 0)
         return fail_errno(error, ZTI_BAD_ARGUMENT, link->sysroot);
     bool ok = true;
-    for (size_t i = 0; ok && i < link->inputs.count; i++)
-        ok = take_named(cache, link->inputs.items[i], false, false, error);
-    for (size_t i = 0; ok && i < link->plugins.count; i++)
-        ok = take_named(cache, link->plugins.items[i], true,
-                        link->plugin_is_global && link->plugin_is_global[i], error);
+    const size_t total = link->inputs.count + link->plugins.count;
+    for (size_t i = 0; ok && i < total; i++) {
+        const bool is_plugin = i >= link->inputs.count;
+        const size_t plugin = i - link->inputs.count;
+        const char *path = is_plugin ? link->plugins.items[plugin] : link->inputs.items[i];
+        show_progress(cache, (zti_progress){ZTI_READING, path, i, total});
+        ok = take_named(cache, path, is_plugin,
+                        is_plugin && link->plugin_is_global && link->plugin_is_global[plugin],
+                        error);
+    }
     return ok && take_preloads(cache, error) &&
            take_all(cache, link->runtimes, 0, &cache->runtimes, error);
 }
@@ -275,7 +295,7 @@ void file_cache_close(struct file_cache *cache)
     free(cache->plugins.items);
     free(cache->runtimes.items);
     free(cache->passed_over.items);
-    free(cache->failures.items);
+    names_free(&cache->failures);
     driver_free(&cache->driver);
     arena_free(&cache->arena);
 }

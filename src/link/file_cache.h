@@ -38,12 +38,16 @@ struct file_cache {
     const char *arch;           /* the slice that is read of each file, once anything has told it */
     struct slices folder_archs; /* all that the libraries in folders have */
     VEC(struct passed_over) passed_over;
-    string_vec failures; /* files that could not be read, with the reasons */
+    struct names failures; /* files that could not be read, with the reasons */
+    size_t descriptors;    /* of files that are copied only as they are read */
 };
 
 /* Reads the files that the link names. One that cannot be read is a failure, not an error. */
 bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *error);
 void file_cache_close(struct file_cache *cache);
+
+/* Makes a failure of each file that changed while it was still being copied. */
+bool file_cache_check_copies(struct file_cache *cache, zti_error *error);
 
 /* NULL unless the file has been read, under any name. */
 struct cached_file *file_cache_find(const struct file_cache *cache, const char *path);
@@ -58,10 +62,10 @@ bool file_cache_holds_only_linked(const struct file_cache *cache);
 /* Asks the compiler, once, and reads its runtime into `runtimes`. */
 bool file_cache_ask_driver(struct file_cache *cache, zti_error *error);
 
-static inline void show_progress(const struct file_cache *cache, size_t done, zti_strings files)
+static inline void show_progress(const struct file_cache *cache, zti_progress progress)
 {
     if (cache->link->progress)
-        cache->link->progress(cache->link->progress_context, done, files);
+        cache->link->progress(cache->link->progress_context, &progress);
 }
 
 static inline const struct module *first_module(const struct cached_file *cached)

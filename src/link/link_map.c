@@ -191,8 +191,10 @@ bool link_map_build(struct link_map *map, struct file_cache *cache, struct link_
                     zti_error *error)
 {
     const zti_link *link = cache->link;
-    *map = (struct link_map){
-        .cache = cache, .is_link = !options.only_plugins && !file_cache_holds_only_linked(cache)};
+    *map =
+        (struct link_map){.cache = cache,
+                          .is_link = !options.only_plugins && !file_cache_holds_only_linked(cache),
+                          .is_one_of_several = options.alone};
     map->loader = loader_for(target_for_loader(cache, options));
     map->search = (struct library_search){
         .arena = &map->arena,

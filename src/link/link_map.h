@@ -34,6 +34,7 @@ struct link_map {
     zti_target target;
     bool has_target;
     bool is_link;               /* not a process */
+    bool is_one_of_several;     /* of a job, which shows its progress by whole maps */
     const char *why_no_runtime; /* set if there is one, but it cannot be read */
     const char *unseen_runtime; /* a runtime that is part of the system, and is not on this disk */
     const struct loader *loader;

@@ -301,6 +301,7 @@ zti_link link_of(const struct arguments *arguments)
         .read_flags = ZTI_READ_MAPPED,
         .plugin_is_global = arguments->is_global,
         .preloads = arguments->values[OPT_PRELOAD],
+        .progress = progress_draw,
         .arch = value_of(arguments, OPT_ARCH),
     };
 }

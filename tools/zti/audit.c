@@ -1,11 +1,6 @@
 /* `zti audit`: prints the findings about a link or a process. */
 #include "reports.h"
 
-static void show_progress(void *, size_t done, zti_strings files)
-{
-    progress_draw(done, files);
-}
-
 /* Only a report with nothing to say passes. */
 static void print_summary(const zti_report *report)
 {
@@ -24,8 +19,7 @@ static enum exit_status run(const struct arguments *arguments)
         return EXIT_TROUBLE;
     if (!arguments->operands.count && !given(arguments, OPT_PLUGIN))
         return usage_error(arguments, "an argument is missing");
-    zti_link link = link_of(arguments);
-    link.progress = show_progress;
+    const zti_link link = link_of(arguments);
     const zti_policy policy = policy_of(arguments);
     zti_error error;
     zti_report *report = zti_audit(&link, &policy, &error);

@@ -177,9 +177,10 @@ static enum exit_status run(const struct arguments *arguments)
         return usage_error(arguments, "--json and -o - both want standard output");
     struct gaps gaps = {};
     zti_error error;
-    const enum exit_status status = find_gaps(arguments, &gaps, &error)
-                                        ? write_and_tell(arguments, &gaps, &emit, takes_stdout)
-                                        : complain(error.message);
+    const bool is_found = find_gaps(arguments, &gaps, &error);
+    progress_clear();
+    const enum exit_status status =
+        is_found ? write_and_tell(arguments, &gaps, &emit, takes_stdout) : complain(error.message);
     for (size_t i = 0; i < gaps.output.count; i++)
         zti_gap_free(gaps.items[i]);
     return status;

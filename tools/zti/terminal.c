@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
 #include <wchar.h>
 #include <wctype.h>
@@ -197,18 +198,37 @@ void progress_show(size_t done, zti_strings files)
 {
     const char *file = files.items[done];
     current_file = is_all_plain(file) ? file : nullptr;
-    progress_draw(done, files);
+    progress_draw(nullptr, &(zti_progress){ZTI_READING, file, done, files.count});
 }
 
-void progress_draw(size_t done, zti_strings files)
+/* A short run shows at most that many files are read, and a long one ten lines a second. */
+static bool is_progress_due(const zti_progress *progress)
 {
-    const char *file = files.items[done];
-    if (files.count < MANY_FILES || !is_capable_terminal(stderr))
+    enum { PAUSE_MS = 100 };
+    static int64_t next;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    const int64_t now = (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
+    const bool is_edge = progress->stage == ZTI_READING && progress->total >= MANY_FILES &&
+                         (!progress->done || progress->done + 1 == progress->total);
+    const bool is_due = is_edge || (next && now >= next);
+    next = is_due || !next ? now + PAUSE_MS : next;
+    return is_due;
+}
+
+void progress_draw(void *, const zti_progress *progress)
+{
+    static const char *const stages[] = {
+        [ZTI_LISTING] = "listing", [ZTI_READING] = "reading", [ZTI_JUDGING] = "judging"};
+    if (!is_capable_terminal(stderr) || !is_progress_due(progress))
         return;
     fflush(stdout);
-    const char *slash = strrchr(file, '/');
-    fprintf(stderr, "\r\033[K[%zu/%zu] %.50s", done + 1, files.count,
-            shown(slash ? slash + 1 : file));
+    char total[sizeof "/18446744073709551615"] = "";
+    if (progress->total)
+        snprintf(total, sizeof total, "/%zu", progress->total);
+    const char *slash = strrchr(progress->file, '/');
+    fprintf(stderr, "\r\033[K%s [%zu%s] %.50s", stages[progress->stage], progress->done + 1, total,
+            shown(slash ? slash + 1 : progress->file));
     progress_visible = true;
 }
 

@@ -31,8 +31,8 @@ char *shortened(const char *text, size_t columns, const char *ellipsis);
 
 /* Shows how far a run over many files is, on a terminal, until the next output. */
 void progress_show(size_t done, zti_strings files);
-/* The same, where other files are being read too, so that a fault may not be in this one. */
-void progress_draw(size_t done, zti_strings files);
+/* The same, as a zti_link's callback. A fault may then be in any of several files. */
+void progress_draw(void *context, const zti_progress *progress);
 void progress_clear();
 
 enum exit_status complain(const char *message);

@@ -126,11 +126,10 @@ static void refuse_quiet_logs(const struct file_cache *cache, struct report *rep
 static bool audit_each_program(struct audit *audit, zti_error *error)
 {
     const cached_vec *inputs = &audit->cache->inputs;
-    const char **paths = arena_array(&audit->cache->arena, inputs->count, sizeof *paths);
-    bool ok = paths || no_memory(error);
+    bool ok = true;
     for (size_t i = 0; ok && i < inputs->count; i++) {
-        paths[i] = inputs->items[i]->file->path;
-        show_progress(audit->cache, i, (zti_strings){paths, inputs->count});
+        show_progress(audit->cache,
+                      (zti_progress){ZTI_JUDGING, inputs->items[i]->file->path, i, inputs->count});
         if (is_of_kind(inputs->items[i], ZTI_MODULE_PROGRAM))
             ok = audit_link_map(audit, (struct link_map_options){inputs->items[i], true}, error);
     }
@@ -208,9 +207,10 @@ static bool audit_slice(const zti_link *link, struct report *report, struct slic
         report_passed_over(&cache, archs, report);
     else
         keep_apples_plugins(&cache);
-    ok = ok && audit_files(&cache, report, error) && arena_ok(&cache.arena, error);
-    for (size_t i = 0; i < cache.failures.count; i++)
-        report_add_failure(report, cache.failures.items[i]);
+    ok = ok && audit_files(&cache, report, error) && file_cache_check_copies(&cache, error) &&
+         arena_ok(&cache.arena, error);
+    for (size_t i = 0; i < cache.failures.list.count; i++)
+        report_add_failure(report, cache.failures.list.items[i]);
     file_cache_close(&cache);
     return ok;
 }

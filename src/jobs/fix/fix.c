@@ -190,7 +190,7 @@ static bool measure(struct gap *gap, struct link_map *map, const zti_fix_options
 
 static bool is_whole(const struct file_cache *cache, zti_error *error)
 {
-    return !cache->failures.count || bad_input(error, "%s", cache->failures.items[0]);
+    return !cache->failures.list.count || bad_input(error, "%s", cache->failures.list.items[0]);
 }
 
 /* The log of a link that worked names no cross linker, as the first one may have done. */
@@ -230,7 +230,8 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
         plan.root = cache.inputs.items[0];
     ok = ok && link_map_build(&map, &cache, plan, error) && is_whole(&cache, error) &&
          settle_target(gap, &map, &options->target, error) &&
-         measure(gap, &map, options, report, error);
+         measure(gap, &map, options, report, error) && file_cache_check_copies(&cache, error) &&
+         is_whole(&cache, error);
     link_map_free(&map);
     file_cache_close(&cache);
     return ok;

@@ -78,5 +78,6 @@ void library_search_free(struct library_search *search)
 {
     free(search->system_directories.items);
     loader_cache_close(&search->cache);
+    path_index_free(&search->index);
     search_free(&search->files);
 }

@@ -63,14 +63,52 @@ static const char *find_in_entry(struct library_search *search, const struct mod
     return found;
 }
 
+static void make_index(struct library_search *search, const struct module *owner, struct span list,
+                       const char *separators)
+{
+    struct path_index *index = &search->index;
+    index->is_made = true;
+    struct span rest = list;
+    for (struct span entry; next_field(&rest, separators, &entry);
+         index->known = list.size - rest.size) {
+        if (++search->attempts > MOST_LOADER_ATTEMPTS || span_contains(entry, "LIB") ||
+            span_contains(entry, "PLATFORM"))
+            return;
+        const char *directory = expand_run_path(&index->arena, owner, entry, "", "");
+        if (index->arena.failed || !path_index_add(index, directory, index->known))
+            return;
+    }
+}
+
+/* The part of the list that may have `name`. A long one is indexed once that has proved worth it.
+ */
+static struct span worth_trying(struct library_search *search, const struct module *owner,
+                                struct span list, const char *separators, const char *name)
+{
+    enum { LONG_LIST = 256, WALKS_BEFORE_INDEX = 4 };
+    struct path_index *index = &search->index;
+    if (list.size < LONG_LIST || search->files.sysroot || strchr(name, '/'))
+        return list;
+    if (index->list != list.data || index->owner != owner) {
+        path_index_free(index);
+        *index = (struct path_index){list.data, owner};
+    }
+    if (!index->is_made && index->walked / WALKS_BEFORE_INDEX >= list.size)
+        make_index(search, owner, list, separators);
+    return span_from(list, path_index_start(index, name));
+}
+
 static const char *find_in_entries(struct library_search *search, const struct module *owner,
                                    const char *list, const char *separators, const char *name)
 {
-    struct span rest = span_of(list ? list : "");
+    const struct span all =
+        worth_trying(search, owner, span_of(list ? list : ""), separators, name);
+    struct span rest = all;
     const char *found = nullptr;
     for (struct span entry; !found && next_field(&rest, separators, &entry) &&
                             ++search->attempts <= MOST_LOADER_ATTEMPTS;)
         found = find_in_entry(search, owner, entry, name);
+    search->index.walked += search->index.list == list ? all.size - rest.size : 0;
     return found;
 }
 
