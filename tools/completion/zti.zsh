@@ -1,10 +1,32 @@
 #compdef zti
 # The commands and options come from zti's help, so they cannot go stale.
 
-local program=$words[1]
+local program=${words[1]/#\~\//$HOME/} previous=$words[CURRENT-1]
 local -a choices
+local -i compiler=3
 
-if (( CURRENT == 2 )) || [[ $CURRENT == 3 && $words[2] == help ]]; then
+if [[ $words[2] == link ]] && (( CURRENT > 2 )); then
+    while (( compiler < CURRENT )) && [[ $words[compiler] == -* ]]; do
+        [[ $words[compiler] == --(types|share) ]] && (( compiler++ ))
+        (( compiler++ ))
+    done
+    # From the compiler on, the line is that command's to complete.
+    if (( compiler < CURRENT )) || [[ $compiler == $CURRENT && $PREFIX != -* ]]; then
+        shift $(( compiler - 1 )) words
+        (( CURRENT -= compiler - 1 ))
+        _normal
+        return
+    fi
+fi
+if [[ $PREFIX == --*=* ]]; then
+    previous=${PREFIX%%=*}
+    compset -P 1 '*='
+fi
+[[ $previous == --(types|kind) ]] && compset -P '*,'
+
+if [[ $CURRENT == 2 && $PREFIX == -* ]]; then
+    compadd -- --help --version
+elif (( CURRENT == 2 )) || [[ $CURRENT == 3 && $words[2] == help ]]; then
     choices=(${(f)"$($program --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\)  */\1:/p')"})
     _describe command choices
 elif [[ $PREFIX == -* ]]; then
@@ -12,7 +34,7 @@ elif [[ $PREFIX == -* ]]; then
         sed -n '/^Options:/,/^$/s/^  ....\(--[a-z-]*\).*  \([^ ].*\)/\1:\2/p')"})
     _describe option choices
 else
-    case $words[CURRENT-1] in
+    case $previous in
     --set) compadd core abi gcc clang all ;;
     --format) compadd o a c map txt ;;
     --code-object-version) compadd 4 5 6 ;;
@@ -24,7 +46,7 @@ else
     --cpu) compadd $($program targets amdgcn | sed -n 's/^processors://p') ;;
     --types) compadd $($program types | awk 'NR > 1 && substr($0, 1, 20) ~ /^[^ (]+ +$/ { print $1 }') ;;
     --sysroot | --share) _directories ;;
-    link) _command_names -e ;;
+    --cxx) _command_names -e ;;
     *) _files ;;
     esac
 fi
