@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the examples of the README and the manual, against an installed zti.
+# Runs the examples of the README and the manual, against an installed zti, and holds its lists to the code.
 # Not under sanitizers, whose runtime does not go with installing, preloading or a cap on memory.
 # shellcheck source=abi-tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
@@ -48,5 +48,21 @@ for page in "$SOURCE"/README.md "$SOURCE"/docs/*.md; do
         [[ $link != *'#'* ]] || anchors "$linked" | grep -xF -- "${link#*#}" >/dev/null || fail "$page links to $link"
     done < <(grep -oE '\]\([^)]+' "$page" | cut -c3-)
 done
+
+# documented WHAT NAMES PAGE: each name is on the page, as code.
+documented() {
+    local name
+    [ "$2" ] || fail "no $1 was found"
+    for name in $2; do
+        grep -qE -- "[\`.]$name(\[\])?[?\`.]" "$SOURCE/docs/$3" || fail "$3 lacks the $1 $name"
+    done
+}
+cd "$SOURCE"
+documented key "$(grep -ohP '\b(put_\w+\(\w+, |list_open\()"\K\w+' tools/zti/*.c | sort -u)" json.md
+documented finding "$(grep -rohP '"\K[a-z]+(-[a-z]+)+(?=")' src/jobs/{audit,verify,link} | sort -u)" findings.md
+while read -r code; do
+    grep -rqF "\"$code\"" src/jobs || fail "findings.md has $code, which nothing reports"
+done < <(grep -oP '^\| `\K[a-z-]+' docs/findings.md)
+
 echo "$ran examples ran"
 [ "$ran" -gt 40 ]
