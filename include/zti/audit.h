@@ -30,7 +30,7 @@ typedef struct zti_link {
     zti_strings plugins;      /* libraries, or folders of them, in the order that they are opened */
     const char *sysroot;      /* the root of a foreign target's files */
     const char *library_path; /* as LD_LIBRARY_PATH */
-    unsigned read_flags;
+    unsigned read_flags;      /* ZTI_READ_MAPPED, or 0 */
     const bool *plugin_is_global; /* for each of `plugins`; if NULL, all are opened RTLD_LOCAL */
     zti_strings preloads;         /* as LD_PRELOAD */
     void (*progress)(void *context, const zti_progress *progress); /* or NULL */
@@ -39,9 +39,10 @@ typedef struct zti_link {
     ZTI_RESERVED(12);
 } zti_link;
 
-/* Names the Apple architectures that all its files have, unless it has `arch`. Gives how many. */
+/* Names the Apple architectures that all the files share, and gives how many; 0 with `arch`. */
 size_t zti_link_archs(const zti_link *link, const char *archs[ZTI_MOST_ARCHS]);
 
+/* Explains the undefined RTTI of a link, and the split types and second runtimes of a process. */
 zti_report *zti_audit(const zti_link *link, const zti_policy *policy, zti_error *error);
 
 #ifdef __cplusplus

@@ -45,7 +45,7 @@ void *zti_emit_universal(const zti_target *const *targets, const zti_selection *
                          zti_error *error);
 
 enum {
-    /* A job that finds libraries by itself will write a report there: spare all that it might. */
+    /* For a report: also refuse any object, library or linker script, which a job may read. */
     ZTI_OUTPUT_REPORT = 1
 };
 

@@ -35,6 +35,7 @@ typedef struct zti_gap {
     size_t kept; /* how many of the types are there only because the earlier output had them */
 } zti_gap;
 
+/* Finds the fundamental types that the link needs and its runtime lacks. It writes nothing. */
 zti_gap *zti_find_gap(const zti_fix_options *options, zti_error *error);
 void zti_gap_free(zti_gap *gap);
 

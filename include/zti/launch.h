@@ -14,13 +14,12 @@ typedef struct zti_launch_options {
     zti_strings command; /* a compiler and its arguments */
     bool no_mend;        /* only explain */
     const char *types;   /* as in zti_selection: added if the runtime lacks them, needed or not */
-    /* A folder. What a shared runtime lacks goes in one library there, which the link then needs.
-     */
+    /* A folder for one shared library with what the runtime lacks. The output is linked to it. */
     const char *share;
     bool support_only; /* do not link: write what would be added, as the command's output */
     /* Once a signal handler stores its signal here, the compiler is sent it, and the job ends. */
     const volatile sig_atomic_t *signal;
-    unsigned read_flags;
+    unsigned read_flags; /* ZTI_READ_MAPPED, or 0 */
     ZTI_RESERVED(8);
 } zti_launch_options;
 
@@ -29,13 +28,13 @@ typedef struct zti_bytes {
     size_t size;
 } zti_bytes;
 
-/* How the command ended: as it was given or, if that was mended, as it was mended. */
+/* How the command ended. If the link was mended, this describes the mended run. */
 typedef struct zti_launch {
     int exit_code; /* as a shell reports it */
     int signal;    /* that ended the compiler, or 0 */
     /* What it printed. If the caller's two streams are one file, all of it is in `messages`. */
     zti_bytes output, messages;
-    const char *file;   /* that it links */
+    const char *file;   /* the output of the link */
     zti_strings mended; /* the types that it turned out to lack, and was given */
     const char *caveat; /* something that the user should know of those, or NULL */
     const zti_report *report;

@@ -18,7 +18,8 @@ static const struct {
     size_t flags;
 } options[OPT_COUNT] = {
     [OPT_OUTPUT] = {"output", 'o', "OUT", "the file to write; - is standard output"},
-    [OPT_FORMAT] = {"format", 0, "FORM", "o, a, c, map or txt; by default OUT's ending, else o"},
+    [OPT_FORMAT] = {"format", 0, "FORM",
+                    "o, a, c, map (version script) or txt; by default OUT's ending"},
     [OPT_STRONG] = {"strong", 0, nullptr, "global binding, not weak and COMDAT"},
     [OPT_HIDDEN] = {"hidden", 0, nullptr, "hidden visibility"},
     [OPT_VERSION_NODE] = {"version-node", 0, "NAME", "name the node of a version script"},
@@ -71,8 +72,8 @@ static const struct {
                      REPEATS},
     [OPT_TREE] = {"tree", 0, nullptr, "draw the class hierarchy"},
     [OPT_DOT] = {"dot", 0, nullptr, "print the class hierarchy for Graphviz"},
-    [OPT_AROUND] = {"around", 0, "CLASS", "draw only this class or pattern, its bases and heirs",
-                    REPEATS},
+    [OPT_AROUND] = {"around", 0, "CLASS",
+                    "draw only this class or pattern, its bases and derived classes", REPEATS},
     [OPT_SUMMARY] = {"summary", 0, nullptr, "count objects and bytes by kind"},
     [OPT_BASELINE] = {"baseline", 0, nullptr, "print all that diff compares, as JSON to commit"},
     [OPT_BREAKING] = {"breaking", 0, nullptr, "only what can break a program built against OLD"},

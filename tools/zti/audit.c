@@ -45,7 +45,7 @@ const struct command audit_command = {
     "audit",
     "[--runtime FILE | --cxx COMMAND] [--sysroot DIR] [--preload LIB]... [FILE...]\n"
     "                 [--plugin LIB...] [--global LIB...]",
-    "Explain undefined, duplicated or split RTTI",
+    "Explain undefined, duplicated or split RTTI, from files or a log",
     "  zti audit main.o libfoo.so\n"
     "  make 2>&1 | zti audit -\n"
     "  zti audit ./app --plugin plugins/*.so\n"
@@ -56,4 +56,5 @@ const struct command audit_command = {
     0,
     SIZE_MAX,
     run,
+    .own_help = {[OPT_CXX] = "the compiler and flags of the link; by default $CXX, else c++"},
 };

@@ -45,8 +45,8 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command emit_command = {
     "emit",
-    "-o OUT [TARGET] (--set SET | --types A,B)",
-    "Write type_info for X, X* and X const*",
+    "-o OUT (--set SET | --types A,B) [OPTION]...",
+    "Write the type_info of X, X* and X const* for fundamental types X",
     "  zti emit --set abi -o abi.o\n"
     "  zti emit --types _Float16,__fp16 --target aarch64-linux-gnu -o rtti.a\n"
     "  zti emit --types _Float16 --target arm64-apple-macos13 -o rtti.o\n",

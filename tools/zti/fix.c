@@ -188,9 +188,9 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command fix_command = {
     "fix",
-    "-o OUT [TARGET] [--runtime FILE | --cxx COMMAND] [INPUT]...",
+    "-o OUT [--runtime FILE | --cxx COMMAND] [OPTION]... [FILE | LOG]...",
     "Write only the type_info that the inputs need and the runtime lacks",
-    "  c++ app.cc 2>&1 | zti fix -o rtti.o -\n"
+    "  clang++ app.cc 2>&1 | zti fix -o rtti.o -\n"
     "  zti fix -o rtti.o --cxx 'clang++ -stdlib=libc++' app.o libfoo.a\n"
     "  zti fix -o rtti.o --runtime old/libstdc++.so.6 app\n",
     {OUTPUT_OPTIONS, OPT_SET, OPT_TYPES, OPT_RUNTIME, OPT_CXX, OPT_SYSROOT, OPT_QUIET, OPT_JSON,
@@ -198,4 +198,6 @@ const struct command fix_command = {
     0,
     SIZE_MAX,
     run,
+    .own_help = {[OPT_SET] = "also need what compilers expect of core, abi, gcc, clang or all",
+                 [OPT_TYPES] = "also need these, as C++ spellings or mangled codes"},
 };

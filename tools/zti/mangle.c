@@ -51,7 +51,7 @@ static enum exit_status run_demangle(const struct arguments *arguments)
 
 const struct command mangle_command = {
     "mangle",
-    "[TARGET] [--symbol] TYPE...",
+    "[OPTION]... TYPE...",
     "Turn C++ spellings of fundamental types into mangled names",
     "  zti mangle 'const _Float16 *' __fp16\n"
     "  zti mangle --symbol --target s390x-linux-gnu 'long double'\n",

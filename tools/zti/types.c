@@ -64,7 +64,7 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command types_command = {
     "types",
-    "[TARGET] [--set SET]",
+    "[--target TRIPLE] [--set SET] [OPTION]...",
     "List the fundamental types of a target",
     "  zti types --set abi\n"
     "  zti types --target powerpc64le-linux-gnu --long-double ieee\n",

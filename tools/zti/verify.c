@@ -169,8 +169,8 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command verify_command = {
     "verify",
-    "[TARGET] [--set SET | --types A,B] [OPTION]... (FILE... | --cxx COMMAND)",
-    "Judge a runtime against a set (abi by default), down to the bytes",
+    "[--set SET | --types A,B] [OPTION]... (FILE... | --cxx COMMAND)",
+    "Judge a runtime's fundamental type_info, down to the bytes",
     "  zti verify --cxx c++\n"
     "  zti verify --set core --strict libsupc++.a\n"
     "  zti verify --with rtti.o --junit=abi.xml libstdc++.so.6\n",
@@ -178,4 +178,6 @@ const struct command verify_command = {
     0,
     SIZE_MAX,
     run,
+    .own_help = {[OPT_SET] = "what it must have: core, abi (the default), gcc, clang or all",
+                 [OPT_CXX] = "judge the runtime that this compiler and its flags link"},
 };
