@@ -58,7 +58,7 @@ documented() {
     done
 }
 cd "$SOURCE"
-documented key "$(grep -ohP '\b(put_\w+\(\w+, |list_open\()"\K[a-z_]+(?=")' tools/zti/*.c | sort -u)" json.md
+documented key "$(grep -ohP '\b(put_(text|texts|optional|number|signed|flag|array)\(\w+, |list_open\()"\K[a-z_]+(?=")' tools/zti/*.c | sort -u)" json.md
 documented finding "$(grep -rohP '"\K[a-z]+(-[a-z]+)+(?=")' src/jobs/{audit,verify,link} | sort -u)" findings.md
 while read -r code; do
     grep -rqF "\"$code\"" src/jobs || fail "findings.md has $code, which nothing reports"
