@@ -60,6 +60,15 @@ scenario_a_target_imported_in_a_subfolder() {
     build .; build/inner/app
 }
 
+# That generator runs only on a Mac, so the script that it would be given is tried by itself.
+scenario_the_linker_that_xcode_is_given() {
+    project 'set(XCODE ON)' 'add_executable(app m.cc l.cc)' 'zti_target_support(app)' \
+        'file(GENERATE OUTPUT linker CONTENT $<TARGET_PROPERTY:app,XCODE_ATTRIBUTE_LDPLUSPLUS>)'
+    CXX=$LIBCXX build .
+    fails "$CLANGXX" -stdlib=libc++ m.cc l.cc -o app; says "undefined reference to .typeinfo"
+    expect 0 "$(cat build/linker)" -stdlib=libc++ m.cc l.cc -o app; ./app
+}
+
 # installed_libraries KIND...: each is installed, and linked by a project that has no zti.
 installed_libraries() {
     local kind source lines=() users=()

@@ -73,6 +73,7 @@ function(_zti_launch_with target)
   endif()
   if(XCODE) # which has no launchers
     get_property(compiler GLOBAL PROPERTY ZTI_CXX_COMPILER)
+    list(JOIN ARGN "' '" words)
     set(script "${CMAKE_BINARY_DIR}/CMakeFiles/zti/link-${target}")
     file(GENERATE OUTPUT "${script}" CONTENT "#!/bin/sh\nexec '${words}' '${compiler}' \"$@\"\n"
       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
