@@ -110,6 +110,21 @@ scenario_bash_completion() {
     same "a type" "$(complete_in_bash emit --types _Float16)" _Float16
 }
 
+scenario_bash_completion_of_lists_and_of_link() {
+    # shellcheck source=tools/completion/zti.bash
+    . "$SOURCE/tools/completion/zti.bash"
+    same "a list of kinds" "$(complete_in_bash nm --kind enum,array,vt)" "enum,array,vtable enum,array,vtt"
+    same "a list of types" "$(complete_in_bash emit --types __fp16,_Float16)" __fp16,_Float16
+    same "a value after =" "$(complete_in_bash emit --set = cl)" clang
+    same "an option of link" "$(complete_in_bash link --quiet --no)" --no-mend
+    same "the compiler's options" "$(complete_in_bash link c++ --)" ""
+    same "the compiler's values" "$(complete_in_bash link --quiet c++ --target s39)" ""
+    mkdir bin; install /dev/null bin/some-compiler; PATH=$PWD/bin:$PATH
+    same "a compiler after an option" "$(complete_in_bash link --quiet some-comp)" some-compiler
+    same "a compiler after a value" "$(complete_in_bash link --share lib some-comp)" some-compiler
+    same "a compiler after = and a value" "$(complete_in_bash link --share = lib -- some-comp)" some-compiler
+}
+
 # zsh's own _describe needs a terminal, so a stand-in shows what it is offered.
 # shellcheck disable=SC2016
 complete_in_zsh() {
