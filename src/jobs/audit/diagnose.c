@@ -160,8 +160,7 @@ static void drop_unjudgeable(const struct link_map *map, struct report *report, 
 }
 
 /* Hidden copies and unused members are costly to find, and matter only to an explanation. */
-static bool find_needs_in_depth(struct diagnosis *diagnosis, need_vec *needs, bool mending,
-                                zti_error *error)
+static bool find_needs_in_depth(struct diagnosis *diagnosis, need_vec *needs, zti_error *error)
 {
     struct link_map *map = diagnosis->map;
     const struct linker_run *linker_run = diagnosis->linker_run;
@@ -169,7 +168,7 @@ static bool find_needs_in_depth(struct diagnosis *diagnosis, need_vec *needs, bo
         return false;
     bool must_explain = linker_run != nullptr;
     for (size_t i = 0; i < needs->count; i++)
-        must_explain |= !mending || !needed_code(&needs->items[i]);
+        must_explain |= !diagnosis->is_mending || !needed_code(&needs->items[i]);
     return !must_explain || (link_map_load_contents(map, error) &&
                              (linker_run && linker_run->taken.count
                                   ? mark_members_not_taken(map, linker_run->taken, error)
@@ -180,7 +179,7 @@ static bool find_needs_in_depth(struct diagnosis *diagnosis, need_vec *needs, bo
 
 /* Takes out of `needs` what only goes in the gap. */
 static bool fill_gap(struct diagnosis *diagnosis, need_vec *needs, struct type_set *gap,
-                     bool mending, zti_error *error)
+                     zti_error *error)
 {
     size_t kept = 0;
     for (size_t i = 0; i < needs->count; i++) {
@@ -188,7 +187,7 @@ static bool fill_gap(struct diagnosis *diagnosis, need_vec *needs, struct type_s
         const bool is_gap = is_mendable(diagnosis->map, &need);
         if (is_gap && !set_add(gap, needed_code(&need), error))
             return false;
-        if (!is_gap || !mending)
+        if (!is_gap || !diagnosis->is_mending)
             needs->items[kept++] = need;
     }
     needs->count = kept;
@@ -262,8 +261,7 @@ static bool has_only_archives(const struct link_map *map)
     return has_archive && !has_own_objects(map);
 }
 
-static bool examine(struct diagnosis *diagnosis, struct type_set *gap, bool mending,
-                    zti_error *error)
+static bool examine(struct diagnosis *diagnosis, struct type_set *gap, zti_error *error)
 {
     struct link_map *map = diagnosis->map;
     const bool has_failed = has_failed_log(map);
@@ -272,12 +270,12 @@ static bool examine(struct diagnosis *diagnosis, struct type_set *gap, bool mend
     diagnosis->is_complete = link_map_is_closed(map) && (has_failed || !has_only_archives(map));
     diagnosis->report->target = map->has_target ? &map->target : nullptr;
     bool ok = link_order_read(&diagnosis->order, map, error) &&
-              find_needs_in_depth(diagnosis, &needs, mending, error);
+              find_needs_in_depth(diagnosis, &needs, error);
     if (ok && map->why_no_runtime)
         drop_unjudgeable(map, diagnosis->report, &needs);
     /* Once the linker has spoken, nothing is in doubt. */
-    ok = ok && fill_gap(diagnosis, &needs, gap, mending, error) &&
-         explain_needs(diagnosis, &needs, error) && report_absent_runtime(diagnosis, error) &&
+    ok = ok && fill_gap(diagnosis, &needs, gap, error) && explain_needs(diagnosis, &needs, error) &&
+         report_absent_runtime(diagnosis, error) &&
          (has_failed || diagnosis->linker_run || report_fragile_needs(diagnosis, error));
     link_order_free(&diagnosis->order);
     free(needs.items);
@@ -289,16 +287,16 @@ bool diagnose(struct link_map *map, struct report *report, struct type_set *gap,
 {
     report_missing_libraries(map, report, mending);
     return check_vtable_layouts(map, report, error) &&
-           examine(&(struct diagnosis){map, report, .is_mending = mending}, gap, mending, error);
+           examine(&(struct diagnosis){map, report, .is_mending = mending}, gap, error);
 }
 
 bool diagnose_linker_run(struct link_map *map, const struct linker_run *linker_run,
                          struct report *report, bool mending, zti_error *error)
 {
     struct type_set gap = {};
-    const bool ok = examine(
-        &(struct diagnosis){map, report, linker_run, .is_freestanding = !linker_run->is_hosted},
-        &gap, mending, error);
+    const bool ok = examine(&(struct diagnosis){map, report, linker_run, .is_mending = mending,
+                                                .is_freestanding = !linker_run->is_hosted},
+                            &gap, error);
     report->target = nullptr;
     set_free(&gap);
     return ok;

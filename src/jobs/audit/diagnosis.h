@@ -27,7 +27,7 @@ struct diagnosis {
     const char *gap_command;                     /* writes the fundamental types that are missing */
     const struct occurrence *standard_libraries; /* one type of each, through `next` */
     const bool *is_unneeded; /* by module number: libraries that --as-needed drops; or NULL */
-    bool is_mending;
+    bool is_mending;         /* what a support object would cure is not reported */
     bool is_freestanding;
     bool is_complete; /* no later link, and no host, will add to it */
     bool compares_addresses;
@@ -40,6 +40,12 @@ struct unmet_need {
     const struct evidence *evidence;
     const struct unlinked_library *unlinked; /* its path is NULL if there is none */
 };
+
+/* If not, the runtime that is read is only this machine's. */
+static inline bool names_runtime(const zti_link *link)
+{
+    return link->cxx || link->runtimes.count;
+}
 
 static inline const char *name_of(const struct diagnosis *diagnosis,
                                   const struct loaded_module *loaded)

@@ -40,7 +40,7 @@ zti_finding with_gap_cure(const struct diagnosis *diagnosis, zti_finding finding
 static bool is_runtime_a_guess(const struct unmet_need *unmet)
 {
     const zti_link *link = unmet->diagnosis->map->cache->link;
-    return unmet->need->log && !unmet->diagnosis->linker_run && !link->cxx && !link->runtimes.count;
+    return unmet->need->log && !unmet->diagnosis->linker_run && !names_runtime(link);
 }
 
 zti_finding explain_runtime_gap(const struct unmet_need *unmet, const struct loaded_module *present)

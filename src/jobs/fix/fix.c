@@ -16,9 +16,7 @@ struct gap {
     zti_target target;
     struct type_set types;
     zti_report *report;
-    /* While it is being found. */
-    struct earlier_output earlier;
-    bool has_inputs;
+    struct earlier_output earlier; /* only while the gap is being found */
 };
 
 static bool runtime_lacks(struct link_map *map, const char *code)
@@ -78,12 +76,13 @@ static bool settle_target(struct gap *gap, struct link_map *map, const zti_targe
 }
 
 /* Beyond what the inputs need: what was asked for, or a stand-in for unknown needs. */
-static bool add_selected(struct gap *gap, struct link_map *map, zti_selection selection,
+static bool add_selected(struct gap *gap, struct link_map *map, const zti_fix_options *options,
                          struct report *report, zti_error *error)
 {
     const struct file_cache *cache = map->cache;
+    const zti_selection selection = options->selection;
     const bool has_runtime = link_map_runtime(map, nullptr) != nullptr;
-    const bool has_inputs = gap->has_inputs;
+    const bool has_inputs = options->link.inputs.count != 0; /* even just the earlier output */
     const bool is_cut_short = facts_of_logs(cache).truncated;
     const bool needs_runtime = selection.set || is_cut_short || !(has_inputs || selection.types);
     enum named_set set = cache->driver.family;
@@ -125,9 +124,8 @@ static bool runtime_defines(const struct link_map *map, const char *symbol)
 /* A log does not say which runtime its link had, and this machine's is only a guess. */
 static bool is_surely_in_runtime(struct link_map *map, const char *code)
 {
-    const zti_link *link = map->cache->link;
     const char *symbol = arena_format(&map->arena, INFO_PREFIX "%s", code);
-    const bool is_guess = has_only_logs(map->cache) && !link->cxx && !link->runtimes.count;
+    const bool is_guess = has_only_logs(map->cache) && !names_runtime(map->cache->link);
     return (!is_guess || in_every_runtime(symbol)) && runtime_defines(map, symbol) &&
            !runtime_lacks(map, code);
 }
@@ -169,7 +167,7 @@ static bool measure(struct gap *gap, struct link_map *map, const zti_fix_options
         return false;
     if (report->failures.count)
         return bad_input(error, "%s", report->failures.items[0]);
-    if (!add_selected(gap, map, options->selection, report, error) ||
+    if (!add_selected(gap, map, options, report, error) ||
         !check_logs(map->cache, options, &gap->target, &gap->types, report, error) ||
         !add_earlier(gap, map, error))
         return false;
@@ -196,8 +194,8 @@ static bool is_whole(const struct file_cache *cache, zti_error *error)
 /* The log of a link that worked names no cross linker, as the first one may have done. */
 static const zti_target *earlier_target(const struct gap *gap, const struct file_cache *cache)
 {
-    const bool is_open = has_only_logs(cache) && !facts_of_logs(cache).failed &&
-                         !cache->link->cxx && !cache->link->runtimes.count;
+    const bool is_open =
+        has_only_logs(cache) && !facts_of_logs(cache).failed && !names_runtime(cache->link);
     return is_open && gap->earlier.file ? file_target(gap->earlier.file) : nullptr;
 }
 
@@ -219,7 +217,6 @@ static bool find_gap(struct gap *gap, const zti_fix_options *options, struct rep
     const struct apple_arch *arch = has_target ? apple_arch_of(&gap->target) : nullptr;
     link.arch = arch ? arch->name : options->target.arch ? options->target.arch : link.arch;
     link.inputs = inputs_beside(&gap->earlier, link.inputs);
-    gap->has_inputs = options->link.inputs.count != 0;
     bool ok = file_cache_open(&cache, &link, error) && is_whole(&cache, error) &&
               arena_ok(&gap->earlier.types.arena, error);
     struct link_map_options plan = {
