@@ -31,6 +31,15 @@ const char *command_as_cxx(struct link_job *job);
 /* False if an input is a pipe, which the first attempt has emptied. */
 bool can_repeat(const struct link_job *job);
 
+/* Whether every file of the runtime is an archive, so that each module has a runtime of its own. */
+bool has_private_runtime(const struct driver *driver);
+
+/* Whether the runtime takes two copies of a type_info for two types. */
+bool compares_addresses(const struct driver *driver);
+
+/* A library that is linked with no C++ runtime, as by `gcc -shared`, may be loaded with any. */
+bool leaves_runtime_to_program(const struct link_job *job);
+
 static inline bool is_interrupted(const struct link_job *job)
 {
     return job->outcome.signal || (job->options->signal && *job->options->signal);

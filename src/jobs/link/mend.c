@@ -23,7 +23,7 @@
 
 void report_gap(struct link_job *job, const struct type_set *types, zti_finding finding)
 {
-    finding.code = finding.code ? finding.code : "runtime-gap";
+    finding.code = "runtime-gap";
     finding.file = job->line.output;
     for (size_t i = 0; i < types->codes.list.count; i++) {
         finding.symbol = arena_format(job->arena, INFO_PREFIX "%s", types->codes.list.items[i]);
@@ -133,9 +133,9 @@ static bool undo(struct link_job *job, size_t words_before, bool has_linked, zti
     return ok;
 }
 
-static const char *caveat_for(const struct link_job *job, const zti_target *target, bool is_shared)
+static const char *caveat_for(const struct link_job *job, const zti_target *target, bool is_private)
 {
-    if (!is_shared)
+    if (is_private)
         return "the link hides this copy, so to a plug-in its own is another type; to use one, "
                "link all with --share DIR";
     if (leaves_runtime_to_program(job))
@@ -182,7 +182,7 @@ bool mend(struct link_job *job, const struct type_set *types, struct mending *me
                     (outcome.exit_code || inspect_copies(job, types, &why, error));
     mending->is_done = ok && !outcome.exit_code && (!why || !job->line.is_shared);
     if (mending->is_done) {
-        mending->caveat = caveat_for(job, &target.target, !why);
+        mending->caveat = caveat_for(job, &target.target, why != nullptr);
         outcome_free(&job->outcome);
         job->outcome = outcome;
         return true;

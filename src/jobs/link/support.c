@@ -1,6 +1,5 @@
 #include "jobs/link/support.h"
 
-#include "base/path.h"
 #include "base/str.h"
 #include "input/choose_target.h"
 #include "toolchain/question.h"
@@ -115,26 +114,4 @@ bool find_runtime_gap(struct link_job *job, zti_fix_options options, struct type
         gap && set_select(types, gap->target, (zti_selection){.types = gap->types}, error);
     zti_gap_free(gap);
     return ok;
-}
-
-bool has_private_runtime(const struct driver *driver)
-{
-    for (size_t i = 0; i < driver->runtimes.count; i++)
-        if (!ends_with(driver->runtimes.items[i], ".a"))
-            return false;
-    return true;
-}
-
-bool leaves_runtime_to_program(const struct link_job *job)
-{
-    return job->line.is_shared && job->driver.linker->shared_ending &&
-           !job->driver.runtimes.count && !job->driver.not_found;
-}
-
-bool compares_addresses(const struct driver *driver)
-{
-    bool has_one = driver->not_found && matches_any("libc++*", driver->not_found);
-    for (size_t i = 0; i < driver->runtimes.count; i++)
-        has_one |= matches_any("libc++* libcxxrt*", path_base(driver->runtimes.items[i]));
-    return has_one && driver->linker->shared_ending;
 }

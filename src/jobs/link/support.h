@@ -21,13 +21,4 @@ bool write_support(struct link_job *job, const struct link_target *target, zti_e
 bool find_runtime_gap(struct link_job *job, zti_fix_options options, struct type_set *types,
                       zti_error *error);
 
-/* Whether every file of the runtime is an archive, so that each module has a runtime of its own. */
-bool has_private_runtime(const struct driver *driver);
-
-/* Whether the runtime takes two copies of a type_info for two types. */
-bool compares_addresses(const struct driver *driver);
-
-/* A library that is linked with no C++ runtime, as by `gcc -shared`, may be loaded with any. */
-bool leaves_runtime_to_program(const struct link_job *job);
-
 #endif

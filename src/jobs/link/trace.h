@@ -7,8 +7,7 @@
 
 struct trace {
     string_vec files; /* in the order of the linker's line */
-    string_vec
-        taken; /* "archive(member)", or a thin member's path; none if the linker cannot say */
+    string_vec taken; /* "archive(member)", or a thin member's path; none if it is not told */
 };
 
 /*
