@@ -10,7 +10,7 @@ install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 write_basic_package_version_file(ztiConfigVersion.cmake
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES tools/cmake/ztiConfig.cmake tools/cmake/ztiHelpers.cmake tools/cmake/ztiProject.cmake
-  tools/cmake/ztiTests.cmake tools/cmake/ztiSaveBaseline.cmake
+              tools/cmake/ztiTests.cmake tools/cmake/ztiSaveBaseline.cmake
               tools/cmake/ztiSupport.cmake tools/cmake/ztiInstallSupport.cmake
               tools/cmake/ztiInstallPlan.cmake tools/cmake/ztiHostTool.cmake
               "${PROJECT_BINARY_DIR}/ztiConfigVersion.cmake"

@@ -137,7 +137,7 @@ enum exit_status print_baseline(const struct arguments *arguments)
     const bool exported_only = given(arguments, OPT_DYNAMIC) || given(arguments, OPT_EXTERN);
     const uint32_t required = ZTI_DEFINED | (exported_only ? ZTI_EXPORTED : 0U);
     document_open();
-    /* What text records is evident from its records, as it was before. */
+    /* What text records is evident from its records. */
     const bool is_text = holds_text(file);
     if (!is_text)
         print_recorded(file, exported_only);

@@ -5,7 +5,7 @@
 #include "jobs/audit/diagnose.h"
 #include "jobs/audit/extensions.h"
 #include "jobs/audit/identity/identity.h"
-#include "jobs/audit/trust.h"
+#include "jobs/audit/unjudged.h"
 
 struct audit {
     struct file_cache *cache;

@@ -108,14 +108,12 @@ static void report_clashes(struct report *report, const struct clash *clashes, s
             ? SAY(report,
                   "%s each have a private type of this name, which Clang does not mark as private; "
                   "libstdc++ compares names, so if an object of one met a catch, dynamic_cast or "
-                  "typeid "
-                  "for the other, it would be taken for that",
+                  "typeid for the other, it would be taken for that",
                   holders)
             : SAY(report,
                   "%s define types of this name with different bases or layouts, and the runtime "
-                  "takes "
-                  "them for one; a catch or dynamic_cast of the one as the other would corrupt "
-                  "memory",
+                  "takes them for one; a catch or dynamic_cast of the one as the other would "
+                  "corrupt memory",
                   holders);
     finding.cure = clashes->is_private ? "rename one of the two"
                                        : "if they are one type, build both from the same header; "

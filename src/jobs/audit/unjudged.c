@@ -1,4 +1,4 @@
-#include "jobs/audit/trust.h"
+#include "jobs/audit/unjudged.h"
 
 #include "link/resolve.h"
 

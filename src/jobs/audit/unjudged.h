@@ -1,5 +1,6 @@
-#ifndef ZTI_JOBS_AUDIT_TRUST_H
-#define ZTI_JOBS_AUDIT_TRUST_H
+/* Which libraries an audit could not read, so that its verdict claims no more than it saw. */
+#ifndef ZTI_JOBS_AUDIT_UNJUDGED_H
+#define ZTI_JOBS_AUDIT_UNJUDGED_H
 
 #include "jobs/report.h"
 #include "link/link_map.h"
