@@ -1,4 +1,5 @@
 /* `zti audit`: prints the findings about a link or a process. */
+#include "findings.h"
 #include "reports.h"
 
 /* Only a report with nothing to say passes. */

@@ -1,4 +1,5 @@
 /* `zti fix`: writes what the runtime lacks, and says how to link it. */
+#include "findings.h"
 #include "output.h"
 #include "reports.h"
 

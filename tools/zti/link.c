@@ -1,5 +1,5 @@
 /* `zti link`: passes signals and messages between the user and zti_launch_link. */
-#include "reports.h"
+#include "findings.h"
 
 #include <errno.h>
 #include <stdlib.h>

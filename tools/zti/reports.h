@@ -1,4 +1,4 @@
-/* The reports of one run, for people and for machines. */
+/* The reports of one run, as JSON, JUnit and an exit status. findings.h has their text. */
 #ifndef ZTI_TOOL_REPORTS_H
 #define ZTI_TOOL_REPORTS_H
 
@@ -12,8 +12,10 @@ struct reports {
     zti_strings failures;
 };
 
-/* Whether JSON or JUnit replaces the text report. Complains if both want standard output. */
+/* Whether JSON or JUnit replaces the text report. */
 bool machine_output(const struct arguments *arguments);
+
+/* False after a complaint, if both want standard output. */
 bool check_output_options(const struct arguments *arguments);
 
 /* Writes the JSON and JUnit forms that were asked for, and gives the run's exit status. */
@@ -24,14 +26,5 @@ enum exit_status write_junit(const struct arguments *arguments, const struct rep
 
 void print_findings_json(const struct reports *reports);
 void print_junit(FILE *stream, const struct reports *reports);
-
-/* Findings that share a cause and a cure, together. */
-void print_diagnoses(FILE *stream, const zti_report *report);
-
-void print_severity(FILE *stream, const zti_finding *finding);
-
-/* "PASS: " or "FAIL: ", and the counts, with no newline. */
-void print_verdict(const zti_report *report);
-void print_counts(const zti_report *report);
 
 #endif

@@ -1,4 +1,5 @@
 /* `zti verify`: prints a report for each runtime. */
+#include "findings.h"
 #include "reports.h"
 
 #include <stdlib.h>
