@@ -285,6 +285,17 @@ zti_target *target_of(const struct arguments *arguments)
     return target;
 }
 
+zti_selection selection_of(const struct arguments *arguments)
+{
+    return (zti_selection){value_of(arguments, OPT_SET), value_of(arguments, OPT_TYPES)};
+}
+
+bool check_types_option(const struct arguments *arguments)
+{
+    const char *types = value_of(arguments, OPT_TYPES);
+    return !types || types[strspn(types, ", ")] || !usage_error(arguments, "--types names no type");
+}
+
 zti_policy policy_of(const struct arguments *arguments)
 {
     return (zti_policy){given(arguments, OPT_STRICT), arguments->values[OPT_ALLOW]};

@@ -111,8 +111,12 @@ static inline const char *value_of(const struct arguments *arguments, enum optio
 }
 
 zti_target_options target_options(const struct arguments *arguments);
+zti_selection selection_of(const struct arguments *arguments);
 zti_policy policy_of(const struct arguments *arguments);
 zti_link link_of(const struct arguments *arguments);
+
+/* False after a complaint, if --types is given and empty. */
+bool check_types_option(const struct arguments *arguments);
 
 /* NULL after a complaint. */
 zti_target *target_of(const struct arguments *arguments);

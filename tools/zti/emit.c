@@ -1,8 +1,6 @@
 /* `zti emit`: writes the type_info of the types that it is given. */
 #include "output.h"
 
-#include <string.h>
-
 /* To be like a universal file is to have each of its slices. */
 static enum exit_status write_each_slice(const struct arguments *arguments, zti_selection selection,
                                          const zti_emit_options *options)
@@ -29,16 +27,14 @@ static enum exit_status write_each_slice(const struct arguments *arguments, zti_
 
 static enum exit_status run(const struct arguments *arguments)
 {
-    const zti_selection selection = {value_of(arguments, OPT_SET), value_of(arguments, OPT_TYPES)};
+    const zti_selection selection = selection_of(arguments);
     if (!selection.set && !selection.types)
         return usage_error(arguments, "emit has no default set, because a second copy of what the "
                                       "runtime has can break a program.\n"
                                       "  To build a runtime:  zti emit --set abi -o rtti.o\n"
                                       "  To mend a program:   zti fix -o rtti.o app.o");
-    if (selection.types && !selection.types[strspn(selection.types, ", ")])
-        return usage_error(arguments, "--types names no type");
     zti_emit_options options;
-    if (!emit_options_of(arguments, &options))
+    if (!check_types_option(arguments) || !emit_options_of(arguments, &options))
         return EXIT_TROUBLE;
     return write_each_slice(arguments, selection, &options);
 }

@@ -125,10 +125,8 @@ static bool can_read_again(zti_strings inputs, zti_error *error)
 
 static bool find_gaps(const struct arguments *arguments, struct gaps *gaps, zti_error *error)
 {
-    zti_fix_options options = {link_of(arguments),
-                               target_options(arguments),
-                               {value_of(arguments, OPT_SET), value_of(arguments, OPT_TYPES)},
-                               value_of(arguments, OPT_OUTPUT)};
+    zti_fix_options options = {link_of(arguments), target_options(arguments),
+                               selection_of(arguments), value_of(arguments, OPT_OUTPUT)};
     const zti_target_options *target = &options.target;
     const char *archs[ZTI_MOST_ARCHS] = {target->arch};
     const size_t count = target->triple || target->arch ? 0

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void put_symbol_and_type(json_object *object, const char *symbol)
+static void put_symbol_and_type(json_object *object, const char *symbol)
 {
     char *type = demangled(symbol, ZTI_DEMANGLE_TYPE);
     set_text(object, "symbol", symbol);

@@ -5,7 +5,6 @@
 #include "json.h"
 
 /* The fields that vtables have too. */
-void put_symbol_and_type(json_object *object, const char *symbol);
 void put_linkage(json_object *object, const zti_typeinfo *record);
 
 void print_typeinfos_json(const zti_module *module, const zti_typeinfo *const *records,

@@ -129,7 +129,7 @@ static enum exit_status run(const struct arguments *arguments)
 {
     const zti_verify_options options = {
         .target = target_options(arguments),
-        .selection = {value_of(arguments, OPT_SET), value_of(arguments, OPT_TYPES)},
+        .selection = selection_of(arguments),
         .exact = given(arguments, OPT_EXACT),
         .with = arguments->values[OPT_WITH],
         .cxx = value_of(arguments, OPT_CXX),
@@ -139,9 +139,7 @@ static enum exit_status run(const struct arguments *arguments)
     const zti_strings files = arguments->operands;
     if (!files.count == !options.cxx)
         return usage_error(arguments, "give files, or --cxx to find a compiler's runtime");
-    if (options.selection.types && !options.selection.types[strspn(options.selection.types, ", ")])
-        return usage_error(arguments, "--types names no type");
-    if (!check_output_options(arguments))
+    if (!check_types_option(arguments) || !check_output_options(arguments))
         return EXIT_TROUBLE;
     const size_t count = options.cxx ? 1 : files.count;
     struct verdicts verdicts = {arguments, options,
