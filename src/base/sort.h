@@ -13,6 +13,9 @@ struct keyed {
 /* Equal keys end up in no particular order. */
 void sort_keyed(struct keyed *items, size_t count);
 
+/* By key, then by the name that `index` gives in `names`, then by index. The keys are lost. */
+void sort_names(const char *const *names, struct keyed *items, size_t count);
+
 /* In sorted items, the first whose key is at least `key`; else `count`. */
 size_t first_from(const struct keyed *items, size_t count, uint64_t key);
 

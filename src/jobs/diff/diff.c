@@ -109,6 +109,9 @@ static bool compare_slice(struct comparison *comparison, const char *arch)
         !report_unread_drops(comparison) || !pair_up(comparison))
         return false;
     survey_old_file(comparison);
+    /* A new version changes every symbol, and room that is not needed is never touched. */
+    if (!VEC_RESERVE(&comparison->found, comparison->found.count + 2 * comparison->pairs.count))
+        return false;
     for (size_t i = 0; i < comparison->pairs.count; i++)
         compare_pair(comparison, &comparison->pairs.items[i]);
     return true;

@@ -64,11 +64,17 @@ const struct function *function_of(struct functions *functions, struct arena *ar
                                    const char *symbol)
 {
     static const struct function unknown = {"", ""};
+    struct recent_function *recent =
+        &functions->recent[hash_number((uintptr_t)symbol) % COUNT_OF(functions->recent)];
+    if (recent->symbol == symbol)
+        return recent->function;
     const size_t number = arena->failed ? NOT_FOUND : names_add(&functions->symbols, symbol);
     if (number == NOT_FOUND ||
         (number == functions->known.count && !learn(functions, arena, symbol)))
         arena->failed = true;
-    return arena->failed ? &unknown : functions->known.items[number];
+    *recent =
+        (struct recent_function){symbol, arena->failed ? &unknown : functions->known.items[number]};
+    return recent->function;
 }
 
 bool is_member_of(const struct function *function, const char *class)

@@ -17,6 +17,12 @@ struct function {
 struct functions {
     struct names symbols, signatures;
     VEC(const struct function *) known; /* by number in symbols */
+    /* The slots that a function fills share one copy of its name, whose address is quick to find.
+     */
+    struct recent_function {
+        const char *symbol;
+        const struct function *function;
+    } recent[1024];
 };
 
 /* The result and its texts are in `arena`, which fails if memory runs out. */

@@ -1,41 +1,32 @@
 #include "jobs/diff/order.h"
 
+#include "base/sort.h"
 #include "jobs/diff/allow.h"
 
-/* A symbol's changes were found together, so it is those runs that are sorted. */
-struct run {
-    const struct found_change *start;
-    size_t count;
-};
-
-static int compare_runs(const void *left, const void *right)
-{
-    const struct run *a = left;
-    const struct run *b = right;
-    const int order = strcmp(a->start->change.symbol, b->start->change.symbol);
-    return order ? order : a->start < b->start ? -1 : 1;
-}
-
-/* Gives the changes in order of symbol. NULL if memory ran out. */
+/*
+ * Gives the changes in order of symbol; NULL if memory ran out. A symbol's changes were found
+ * together, so it is the first of each run that is sorted.
+ */
 static const struct found_change **sort_changes(struct comparison *comparison)
 {
+    const struct found_change *found = comparison->found.items;
     const size_t count = comparison->found.count;
     const struct found_change **sorted =
-        arena_array(&comparison->scratch, count + 1, sizeof(struct found_change *));
-    struct run *runs = arena_array(&comparison->scratch, count + 1, sizeof *runs);
-    if (!sorted || !runs)
+        arena_array(&comparison->scratch, count, sizeof(struct found_change *));
+    const char **symbols = arena_array(&comparison->scratch, count, sizeof *symbols);
+    struct keyed *runs = arena_array(&comparison->scratch, count, sizeof *runs);
+    if (!sorted || !symbols || !runs)
         return nullptr;
     size_t run_count = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct found_change *found = &comparison->found.items[i];
-        if (!i || found->change.symbol != found[-1].change.symbol)
-            runs[run_count++] = (struct run){found};
-        runs[run_count - 1].count++;
+        symbols[i] = found[i].change.symbol;
+        if (!i || symbols[i] != symbols[i - 1])
+            runs[run_count++] = (struct keyed){0, i};
     }
-    qsort(runs, run_count, sizeof *runs, compare_runs);
+    sort_names(symbols, runs, run_count);
     for (size_t i = 0, filled = 0; i < run_count; i++)
-        for (size_t j = 0; j < runs[i].count; j++)
-            sorted[filled++] = &runs[i].start[j];
+        for (size_t j = runs[i].index; j < count && symbols[j] == symbols[runs[i].index]; j++)
+            sorted[filled++] = &found[j];
     return sorted;
 }
 
