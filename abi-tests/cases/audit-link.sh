@@ -533,6 +533,11 @@ scenario_flags_of_the_command() {
     expect 0 zti audit --strict --cxx 'c++ -Wl,--whole-archive,--no-whole-archive libmaker.a' plain.o
 
     links -Wl,--as-needed plain.o libmaker.so; expect 0 zti audit --strict --cxx 'c++ -Wl,--as-needed' plain.o libmaker.so
+    for flags in -Wl,--no-as-needed,--push-state,--as-needed,-lm,--pop-state -Wl,--as-needed,-no-as-needed; do
+        broken $flags plain.o libmaker.so; diagnosed $SHAPE_VTABLE:undefined --cxx "c++ $flags" plain.o libmaker.so
+    done
+    broken -Wl,--no-as-needed libmaker.so -Wl,--as-needed plain.o
+    diagnosed $SHAPE_VTABLE:undefined --cxx 'c++ -Wl,--no-as-needed libmaker.so -Wl,--as-needed' plain.o
     unit user 'geo::Shape *make(); int main() { return !make(); }'
     broken -Wl,--as-needed user.o libmaker.so; diagnosed $SHAPE_VTABLE:undefined --cxx 'c++ -Wl,--as-needed' user.o libmaker.so
 
@@ -541,6 +546,7 @@ scenario_flags_of_the_command() {
     for main in plain.o user.o; do
         expect 2 zti audit --cxx 'c++ -Wl,--gc-sections' $main maker.o; says 'only the linker knows'; never_says 'error: |PASS'
     done
+    expect 0 zti audit --allow undefined --cxx 'c++ -Wl,--gc-sections' plain.o maker.o
     diagnosed $SHAPE_VTABLE:undefined --cxx 'c++ -Wl,--gc-sections' user.o maker.o link.log
     expect 0 zti audit --strict --cxx 'c++ -Wl,--gc-sections' user.o maker.o shape.o
     build -ffunction-sections -fdata-sections -c shape.cc; cc -Wl,--gc-sections plain.o shape.o

@@ -147,19 +147,20 @@ static bool take_pending(struct extraction *extraction)
     return ok;
 }
 
-static bool meet(struct extraction *extraction, const struct loaded_module *loaded, bool as_needed)
+static bool meet(struct extraction *extraction, const struct loaded_module *loaded, bool in_order)
 {
     if (!extraction->is_passed_over[loaded->number])
         return true;
     if (is_archive_member(loaded) && !loaded->cached->is_whole)
         return walk(extraction, loaded, offer_symbol);
-    extraction->is_wanted = !as_needed || module_of(loaded)->info.kind != ZTI_MODULE_LIBRARY;
+    extraction->is_wanted = !(in_order && loaded->cached->is_as_needed) ||
+                            module_of(loaded)->info.kind != ZTI_MODULE_LIBRARY;
     return (extraction->is_wanted || walk(extraction, loaded, test_symbol)) &&
            (!extraction->is_wanted || take(extraction, loaded));
 }
 
 static const bool *extract(struct link_map *map, const struct link_order *order, bool in_order,
-                           bool as_needed, zti_error *error)
+                           zti_error *error)
 {
     struct extraction extraction = {.turn = 1, .error = error};
     extraction.is_passed_over = arena_array(&map->arena, map->modules.count, sizeof(bool));
@@ -175,7 +176,7 @@ static const bool *extract(struct link_map *map, const struct link_order *order,
         const struct cached_file *file = order->files.items[i];
         const size_t first = order->places[file->number].first_module;
         for (size_t j = 0; ok && j < file->file->modules.count; j++)
-            ok = meet(&extraction, map->modules.items[first + j], as_needed);
+            ok = meet(&extraction, map->modules.items[first + j], in_order);
         ok = ok && (!in_order || take_pending(&extraction));
         extraction.turn += in_order;
     }
@@ -186,10 +187,9 @@ static const bool *extract(struct link_map *map, const struct link_order *order,
     return ok ? extraction.is_passed_over : nullptr;
 }
 
-const bool *find_passed_over(struct link_map *map, const struct link_order *order, bool as_needed,
-                             zti_error *error)
+const bool *find_passed_over(struct link_map *map, const struct link_order *order, zti_error *error)
 {
-    return extract(map, order, true, as_needed, error);
+    return extract(map, order, true, error);
 }
 
 bool mark_left_out(struct link_map *map, const struct link_order *order, zti_error *error)
@@ -199,7 +199,7 @@ bool mark_left_out(struct link_map *map, const struct link_order *order, zti_err
         has_member |= is_archive_member(map->modules.items[i]);
     if (!has_member || !has_own_objects(map))
         return true;
-    const bool *is_passed_over = extract(map, order, false, false, error);
+    const bool *is_passed_over = extract(map, order, false, error);
     for (size_t i = 0; is_passed_over && i < map->modules.count; i++)
         map->modules.items[i]->left_out = is_passed_over[i];
     return is_passed_over != nullptr;

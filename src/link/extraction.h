@@ -30,10 +30,10 @@ bool mark_left_out(struct link_map *map, const struct link_order *order, zti_err
 bool mark_members_not_taken(struct link_map *map, zti_strings taken, zti_error *error);
 
 /*
- * What GNU ld would not keep, as a flag for each module: members, and under `as_needed` libraries,
+ * What GNU ld would not keep, as a flag for each module: members, and under --as-needed libraries,
  * that nothing before them wanted. NULL on failure.
  */
-const bool *find_passed_over(struct link_map *map, const struct link_order *order, bool as_needed,
+const bool *find_passed_over(struct link_map *map, const struct link_order *order,
                              zti_error *error);
 
 static inline bool is_archive_member(const struct loaded_module *loaded)

@@ -240,20 +240,25 @@ bool file_cache_holds_only_linked(const struct file_cache *cache)
     return cache->inputs.count || cache->plugins.count || cache->preloads.count;
 }
 
+static void mark_as(struct cached_file *cached, const struct linker_input *input)
+{
+    cached->is_whole |= input->is_whole;
+    cached->is_as_needed = input->is_as_needed && (cached->is_as_needed || !cached->is_named);
+    cached->is_named = true;
+}
+
 /* The files that the user named come where the question's marker is: last of the command's own. */
-static void mark_whole_archives(struct file_cache *cache)
+static void mark_by_flags(struct file_cache *cache)
 {
     const struct linker_line *line = &cache->driver.link;
     for (size_t i = 0; i < line->inputs.count; i++) {
         const struct linker_input *input = &line->inputs.items[i];
-        if (!input->is_whole)
-            continue;
         struct cached_file *cached = input->path ? file_cache_find(cache, input->path) : nullptr;
         if (cached)
-            cached->is_whole = true;
+            mark_as(cached, input);
         if (equal(input->word, "-l" QUESTION_MARKER))
             for (size_t j = 0; j < cache->inputs.count; j++)
-                cache->inputs.items[j]->is_whole = true;
+                mark_as(cache->inputs.items[j], input);
     }
 }
 
@@ -279,7 +284,7 @@ bool file_cache_ask_driver(struct file_cache *cache, zti_error *error)
                                    links_inputs ? driver->libraries.count : 0};
     if (!take_all(cache, libraries, READ_REGULAR, &cache->linked_by_driver, error))
         return false;
-    mark_whole_archives(cache);
+    mark_by_flags(cache);
     return take_all(cache, strings_of(&driver->runtimes), READ_REGULAR, &cache->runtimes, error);
 }
 

@@ -7,8 +7,9 @@
 
 struct cached_file {
     zti_file *file;
-    size_t number; /* its place in the cache */
-    bool is_whole; /* the compiler's command takes every member of it */
+    size_t number;               /* its place in the cache */
+    bool is_whole;               /* the compiler's command takes every member of it */
+    bool is_named, is_as_needed; /* that command has it; and has it only under --as-needed */
 };
 
 typedef VEC(struct cached_file *) cached_vec;

@@ -18,8 +18,8 @@
 struct reader {
     zti_strings words;
     size_t at;
-    const char *word;             /* the option or operand in hand */
-    uint64_t is_static, is_whole; /* stacks of bits, for --push-state */
+    const char *word;                           /* the option or operand in hand */
+    uint64_t is_static, is_whole, is_as_needed; /* stacks of bits, for --push-state */
 };
 
 /* Linkers take most long options with one dash or two. */
@@ -70,6 +70,7 @@ static void read_state(struct linker_line *line, struct reader *reader, const ch
     move_stack(&reader->is_static, option, "static Bstatic dn non_shared",
                "Bdynamic dy call_shared");
     move_stack(&reader->is_whole, option, "whole-archive all_load", "no-whole-archive noall_load");
+    move_stack(&reader->is_as_needed, option, "as-needed", "no-as-needed");
     if (has_word("gc-sections dead_strip no-gc-sections", option))
         line->collector = starts_with(option, "no-") ? nullptr : reader->word;
     else if (has_word("shared Bshareable dylib bundle", option))
@@ -85,13 +86,19 @@ static bool read_setting(struct reader *reader, const char *name, const char **s
     return value != nullptr;
 }
 
+static bool add_input(struct linker_line *line, const struct reader *reader, const char *word,
+                      bool is_static)
+{
+    return VEC_PUSH(&line->inputs, ((struct linker_input){word, is_static, reader->is_whole & 1,
+                                                          reader->is_as_needed & 1}));
+}
+
 /* False if memory ran out. */
 static bool read_word(struct linker_line *line, struct arena *arena, struct reader *reader)
 {
     const char *word = reader->word = reader->words.items[reader->at];
     if (word[0] != '-' || !word[1])
-        return VEC_PUSH(&line->inputs,
-                        ((struct linker_input){word, .is_whole = reader->is_whole & 1}));
+        return add_input(line, reader, word, false);
     if (equal(word, "-force_load"))
         return VEC_PUSH(&line->inputs,
                         ((struct linker_input){next_word(reader), .is_whole = true}));
@@ -117,9 +124,7 @@ static bool read_word(struct linker_line *line, struct arena *arena, struct read
         return VEC_PUSH(&line->directories, directory);
     const char *library = short_value(reader, 'l', "library");
     if (library)
-        return VEC_PUSH(&line->inputs,
-                        ((struct linker_input){arena_format(arena, "-l%s", library),
-                                               reader->is_static & 1, reader->is_whole & 1}));
+        return add_input(line, reader, arena_format(arena, "-l%s", library), reader->is_static & 1);
     read_state(line, reader, without_dashes(word));
     return true;
 }

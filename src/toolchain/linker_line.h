@@ -6,10 +6,11 @@
 #include "toolchain/linkers.h"
 
 struct linker_input {
-    const char *word; /* a path, or -lNAME */
-    bool is_static;   /* only an archive will do */
-    bool is_whole;    /* every member of it is taken */
-    const char *path; /* set by linker_line_resolve; NULL if it was not found */
+    const char *word;  /* a path, or -lNAME */
+    bool is_static;    /* only an archive will do */
+    bool is_whole;     /* every member of it is taken */
+    bool is_as_needed; /* a shared library is dropped, unless something before it wants it */
+    const char *path;  /* set by linker_line_resolve; NULL if it was not found */
 };
 
 struct linker_line {

@@ -19,19 +19,22 @@ static void report_explained(const struct unmet_need *unmet)
     const struct need *need = unmet->need;
     zti_finding finding = explain(unmet);
     const char *caveat = nullptr;
+    const char *flag = nullptr;
     finding.severity = ZTI_ERROR;
     if (need->at.loaded->left_out && !need->log) {
         finding.severity = ZTI_NOTE;
         caveat = "this link does not take the member that needs it";
-    } else if (!soften_by_flags(diagnosis, need, &finding) && !diagnosis->is_complete &&
-               equal(finding.code, "undefined")) {
+    } else {
+        flag = soften_by_flags(diagnosis, need, &finding);
+    }
+    if (!caveat && !flag && !diagnosis->is_complete && equal(finding.code, "undefined")) {
         finding.severity = diagnosis->map->is_link ? ZTI_ERROR : ZTI_WARNING;
         caveat = diagnosis->map->is_link ? "a link that takes the archive may provide it"
                                          : "a program that loads the library may provide it";
     }
     if (caveat)
         finding.message = SAY(report, "%s; %s", finding.message, caveat);
-    report_need(diagnosis, need, finding);
+    refuse_to_guess(diagnosis, flag, report_need(diagnosis, need, finding));
 }
 
 static bool has_finding(const struct report *report, const char *code)
@@ -83,9 +86,10 @@ static bool report_absent_runtime(struct diagnosis *diagnosis, zti_error *error)
     finding.severity = ZTI_ERROR;
     finding.file = name_of(diagnosis, user ? user : log);
     finding.symbol = user ? module_of(user)->imported_vtable : nullptr;
-    if (!log && !module_is_linked(module_of(user)))
-        soften_by_flags(diagnosis, &(struct need){.at.loaded = user}, &finding);
-    report_add(diagnosis->report, finding);
+    const char *flag = !log && !module_is_linked(module_of(user))
+                           ? soften_by_flags(diagnosis, &(struct need){.at.loaded = user}, &finding)
+                           : nullptr;
+    refuse_to_guess(diagnosis, flag, report_add(diagnosis->report, finding));
     return true;
 }
 

@@ -136,11 +136,12 @@ zti_finding explain(const struct unmet_need *unmet)
     return unseen ? explain_out_of_sight(unmet, unseen) : without_definition(unmet);
 }
 
-void report_need(const struct diagnosis *diagnosis, const struct need *need, zti_finding finding)
+zti_severity report_need(const struct diagnosis *diagnosis, const struct need *need,
+                         zti_finding finding)
 {
     finding.file = name_of(diagnosis, need->at.loaded);
     finding.symbol = need_symbol(need);
     finding.kind = kind_of_letter(need->letter);
     finding.type = needed_code(need) ? nullptr : SAY(diagnosis->report, "%s", need->type);
-    report_add(diagnosis->report, finding);
+    return report_add(diagnosis->report, finding);
 }

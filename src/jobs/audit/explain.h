@@ -8,6 +8,7 @@
 zti_finding explain(const struct unmet_need *unmet);
 
 /* Says whose and what the need is, and adds the finding. */
-void report_need(const struct diagnosis *diagnosis, const struct need *need, zti_finding finding);
+zti_severity report_need(const struct diagnosis *diagnosis, const struct need *need,
+                         zti_finding finding);
 
 #endif

@@ -11,7 +11,6 @@
 struct fragility_check {
     const struct diagnosis *diagnosis;
     struct names seen;
-    bool as_needed;
     const bool *is_passed_over; /* by module number; NULL while the link is only being screened */
     bool may_be_early;
     size_t *reached_by; /* by module number: one more than the last library to depend on it */
@@ -41,7 +40,7 @@ static bool may_be_passed_over(const struct fragility_check *check,
         return check->is_passed_over[provider->number];
     return comes_before(&check->diagnosis->order, provider, user) &&
            (is_archive_member(provider) ||
-            (check->as_needed && module_is_linked(module_of(provider))));
+            (provider->cached->is_as_needed && module_is_linked(module_of(provider))));
 }
 
 static bool check_place(void *context, const struct occurrence *at)
@@ -80,13 +79,11 @@ static bool check_order(struct fragility_check *check, zti_error *error)
     const struct diagnosis *diagnosis = check->diagnosis;
     if (!diagnosis->is_complete || !minds_order(diagnosis))
         return true;
-    check->as_needed = links_as_needed(&diagnosis->map->cache->driver);
     /* Playing the link reads every symbol, so it waits until some library is ahead of its user. */
     check_each_place(check);
     if (!check->may_be_early)
         return true;
-    check->is_passed_over =
-        find_passed_over(diagnosis->map, &diagnosis->order, check->as_needed, error);
+    check->is_passed_over = find_passed_over(diagnosis->map, &diagnosis->order, error);
     return check->is_passed_over && (check_each_place(check) || no_memory(error));
 }
 

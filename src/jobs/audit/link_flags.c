@@ -3,19 +3,6 @@
 #include "base/str.h"
 #include "link/resolve.h"
 
-bool links_as_needed(const struct driver *driver)
-{
-    bool as_needed = false;
-    for (size_t i = 0; i < driver->linker_words.count; i++) {
-        const char *word = driver->linker_words.items[i];
-        if (starts_with(word, "-l"))
-            break;
-        if (matches_any("--as-needed --no-as-needed", word))
-            as_needed = equal(word, "--as-needed");
-    }
-    return as_needed;
-}
-
 bool minds_order(const struct diagnosis *diagnosis)
 {
     const struct driver *driver = &diagnosis->map->cache->driver;
@@ -37,9 +24,13 @@ static bool goes_by_flags(const struct diagnosis *diagnosis)
 bool find_unneeded_libraries(struct diagnosis *diagnosis, zti_error *error)
 {
     struct link_map *map = diagnosis->map;
-    if (!goes_by_flags(diagnosis) || !links_as_needed(&map->cache->driver))
+    bool has_optional = false;
+    for (size_t i = 0; i < map->modules.count; i++)
+        has_optional |= map->modules.items[i]->cached->is_as_needed &&
+                        module_is_linked(module_of(map->modules.items[i]));
+    if (!goes_by_flags(diagnosis) || !has_optional)
         return true;
-    const bool *is_passed_over = find_passed_over(map, &diagnosis->order, true, error);
+    const bool *is_passed_over = find_passed_over(map, &diagnosis->order, error);
     bool *is_unneeded = arena_array(&map->arena, map->modules.count, sizeof *is_unneeded);
     if (!is_passed_over || !arena_ok(&map->arena, error))
         return false;
@@ -69,8 +60,8 @@ static const char *flag_against(const struct diagnosis *diagnosis, const struct 
                                                : diagnosis->map->cache->driver.link.collector;
 }
 
-bool soften_by_flags(const struct diagnosis *diagnosis, const struct need *need,
-                     zti_finding *finding)
+const char *soften_by_flags(const struct diagnosis *diagnosis, const struct need *need,
+                            zti_finding *finding)
 {
     struct report *report = diagnosis->report;
     /* A need knows only its first user and its last. A log is the linker's own word. */
@@ -78,15 +69,20 @@ bool soften_by_flags(const struct diagnosis *diagnosis, const struct need *need,
     const struct loaded_module *last = need->last_user ? need->last_user : first;
     const char *flag = flag_against(diagnosis, first);
     if (!goes_by_flags(diagnosis) || need->log || !flag || !flag_against(diagnosis, last))
-        return false;
+        return nullptr;
     const bool is_certain = first == last && is_dropped(diagnosis, first) && minds_order(diagnosis);
     finding->severity = is_certain ? ZTI_NOTE : ZTI_WARNING;
     finding->message = SAY(report, "%s; %s%s drops %s that needs it", finding->message,
                            is_certain ? "" : "unless ", flag, is_certain ? "the library" : "all");
-    if (!is_certain && !diagnosis->is_mending && !report->failures.count)
+    return flag;
+}
+
+void refuse_to_guess(const struct diagnosis *diagnosis, const char *flag, zti_severity severity)
+{
+    struct report *report = diagnosis->report;
+    if (flag && severity != ZTI_NOTE && !diagnosis->is_mending && !report->failures.count)
         report_add_failure(report, SAY(report,
                                        "only the linker knows what %s drops; put zti link before "
                                        "the compiler, or give its log too",
                                        flag));
-    return true;
 }
