@@ -135,7 +135,7 @@ scenario_failures_in_unknown_words() {
         $'Error 2 while running the linker\nSee build.txt for more\n\nTime: 3 s' 'Fatal problem in step 3' \
         'Finished: FAILURE' '    1 Error(s)' '2 errors generated.' 'xlink: an error occurred' 'exit status 1' \
         'Building wheel for app failed' '50% tests passed, 1 tests failed out of 2' 'Summary: 1 failed, 0 skipped' \
-        'Job exited with code 2'; do
+        'Job exited with code 2' '-- Build failed'; do
         printf '%s\n' 'ld: warning: ignoring duplicate libraries' "$text" >link.log; of_another_kind link.log
         echo "$text" >link.log; of_another_kind link.log
     done
@@ -144,7 +144,8 @@ scenario_failures_in_unknown_words() {
 scenario_failures_that_cannot_be_understood() {
     local text warning='ld: warning: ignoring duplicate libraries'
     for text in 'Der Bau ist fehlgeschlagen.' '构建失败' 'Linking fehlgeschlagen' '  échec de la cible app' '[3/3] échec' \
-        'Befehl g++ -o app fehlgeschlagen' 'xlink.py:12: kaputt'; do
+        'Befehl g++ -o app fehlgeschlagen' 'xlink.py:12: kaputt' 'xlink: ignoring the rest; build failed' \
+        'Build not successful' '0 tests passed' 'xlink: 1 warning, 2 Fehler'; do
         printf '%s\n' "$warning" "$text" >link.log; expect 2 zti audit link.log; says "may or may not.*${text##* }"
         printf '%s\n' "$text" "$warning" >link.log; expect 2 zti audit link.log; never_says PASS
     done
@@ -167,6 +168,14 @@ scenario_real_warnings_pass() {
         make -wB CXX="$compiler" CXXFLAGS='-Wall -Wextra' app >build.log 2>&1
         grep -q dangerous build.log; expect 0 zti audit build.log
     done
+    printf '%s\n' 'cmake_minimum_required(VERSION 4.4)' 'project(p CXX)' 'add_executable(app app.cc)' >CMakeLists.txt
+    for generator in Ninja 'Unix Makefiles'; do
+        cmake -G "$generator" -B "$generator" >/dev/null
+        for option in --parallel=1 --verbose; do
+            cmake --build "$generator" --clean-first "${option%=*}" >build.log 2>&1
+            grep -q dangerous build.log; expect 0 zti audit build.log
+        done
+    done
 }
 
 scenario_good_builds_that_speak_of_errors() {
@@ -175,7 +184,7 @@ scenario_good_builds_that_speak_of_errors() {
         '100% tests passed, 0 tests failed out of 3' '100% tests passed out of 3' 'Tests run: 3, Failures: 0' '    0 Error(s)' 'Done, with no errors' \
         'make: [Makefile:2: all] Error 1 (ignored)' $'Download failed, trying a mirror\n[2/2] Linking C executable app' \
         'a.c:1:2: warning: failed to inline' $'  puts( error );\n  ^' "a.cc: In instantiation of 'A<T> [with T = Error ]':" \
-        'Process exited with code 0' 'ar rcs liberror.a error.o fatal.o failed.o'; do
+        'Process exited with code 0' '  CXXLD    app' 'libtool: link: g++ -o app a.o' '2 warnings generated.' 'ar rcs liberror.a error.o fatal.o failed.o'; do
         printf '%s\n' 'ld: warning: ignoring duplicate libraries' "$text" >build.log
         expect 0 zti audit build.log; expect 0 zti fix -o rtti.o build.log
     done

@@ -21,6 +21,8 @@ enum { LAST_LINES = 20, WORD_SIZE = 16, NAME_SIZE = 64 };
 #define BUILD_TOOLS "make make[[]* gmake gmake[[]* ninja " SHELLS
 #define PLAIN_COMMANDS "ar ranlib strip rm mv cp ln cd mkdir make"
 #define NONE "0 no without expected"
+#define WARNINGS "warning warnings warning(s"
+#define SILENT_RULES "CC CXX CCLD CXXLD AR"
 
 struct word {
     char text[WORD_SIZE]; /* in small letters, without punctuation round it; "" if it is long */
@@ -73,29 +75,47 @@ static bool is_status(const struct word before[2], const struct word *word)
            is_digit(word->text[0]);
 }
 
+/* "not successful", "0 tests passed" */
+static bool is_denied(const struct word before[2])
+{
+    return is_among("0 no not", &before[0]) || is_among("0 no not", &before[1]);
+}
+
+static bool is_count(const struct word *word)
+{
+    return is_digit(word->text[0]) && word->text[0] != '0' &&
+           !word->text[strspn(word->text, "0123456789")];
+}
+
 static struct wording wording_of(struct span line)
 {
     struct wording wording = {};
     struct word before[2] = {};
     bool is_step = false;
+    bool ignores = false;
+    bool says_failed = false;
+    bool warns = false;
+    bool counts_others = false; /* than warnings */
     for (struct word word; next_word(&line, &word); before[1] = before[0], before[0] = word) {
-        if (is_among("ignored ignoring", &word))
-            return (struct wording){.is_benign = true};
+        ignores |= is_among("ignored ignoring", &word);
+        says_failed |= is_among(FAILED, &word);
         if (is_among(FAILED, &word) || (is_among(ERRORS, &word) && !is_step)) {
             wording.complains |= !before[0].is_option && !counts_none(before, &word, line);
             wording.is_benign |= counts_none(before, &word, line);
         }
         if (is_status(before, &word))
             *(word.text[0] == '0' ? &wording.is_benign : &wording.complains) = true;
-        wording.is_benign |= is_among("warning warnings warning(s", &word);
+        warns |= is_among(WARNINGS, &word);
+        counts_others |= is_count(&before[0]) && !is_among(WARNINGS, &word);
         is_step |= is_among(STEPS, &word);
         wording.goes_on |= is_step;
-        if (is_among(SUCCESS, &word)) {
+        if (is_among(SUCCESS, &word) && !is_denied(before)) {
             wording.goes_on = wording.is_benign = true;
             wording.succeeds |= is_among(WHOLES, &before[0]) || is_among("build", &before[1]);
         }
     }
-    return wording;
+    wording.is_benign |= warns && !counts_others;
+    return ignores ? (struct wording){.is_benign = !says_failed} : wording;
 }
 
 bool plainly_complains(struct span line)
@@ -106,7 +126,10 @@ bool plainly_complains(struct span line)
 static bool is_probe(struct span line)
 {
     struct word first;
-    return next_word(&line, &first) && is_among(PROBES, &first);
+    struct span rest = line;
+    /* CMake starts its other lines so too, and gives a probe's result after a dash. */
+    return next_word(&rest, &first) && is_among(PROBES, &first) &&
+           (!span_starts(line, "--") || span_contains(line, " - ") || !plainly_complains(line));
 }
 
 /* A diagnostic has said what it is already, and may quote anything. */
@@ -126,15 +149,30 @@ static bool has_letter(struct span line)
     return at < line.size;
 }
 
-/* As make echoes it. */
+size_t counter_length(struct span line)
+{
+    size_t at = 1;
+    size_t marks = 0;
+    for (; at < line.size && line.data[at] && strchr("0123456789 /%", line.data[at]); at++)
+        marks += line.data[at] == '/' || line.data[at] == '%';
+    return span_starts(line, "[") && marks == 1 && span_starts(span_from(line, at), "]") ? at + 1
+                                                                                         : 0;
+}
+
+/* As make, Ninja or libtool echoes it, or as Automake abbreviates it. */
 static bool is_command(struct span line)
 {
+    static const char *const leads[] = {": &&", "libtool: link:", "libtool: compile:"};
+    line = trim(span_from(line, counter_length(line)));
+    for (size_t i = 0; i < COUNT_OF(leads); i++)
+        line = span_starts(line, leads[i]) ? trim(span_from(line, strlen(leads[i]))) : line;
     struct span rest = line;
     struct span first = line;
     char name[NAME_SIZE];
     (void)next_field(&rest, " \t", &first);
     return !span_contains(line, ": ") && copy_text(name, sizeof name, last_component(first)) &&
            (has_word(PLAIN_COMMANDS, name) ||
+            (has_word(SILENT_RULES, name) && !span_contains(trim(rest), " ")) ||
             (matches_any(COMPILERS, name) && span_contains(line, " -")));
 }
 
@@ -147,13 +185,6 @@ static bool is_context(struct span line)
            (has_number && span_contains(line, "from ") && strchr(",:", line.data[line.size - 1]));
 }
 
-/* "[ 50%] Linking", "[2/3] Building". A step without a count may be the start of a complaint. */
-static bool is_counted(struct span line)
-{
-    const struct span rest = trim(span_from(line, 1));
-    return span_starts(line, "[") && rest.size && is_digit(rest.data[0]);
-}
-
 /* A shell's trace may be of a step, or of what a failure sets off. */
 static struct wording meaning_of(struct span line)
 {
@@ -162,7 +193,8 @@ static struct wording meaning_of(struct span line)
     if (is_probe(line))
         return (struct wording){.succeeds = true};
     struct wording wording = wording_of(line);
-    wording.succeeds |= wording.goes_on && is_counted(line);
+    /* A step without a count may be the start of a complaint. */
+    wording.succeeds |= wording.goes_on && counter_length(line);
     wording.is_benign |= !has_letter(line) || is_command(line) || is_said_by(line, BUILD_TOOLS);
     return wording;
 }

@@ -7,6 +7,9 @@
 /* Whether its words say "error", "failed" or the like, of more than none. */
 bool plainly_complains(struct span line);
 
+/* Of the "[2/3]" or "[ 50%]" that it starts with, or 0. */
+size_t counter_length(struct span line);
+
 /*
  * Of the lines after the last one that shows the build going on. Earlier, a good build's probes and
  * tests say anything. Each is empty if there is none.

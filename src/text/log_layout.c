@@ -43,6 +43,8 @@ static size_t margin_word(struct span text)
 {
     struct span word = {"", 0};
     struct span rest = text;
+    if (counter_length(text))
+        return 0;
     if (span_starts(text, "[") && span_contains(text, "] "))
         return text.size - span_find(text, "] ").size + strlen("] ");
     if (!next_field(&rest, " ", &word) || word.size == text.size || span_is(word, ">>>"))
@@ -96,7 +98,7 @@ static bool starts_anew(struct span above, struct span below)
     const struct voice voice = voice_of(below);
     return voice.linker || voice.tone != TONE_NONE || voice.failure ||
            span_starts(trim(below), ">>> ") || span_contains(below, " >>> ") ||
-           margin_word(trim(below)) >= CLEAR_MARGIN ||
+           margin_word(trim(below)) >= CLEAR_MARGIN || counter_length(below) ||
            (plainly_complains(below) && voice_of(above).tone == TONE_REMARK) ||
            (voice.topic == TOPIC_UNDEFINED && voice_of(above).topic == TOPIC_UNDEFINED);
 }
