@@ -229,6 +229,14 @@ scenario_run_paths() {
     program "\$PLATFORM:$(seq -s: 4000)" -l{1..33}; capped 2 zti audit app; says 'more than 131072 directories'
 }
 
+scenario_long_directories_under_musl() {
+    local long i; long=$PWD/$(printf '%0200d/%0100d' 0 0); mkdir -p "$long"/{a,b}
+    for i in {1..6}; do musl-gcc -shared -xc /dev/null -o "$long/a/lib$i.so"; done
+    musl-gcc -shared -xc /dev/null -o "$long/b/lib7.so"
+    musl-gcc -xc - -L"$long"/{a,b} -l{1..7} -Wl,-rpath,"$long/a:$long/b" -o app <<<'int main() {}'
+    ./app; capped 0 zti audit app
+}
+
 # The loader says which of two copies counts. One is sound, and the other lacks a type_info.
 scenario_a_folder_for_each_library() {
     local i name
@@ -239,6 +247,7 @@ scenario_a_folder_for_each_library() {
     { echo "-rpath $(seq -s: -f "\$ORIGIN/%g" 1001 2000)"; ls ./*/lib*.so; } >options
     gcc -xc - -Wl,--no-as-needed,@options -o app <<<'int main() {}'
     ./app; capped 0 zti audit app; says '100[0-9] modules read'
+    LD_LIBRARY_PATH=$(seq -s: -f nowhere/%g 300) capped 0 zti audit app
     cp broken.so 1900/lib2000.so; fails ./app; capped 1 zti audit app; says 1900/lib2000.so
     mv 1900/lib2000.so 1950/; mkdir -p 1920/glibc-hwcaps/x86-64-v2; cp $name 1920/glibc-hwcaps/x86-64-v2
     ./app; cp broken.so 1920/glibc-hwcaps/x86-64-v2/lib2000.so; mv 1950/lib2000.so spare

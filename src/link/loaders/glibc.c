@@ -36,8 +36,7 @@ static const char *look_in(struct library_search *search, const char *directory,
                         : nullptr;
         search->best_level = found && level > search->best_level ? level : search->best_level;
     }
-    search->arena->failed |= scratch.failed;
-    arena_free(&scratch);
+    arena_free_scratch(&scratch, search->arena);
     return found ? found : search_directory(search->arena, &search->files, directory, name);
 }
 
@@ -91,8 +90,7 @@ static const char *find_in_cache(struct library_search *search, const struct mod
         const int length = (int)((variant ? variant : strrchr(path, '/')) - path);
         found = find_unless_default(
             search, module, arena_format(&scratch, "%s%.*s", root, length, path), path_base(path));
-        search->arena->failed |= scratch.failed;
-        arena_free(&scratch);
+        arena_free_scratch(&scratch, search->arena);
     }
     return found;
 }

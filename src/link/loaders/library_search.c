@@ -78,6 +78,7 @@ void library_search_free(struct library_search *search)
 {
     free(search->system_directories.items);
     loader_cache_close(&search->cache);
-    path_index_free(&search->index);
+    for (size_t i = 0; i < COUNT_OF(search->indexes); i++)
+        path_index_free(&search->indexes[i]);
     search_free(&search->files);
 }

@@ -18,7 +18,7 @@ struct library_search {
     size_t attempts; /* directories tried since the last plug-in, of which there is a limit */
     string_vec system_directories; /* for the loader to fill in on first use */
     struct loader_cache cache;     /* the same */
-    struct path_index index;       /* of the last long run path */
+    struct path_index indexes[2];  /* of the last long run path, and of `library_path` */
     /* Takes the place of a look into a directory, where a loader looks into its folders first. */
     const char *(*look_in)(struct library_search *search, const char *directory, const char *name);
     unsigned lacks_level; /* of glibc-hwcaps, the first that the processor lacks; 0 if it has all */

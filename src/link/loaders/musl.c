@@ -23,7 +23,7 @@ static const char *find_in_path(struct library_search *search, const struct modu
                             ++search->attempts <= MOST_LOADER_ATTEMPTS;) {
         char directory[PATH_MAX];
         if (entry.size && copy_text(directory, sizeof directory, entry))
-            found = owner ? find_in_run_path(search, owner, directory, name)
+            found = owner ? find_in_entry(search, owner, entry, name)
                           : find_in_target(search, directory, name);
     }
     return found;

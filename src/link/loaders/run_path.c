@@ -39,8 +39,8 @@ const char *expand_run_path(struct arena *arena, const struct module *owner, str
     return text.count || text.failed ? arena_adopt(arena, buffer_finish(&text, nullptr)) : ".";
 }
 
-static const char *find_in_entry(struct library_search *search, const struct module *owner,
-                                 struct span entry, const char *name)
+const char *find_in_entry(struct library_search *search, const struct module *owner,
+                          struct span entry, const char *name)
 {
     struct arena scratch = {};
     /* $LIB is fixed when glibc is built, and distributions differ. */
@@ -63,10 +63,9 @@ static const char *find_in_entry(struct library_search *search, const struct mod
     return found;
 }
 
-static void make_index(struct library_search *search, const struct module *owner, struct span list,
-                       const char *separators)
+static void make_index(struct library_search *search, struct path_index *index,
+                       const struct module *owner, struct span list, const char *separators)
 {
-    struct path_index *index = &search->index;
     index->is_made = true;
     struct span rest = list;
     for (struct span entry; next_field(&rest, separators, &entry);
@@ -80,13 +79,12 @@ static void make_index(struct library_search *search, const struct module *owner
     }
 }
 
-/* The part of the list that may have `name`. A long one is indexed once that has proved worth it.
- */
-static struct span worth_trying(struct library_search *search, const struct module *owner,
-                                struct span list, const char *separators, const char *name)
+/* The part of the list that may have `name`. A long one is indexed once that is worth it. */
+static struct span worth_trying(struct library_search *search, struct path_index *index,
+                                const struct module *owner, struct span list,
+                                const char *separators, const char *name)
 {
     enum { LONG_LIST = 256, WALKS_BEFORE_INDEX = 4 };
-    struct path_index *index = &search->index;
     if (list.size < LONG_LIST || search->files.sysroot || strchr(name, '/'))
         return list;
     if (index->list != list.data || index->owner != owner) {
@@ -94,21 +92,22 @@ static struct span worth_trying(struct library_search *search, const struct modu
         *index = (struct path_index){list.data, owner};
     }
     if (!index->is_made && index->walked / WALKS_BEFORE_INDEX >= list.size)
-        make_index(search, owner, list, separators);
+        make_index(search, index, owner, list, separators);
     return span_from(list, path_index_start(index, name));
 }
 
 static const char *find_in_entries(struct library_search *search, const struct module *owner,
                                    const char *list, const char *separators, const char *name)
 {
+    struct path_index *index = &search->indexes[list == search->library_path];
     const struct span all =
-        worth_trying(search, owner, span_of(list ? list : ""), separators, name);
+        worth_trying(search, index, owner, span_of(list ? list : ""), separators, name);
     struct span rest = all;
     const char *found = nullptr;
     for (struct span entry; !found && next_field(&rest, separators, &entry) &&
                             ++search->attempts <= MOST_LOADER_ATTEMPTS;)
         found = find_in_entry(search, owner, entry, name);
-    search->index.walked += search->index.list == list ? all.size - rest.size : 0;
+    index->walked += index->list == list ? all.size - rest.size : 0;
     return found;
 }
 

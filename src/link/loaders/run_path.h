@@ -12,7 +12,11 @@ const char *expand_run_path(struct arena *arena, const struct module *owner, str
 const char *find_in_run_path(struct library_search *search, const struct module *owner,
                              const char *list, const char *name);
 
-/* The same for LD_LIBRARY_PATH, which semicolons part too. */
+/* In one entry of such a list. */
+const char *find_in_entry(struct library_search *search, const struct module *owner,
+                          struct span entry, const char *name);
+
+/* As find_in_run_path, for LD_LIBRARY_PATH, which semicolons part too. */
 const char *find_in_library_path(struct library_search *search, const struct module *owner,
                                  const char *name);
 
