@@ -56,3 +56,10 @@ void partial_copy_fetch(struct partial_copy *copy, struct span bytes)
                        piece * PIECE < copy->size ? piece * PIECE : copy->size);
     }
 }
+
+void partial_copy_complete(struct partial_copy *copy)
+{
+    partial_copy_fetch(copy, (struct span){copy->memory, copy->size});
+    close(copy->fd);
+    copy->fd = -1;
+}

@@ -9,7 +9,7 @@
 #include "base/span.h"
 
 struct partial_copy {
-    int fd;
+    int fd;       /* -1 once the copy is complete */
     char *memory; /* untouched, but for what was fetched */
     size_t size;
     int failure; /* the errno of a read that failed, or -1 after one that fell short */
@@ -21,6 +21,9 @@ struct partial_copy *partial_copy_open(int fd, size_t size);
 void partial_copy_close(struct partial_copy *copy);
 
 void partial_copy_fetch(struct partial_copy *copy, struct span bytes);
+
+/* Fetches all the rest, and gives up the descriptor. */
+void partial_copy_complete(struct partial_copy *copy);
 
 /* `bytes`, ready to be read. With no `copy`, they are so already. */
 static inline struct span fetched(struct partial_copy *copy, struct span bytes)

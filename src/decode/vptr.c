@@ -23,16 +23,18 @@ void add_runtime_vtable(struct decoder *decoder, struct runtime_vtable vtable)
         decoder->runtime_vtables[decoder->runtime_vtable_count++] = vtable;
 }
 
-/* A classic vtable starts with a null word, then a pointer or null. A relative one cannot. */
-static bool is_relative(const struct decoder *decoder, uint64_t place)
+/*
+ * A classic vtable starts with a null word, then a pointer or null. A relative one cannot. A null
+ * may be only a stub's, and then what the target usually has stands.
+ */
+static void measure_layout(const struct decoder *decoder, uint64_t place)
 {
     const struct image *image = decoder->image;
     const struct pointer rtti = pointer_at(image, place + decoder->layout.name);
-    if (decoder->layout.name <= RELATIVE_SLOT || rtti.kind == POINTER_OUTSIDE)
-        return false;
-    const bool is_pointer =
-        rtti.kind == POINTER_SYMBOL || (rtti.has_place && image_region(image, rtti.place));
-    return !is_pointer && !pointer_is_null(rtti);
+    if (decoder->layout.name > RELATIVE_SLOT && rtti.kind != POINTER_OUTSIDE &&
+        !pointer_is_null(rtti))
+        decoder->module->target.relative_vtables =
+            rtti.kind != POINTER_SYMBOL && !(rtti.has_place && image_region(image, rtti.place));
 }
 
 void inspect_runtime_vtables(struct decoder *decoder)
@@ -44,7 +46,7 @@ void inspect_runtime_vtables(struct decoder *decoder)
             module->imported_vtable = vtable->symbol;
         } else if (kind_of_vtable(vtable->symbol) != ZTI_KIND_UNKNOWN) {
             module->holds_runtime = true;
-            module->target.relative_vtables |= is_relative(decoder, vtable->place);
+            measure_layout(decoder, vtable->place);
         }
     }
     module->exports_runtime &= module->holds_runtime;

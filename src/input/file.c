@@ -159,8 +159,11 @@ static bool read_copy(struct reader *reader, struct origin origin, const struct 
     const struct span start =
         fetched(source->partial, span_upto(source->bytes, LONGEST_FORMAT_START));
     const struct format *format = source->partial ? format_of_bytes(start) : nullptr;
-    if (!format || !format->fetches)
-        return read_bytes(reader, origin, fetched(source->partial, source->bytes));
+    if (!format || !format->fetches) {
+        if (source->partial)
+            partial_copy_complete(source->partial);
+        return read_bytes(reader, origin, source->bytes);
+    }
     origin.partial = source->partial;
     return add_module(reader, origin, format, source->bytes);
 }

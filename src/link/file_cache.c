@@ -54,6 +54,12 @@ static zti_file *read_one_slice(struct file_cache *cache, const char *path, unsi
     return file;
 }
 
+static bool holds_descriptor(const zti_file *file)
+{
+    return file->sources.count && file->sources.items->partial &&
+           file->sources.items->partial->fd >= 0;
+}
+
 bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
                      struct cached_file **cached, zti_error *error)
 {
@@ -74,7 +80,7 @@ bool file_cache_take(struct file_cache *cache, const char *path, unsigned flags,
     }
     *added = (struct cached_file){file, cache->all.count - 1};
     *cached = added;
-    cache->descriptors += file->sources.count && file->sources.items[0].partial;
+    cache->descriptors += holds_descriptor(file);
     return index_add(&cache->by_inode, hash_number(file->status.st_ino), cache->all.count - 1) ||
            no_memory(error);
 }
@@ -84,7 +90,7 @@ bool file_cache_check_copies(struct file_cache *cache, zti_error *error)
     for (size_t i = 0; cache->descriptors && i < cache->all.count; i++) {
         const zti_file *file = cache->all.items[i]->file;
         zti_error cause;
-        if (file->sources.count && file->sources.items[0].partial &&
+        if (holds_descriptor(file) &&
             !source_check_unchanged(file->sources.items, file->path, &cause) &&
             !note_failure(cache, &cause, error))
             return false;

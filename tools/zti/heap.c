@@ -16,8 +16,9 @@ static bool are_addresses_rationed()
 {
     struct rlimit all;
     struct rlimit data;
-    return getrlimit(RLIMIT_AS, &all) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
-           all.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY;
+    return sizeof(void *) < sizeof(uint64_t) || getrlimit(RLIMIT_AS, &all) != 0 ||
+           getrlimit(RLIMIT_DATA, &data) != 0 || all.rlim_cur != RLIM_INFINITY ||
+           data.rlim_cur != RLIM_INFINITY;
 }
 
 /* Room that is never touched costs nothing, unless addresses are rationed. Files come last. */

@@ -36,8 +36,7 @@ struct relocation_table {
 
     struct word_map map;
     size_t unmapped;
-    struct index
-        rest; /* of those; its room is reserved at once, and filled at the first question */
+    struct index rest; /* of those: allocated at once, and filled at the first question */
     bool has_index;
 };
 
