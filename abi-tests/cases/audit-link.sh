@@ -578,6 +578,20 @@ scenario_relative_vtables_on_a_classic_runtime() {
     $CLANGXX -c app.cc; cured app.o classic.o
 }
 
+# Fuchsia's vtables are relative, but for those of its "compat" libraries.
+scenario_a_classic_runtime_on_fuchsia() {
+    local compile=("$CLANGXX" --target=x86_64-fuchsia -fPIC -c) layout
+    "${compile[@]}" -xc /dev/null -o empty.o; "$LLD" -shared empty.o -soname libzircon.so -o libzircon.so
+    "${compile[@]}" -fno-experimental-relative-c++-abi-vtables "$FIXTURES/runtime.cc"
+    "$LLD" -shared runtime.o libzircon.so -o libc++abi.so.1
+    echo 'struct A { virtual void f(); }; void A::f() {}' >use.cc
+    for layout in no-:0 :1; do
+        "${compile[@]}" "-f${layout%:*}experimental-relative-c++-abi-vtables" use.cc
+        expect "${layout#*:}" zti audit --runtime libc++abi.so.1 use.o
+    done
+    says 'use.o has relative vtables'
+}
+
 # A class needs no runtime to be explained.
 scenario_foreign_target() {
     shapes

@@ -171,8 +171,8 @@ scenario_real_warnings_pass() {
     printf '%s\n' 'cmake_minimum_required(VERSION 4.4)' 'project(p CXX)' 'add_executable(app app.cc)' >CMakeLists.txt
     for generator in Ninja 'Unix Makefiles'; do
         cmake -G "$generator" -B "$generator" >/dev/null
-        for option in --parallel=1 --verbose; do
-            cmake --build "$generator" --clean-first "${option%=*}" >build.log 2>&1
+        for option in -j1 --verbose; do
+            rm -f "$generator/app"; cmake --build "$generator" $option >build.log 2>&1
             grep -q dangerous build.log; expect 0 zti audit build.log
         done
     done

@@ -19,7 +19,7 @@ enum { LAST_LINES = 20, WORD_SIZE = 16, NAME_SIZE = 64 };
 #define COMPILERS "*cc* *++* *clang* *fortran* ld ld.* *-ld"
 /* log_failure.c knows how these fail. */
 #define BUILD_TOOLS "make make[[]* gmake gmake[[]* ninja " SHELLS
-#define PLAIN_COMMANDS "ar ranlib strip rm mv cp ln cd mkdir make"
+#define PLAIN_COMMANDS "ar ranlib strip rm mv cp ln cd mkdir make gmake ninja cmake"
 #define NONE "0 no without expected"
 #define WARNINGS "warning warnings warning(s"
 #define SILENT_RULES "CC CXX CCLD CXXLD AR"
@@ -159,10 +159,11 @@ size_t counter_length(struct span line)
                                                                                          : 0;
 }
 
-/* As make, Ninja or libtool echoes it, or as Automake abbreviates it. */
+/* As make, Ninja, CMake or libtool echoes it, or as Automake abbreviates it. */
 static bool is_command(struct span line)
 {
-    static const char *const leads[] = {": &&", "libtool: link:", "libtool: compile:"};
+    static const char *const leads[] = {
+        ": &&", "libtool: link:", "libtool: compile:", "Run Build Command(s):"};
     line = trim(span_from(line, counter_length(line)));
     for (size_t i = 0; i < COUNT_OF(leads); i++)
         line = span_starts(line, leads[i]) ? trim(span_from(line, strlen(leads[i]))) : line;
@@ -195,7 +196,8 @@ static struct wording meaning_of(struct span line)
     struct wording wording = wording_of(line);
     /* A step without a count may be the start of a complaint. */
     wording.succeeds |= wording.goes_on && counter_length(line);
-    wording.is_benign |= !has_letter(line) || is_command(line) || is_said_by(line, BUILD_TOOLS);
+    wording.is_benign |= !has_letter(line) || is_command(line) || is_said_by(line, BUILD_TOOLS) ||
+                         span_starts(line, "Change Dir: ");
     return wording;
 }
 
