@@ -45,9 +45,23 @@ static const char *const abbreviations[][2] = {
     {"std::nullptr_t", "decltype(nullptr)"},
 };
 
+/* Each mark starts with a digit and "__", or "B5c", or "LDn". With no branch, this is one quick
+ * pass. */
+static bool has_start_of_mark(const char *type)
+{
+    const size_t length = strlen(type);
+    unsigned char found = 0;
+    for (const char *c = type; (size_t)(c - type) + 2 < length; c++)
+        found |=
+            (unsigned char)((((unsigned char)(c[0] - '0') <= 9) & (c[1] == '_') & (c[2] == '_')) |
+                            ((c[0] == 'B') & (c[1] == '5') & (c[2] == 'c')) |
+                            ((c[0] == 'L') & (c[1] == 'D') & (c[2] == 'n')));
+    return found;
+}
+
 bool may_show_dialect(const char *type)
 {
-    if (!strstr(type, "__") && !strstr(type, "B5") && !strstr(type, "LD"))
+    if (!has_start_of_mark(type))
         return false;
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
         if (strstr(type, dialects[i].mangled))
@@ -60,7 +74,7 @@ bool may_have_other_name(const char *type)
     for (const char *c = type; (c = strchr(c, 'S')); c++)
         if (c[1] && strchr("tabsiod", c[1]))
             return true;
-    return strstr(type, "LDn") || may_show_dialect(type);
+    return has_start_of_mark(type) && (strstr(type, "LDn") || may_show_dialect(type));
 }
 
 /* Whether `words` stand at `at` in `text`, and are not part of a longer identifier. */

@@ -58,6 +58,7 @@ static char *put_hex(char *out, uint64_t number)
 static inline char *put_word(char *out, const char *word)
 {
     const size_t length = strlen(word);
+    // NOLINTNEXTLINE(bugprone-not-null-terminated-result): lines are counted, not terminated
     return (char *)memcpy(out, word, length) + length;
 }
 

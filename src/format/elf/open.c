@@ -66,20 +66,21 @@ static bool add_section(struct elf_image *image, Elf_Scn *section, zti_error *er
     const uint64_t number = image->sections.count;
     if (is_object(image) && has_bytes && header.sh_size >> SECTION_SHIFT)
         return bad_input(error, "a section is over 4 GiB, the limit for objects");
-    const struct section described = {
-        .place = is_object(image) ? number << SECTION_SHIFT : header.sh_addr & image->address_mask,
-        .size = header.sh_type == SHT_NULL ? 0 : header.sh_size,
-        .bytes = span_upto(span_from(image->base.bytes, header.sh_offset),
-                           has_bytes ? header.sh_size : 0),
-        .type = header.sh_type,
-        .flags = (uint32_t)header.sh_flags,
-        .name = header.sh_name,
-        .link = header.sh_link,
-        .info = header.sh_info,
-    };
-    if (is_object(image) && described.type == SHT_NOTE)
-        add_notes(image, described.bytes);
-    image->sections.items[image->sections.count++] = described;
+    /* Field by field: a copy of one that was just put together would wait for each of its parts. */
+    struct section *added = &image->sections.items[image->sections.count++];
+    added->place =
+        is_object(image) ? number << SECTION_SHIFT : header.sh_addr & image->address_mask;
+    added->size = header.sh_type == SHT_NULL ? 0 : header.sh_size;
+    added->bytes =
+        span_upto(span_from(image->base.bytes, header.sh_offset), has_bytes ? header.sh_size : 0);
+    added->type = header.sh_type;
+    added->flags = (uint32_t)header.sh_flags;
+    added->name = header.sh_name;
+    added->link = header.sh_link;
+    added->info = header.sh_info;
+    added->relocations = 0;
+    if (is_object(image) && added->type == SHT_NOTE)
+        add_notes(image, added->bytes);
     return true;
 }
 

@@ -3,6 +3,8 @@
 #include "format/elf/relocations.h"
 #include "format/elf/symbols.h"
 
+enum { LOOKAHEAD = 16 };
+
 static struct pointer address(const struct elf_image *image, uint64_t value)
 {
     if (is_object(image) || !value)
@@ -152,6 +154,8 @@ static bool search_table(const struct elf_image *image, const struct relocation_
     const struct relocation_table table = *whole; /* so that its fields stay in registers */
     for (size_t i = 0; (i = next_of_interest(image, &table, search, i)) < table.count; i++) {
         const struct relocation relocation = relocation_at(&table, i);
+        if (i + LOOKAHEAD < table.count)
+            expect_symbol(image, relocation_at(&table, i + LOOKAHEAD).symbol);
         if (search->low >= search->high && !search_marks(search, relocation.symbol))
             continue;
         const struct pointer pointer = relocated(image, &relocation);

@@ -35,14 +35,14 @@ static bool map_entries(struct elf_image *image, struct relocation_table *table,
     const struct relocation_table view = *table; /* so that its fields stay in registers */
     size_t first_symbolic = view.count;
     size_t unmapped = 0;
-    /* Backwards, since of several for one place the first counts. */
-    for (size_t i = view.count; i-- > 0;) {
+    for (size_t i = 0; i < view.count; i++) {
         const struct relocation relocation = relocation_at(&view, i);
         const uint64_t word = word_number(&map, relocation.place);
-        first_symbolic = relocation.symbol ? i : first_symbolic;
+        if (relocation.symbol && i < first_symbolic)
+            first_symbolic = i;
         if (word >= map.count)
             unmapped++;
-        else if (relocation.type)
+        else if (relocation.type && !map.entries[word])
             map.entries[word] = (uint32_t)i + 1;
     }
     table->first_symbolic = first_symbolic;

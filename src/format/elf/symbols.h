@@ -54,6 +54,15 @@ static inline const struct symbol_table *bound_symbols(const struct elf_image *i
     return is_object(image) ? &image->symtab : &image->dynsym;
 }
 
+/* Says that a bound symbol will soon be read. Its number may be out of range. */
+static inline void expect_symbol(const struct elf_image *image, size_t number)
+{
+    const struct symbol_table *table = bound_symbols(image);
+    if (number < table->count)
+        __builtin_prefetch((const char *)table->entries +
+                           number * (is_64(image) ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym)));
+}
+
 bool elf_walk_symbols(struct image *base, const struct symbol_walk *walk, zti_error *error);
 struct span elf_bound_name(const struct image *base, uint32_t number);
 
