@@ -34,7 +34,8 @@ static bool is_split_dwarf(const struct elf_image *image)
         const struct section *section = &image->sections.items[i];
         if (section->flags & SHF_ALLOC)
             return false;
-        has_dwarf |= ends_with(section_name(image, section), ".dwo");
+        has_dwarf |=
+            section->type == SHT_PROGBITS && ends_with(section_name(image, section), ".dwo");
     }
     return has_dwarf;
 }
