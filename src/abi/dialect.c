@@ -6,7 +6,10 @@
 #define ONE_LIBRARY                                                                                \
     "compile and link everything for one standard library (with Clang, the same -stdlib=)"
 
-/* In order of weight: where two names differ in several ways, the first is the cause. */
+/*
+ * In order of weight: where two names differ in several ways, the first is the cause. How each
+ * starts when mangled must be known to has_start_of_mark.
+ */
 static const struct dialect {
     const char *mangled, *spelled;
     const char *library;
@@ -45,17 +48,17 @@ static const char *const abbreviations[][2] = {
     {"std::nullptr_t", "decltype(nullptr)"},
 };
 
-/* Each mark starts with a digit and "__", or "B5c", or "LDn". With no branch, this is one quick
- * pass. */
+/* Of those in the table. It has no branch, so a compiler makes it one quick pass. */
 static bool has_start_of_mark(const char *type)
 {
     const size_t length = strlen(type);
     unsigned char found = 0;
-    for (const char *c = type; (size_t)(c - type) + 2 < length; c++)
-        found |=
-            (unsigned char)((((unsigned char)(c[0] - '0') <= 9) & (c[1] == '_') & (c[2] == '_')) |
-                            ((c[0] == 'B') & (c[1] == '5') & (c[2] == 'c')) |
-                            ((c[0] == 'L') & (c[1] == 'D') & (c[2] == 'n')));
+    for (size_t i = 0; i + 2 < length; i++) {
+        const char *c = type + i;
+        found |= ((unsigned char)(c[0] - '0') <= 9) & (c[1] == '_') & (c[2] == '_');
+        found |= (c[0] == 'B') & (c[1] == '5') & (c[2] == 'c');
+        found |= (c[0] == 'L') & (c[1] == 'D') & (c[2] == 'n');
+    }
     return found;
 }
 

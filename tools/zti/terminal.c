@@ -201,7 +201,7 @@ void progress_show(size_t done, zti_strings files)
     progress_draw(nullptr, &(zti_progress){ZTI_READING, file, done, files.count});
 }
 
-/* A short run shows at most that many files are read, and a long one ten lines a second. */
+/* Ten times a second, and at the first and the last of many files. */
 static bool is_progress_due(const zti_progress *progress)
 {
     enum { PAUSE_MS = 100 };

@@ -110,7 +110,10 @@ static bool compare_slice(struct comparison *comparison, const char *arch)
         return false;
     survey_old_file(comparison);
     /* A new version changes every symbol, and room that is not needed is never touched. */
-    if (!VEC_RESERVE(&comparison->found, comparison->found.count + 2 * comparison->pairs.count))
+    enum { MOST_EXPECTED = 1 << 15 };
+    const size_t expected =
+        comparison->pairs.count < MOST_EXPECTED ? comparison->pairs.count : MOST_EXPECTED;
+    if (!VEC_RESERVE(&comparison->found, 2 * expected))
         return false;
     for (size_t i = 0; i < comparison->pairs.count; i++)
         compare_pair(comparison, &comparison->pairs.items[i]);

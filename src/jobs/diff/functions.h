@@ -17,8 +17,7 @@ struct function {
 struct functions {
     struct names symbols, signatures;
     VEC(const struct function *) known; /* by number in symbols */
-    /* The slots that a function fills share one copy of its name, whose address is quick to find.
-     */
+    /* By the address of the name, which all the slots that a function fills share. */
     struct recent_function {
         const char *symbol;
         const struct function *function;
