@@ -53,8 +53,8 @@ race "nm libLLVM, against eu-nm -D -B" 10 "$zti nm $llvm" "eu-nm -D -B $llvm"
 race "nm -C libLLVM, against eu-nm, grep and c++filt" 10 "$zti nm -C $llvm" "$(through_cxxfilt "$llvm")"
 race "audit clang, against ldd -r" 10 "$zti audit $clang" "ldd -r $clang"
 race "nm --json libLLVM, against eu-nm, grep and c++filt" 6 "$zti nm --json $llvm" "$(through_cxxfilt "$llvm")"
-race "nm --vtables -l libLLVM, against llvm-cxxdump" 6 "$zti nm --vtables -l $llvm" "$cxxdump $llvm"
-race "diff of libLLVM 19 and 22, against eu-nm on each and diff" 3 "$zti diff $older_llvm $llvm" \
+race "nm --vtables -l libLLVM, against llvm-cxxdump" 10 "$zti nm --vtables -l $llvm" "$cxxdump $llvm"
+race "diff of libLLVM 19 and 22, against eu-nm on each and diff" 10 "$zti diff $older_llvm $llvm" \
     "sh -c 'eu-nm -D -B $older_llvm | grep _ZT >a; eu-nm -D -B $llvm | grep _ZT | diff a -'"
 race "nm of the Mach-O libLLVM, against llvm-cxxdump" 6 "$zti nm $macho_llvm" "$cxxdump $macho_llvm"
 race "nm libstdc++-6.dll, against llvm-nm -p" 20 "$zti nm $dll" "llvm-nm-$(installed_llvm) -p $dll"
