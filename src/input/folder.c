@@ -50,9 +50,7 @@ static bool take_entry(struct walk *walk, const char *folder, const char *name)
     struct stat status;
     if (!arena_ok(walk->arena, walk->error))
         return false;
-    if (walk->watcher && walk->watcher->progress)
-        walk->watcher->progress(walk->watcher->progress_context,
-                                &(zti_progress){ZTI_LISTING, path, walk->entries - 1});
+    show_progress(walk->watcher, (zti_progress){ZTI_LISTING, path, walk->entries - 1});
     if (lstat(path, &status) != 0)
         return fail_errno(walk->error, ZTI_BAD_INPUT, path);
     if (S_ISDIR(status.st_mode))

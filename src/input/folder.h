@@ -4,13 +4,14 @@
 
 #include "base/arena.h"
 #include "base/vec.h"
-
-#include <zti/audit.h>
+#include "input/progress.h"
 
 bool is_folder(const char *path);
 
-/* Adds their paths, sorted. Links to files count; links to folders are not followed. `watcher`, if
- * any, is told of the progress. */
+/*
+ * Adds their paths, sorted. Links to files count; links to folders are not followed. `watcher`, if
+ * any, is told of the progress.
+ */
 bool list_images(struct arena *arena, const char *folder, const zti_link *watcher,
                  string_vec *paths, zti_error *error);
 

@@ -27,7 +27,7 @@ static struct loaded_module *take_up(const struct link_map *map, size_t number)
 {
     struct loaded_module *loaded = map->modules.items[number];
     if (!map->is_one_of_several)
-        show_progress(map->cache,
+        show_progress(map->cache->link,
                       (zti_progress){ZTI_JUDGING, loaded_path(loaded), number, map->modules.count});
     return loaded;
 }

@@ -165,7 +165,7 @@ static bool take_folder(struct file_cache *cache, const char *folder, bool is_gl
               note_failure(cache, &cause, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
         struct cached_file *cached = nullptr;
-        show_progress(cache, (zti_progress){ZTI_READING, paths.items[i], i, paths.count});
+        show_progress(cache->link, (zti_progress){ZTI_READING, paths.items[i], i, paths.count});
         ok = !has_arch_in_hand(cache, paths.items[i]) ||
              file_cache_take(cache, paths.items[i], READ_REGULAR | READ_IN_FOLDER, &cached, error);
         holds_input |= cache->inputs.count && cached == cache->inputs.items[0];
@@ -226,7 +226,7 @@ bool file_cache_open(struct file_cache *cache, const zti_link *link, zti_error *
         const bool is_plugin = i >= link->inputs.count;
         const size_t plugin = i - link->inputs.count;
         const char *path = is_plugin ? link->plugins.items[plugin] : link->inputs.items[i];
-        show_progress(cache, (zti_progress){ZTI_READING, path, i, total});
+        show_progress(cache->link, (zti_progress){ZTI_READING, path, i, total});
         ok = take_named(cache, path, is_plugin,
                         is_plugin && link->plugin_is_global && link->plugin_is_global[plugin],
                         error);

@@ -3,6 +3,7 @@
 #define ZTI_LINK_FILE_CACHE_H
 
 #include "input/file.h"
+#include "input/progress.h"
 #include "toolchain/driver.h"
 
 struct cached_file {
@@ -63,10 +64,10 @@ bool file_cache_holds_only_linked(const struct file_cache *cache);
 /* Asks the compiler, once, and reads its runtime into `runtimes`. */
 bool file_cache_ask_driver(struct file_cache *cache, zti_error *error);
 
-static inline void show_progress(const struct file_cache *cache, zti_progress progress)
+/* If not, the runtime that is read is only this machine's. */
+static inline bool names_runtime(const zti_link *link)
 {
-    if (cache->link->progress)
-        cache->link->progress(cache->link->progress_context, &progress);
+    return link->cxx || link->runtimes.count;
 }
 
 static inline const struct module *first_module(const struct cached_file *cached)

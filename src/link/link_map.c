@@ -127,8 +127,7 @@ static bool build_process(struct link_map *map, struct link_map_options options,
 static const char *why_log_has_no_runtime(struct link_map *map)
 {
     zti_target host;
-    if (map->has_target || map->cache->link->cxx || map->cache->link->runtimes.count ||
-        !target_from_host(&host, nullptr))
+    if (map->has_target || names_runtime(map->cache->link) || !target_from_host(&host, nullptr))
         return nullptr;
     for (size_t i = 0; i < map->modules.count; i++) {
         const char *format = module_of(map->modules.items[i])->log.format;
@@ -145,8 +144,7 @@ static bool build_link(struct link_map *map, zti_error *error)
     if (!join_all(map, &map->cache->inputs, ROLE_INPUT, error))
         return false;
     /* A cross linker's name is in its log. */
-    for (size_t i = 0;
-         !map->has_target && !link->cxx && !link->runtimes.count && i < map->modules.count; i++) {
+    for (size_t i = 0; !map->has_target && !names_runtime(link) && i < map->modules.count; i++) {
         const char *triple = module_of(map->modules.items[i])->log.triple;
         map->has_target = triple && target_from_triple(&map->target, triple, nullptr);
     }

@@ -3,7 +3,7 @@
 #define ZTI_FORMAT_MACHO_CONSTANTS_H
 
 constexpr uint32_t MH_MAGIC = 0xfeedfaceU;
-#define MH_MAGIC_64 0xfeedfacfU
+constexpr uint32_t MH_MAGIC_64 = 0xfeedfacfU;
 constexpr uint32_t MH_DYLIB_IN_CACHE = 0x80000000U;
 constexpr uint32_t LC_REQ_DYLD =
     0x80000000U; /* in a command's number: the loader must understand it */

@@ -128,7 +128,7 @@ static bool audit_each_program(struct audit *audit, zti_error *error)
     const cached_vec *inputs = &audit->cache->inputs;
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->count; i++) {
-        show_progress(audit->cache,
+        show_progress(audit->cache->link,
                       (zti_progress){ZTI_JUDGING, inputs->items[i]->file->path, i, inputs->count});
         if (is_of_kind(inputs->items[i], ZTI_MODULE_PROGRAM))
             ok = audit_link_map(audit, (struct link_map_options){inputs->items[i], true}, error);

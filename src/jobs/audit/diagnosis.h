@@ -41,12 +41,6 @@ struct unmet_need {
     const struct unlinked_library *unlinked; /* its path is NULL if there is none */
 };
 
-/* If not, the runtime that is read is only this machine's. */
-static inline bool names_runtime(const zti_link *link)
-{
-    return link->cxx || link->runtimes.count;
-}
-
 static inline const char *name_of(const struct diagnosis *diagnosis,
                                   const struct loaded_module *loaded)
 {

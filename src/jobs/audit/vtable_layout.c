@@ -30,11 +30,11 @@ static bool report_layouts(const struct link_map *map, const struct occurrence *
                            const struct loaded_module *runtime, struct report *report,
                            zti_error *error)
 {
-    const bool is_classic = module_of(runtime)->target.relative_vtables;
+    const bool runtime_is_relative = module_of(runtime)->target.relative_vtables;
     const char *user = module_name(&report->arena, module_of(at->loaded));
-    const char *why =
-        SAY(report, "%s has relative vtables, as on Fuchsia, and %s does not",
-            is_classic ? loaded_path(runtime) : user, is_classic ? user : loaded_path(runtime));
+    const char *why = SAY(report, "%s has relative vtables, as on Fuchsia, and %s does not",
+                          runtime_is_relative ? loaded_path(runtime) : user,
+                          runtime_is_relative ? user : loaded_path(runtime));
     if (runtime->role == ROLE_RUNTIME && map->cache->asked_driver && !map->cache->link->cxx)
         return bad_input(error, "%s; name its own runtime with --cxx or --runtime", why);
     report_add(report,
